@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(profrewrite VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PROFREWRITE_WERROR "Treat compiler warnings as errors" OFF)
+option(PROFREWRITE_TESTS "Add the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+set(PROFREWRITE_CLANG_VERSIONS "" CACHE STRING
+    "Major versions of Clang to build the plugin for; empty for all that are found, or none")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra $<$<BOOL:${PROFREWRITE_WERROR}>:-Werror>)
+
+# The build folder is laid out as an installation is.
+file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} include/prof/*.h)
+foreach(header IN LISTS public_headers)
+  configure_file(${header} ${header} COPYONLY)
+endforeach()
+
+add_subdirectory(runtime)
+add_subdirectory(plugin)
+if(PROFREWRITE_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,31 @@
+# Finds every Clang whose development files are installed. For each major version NN in the list
+# `result`, CLANG_NN_PREFIX is the folder with its bin, include and lib.
+#
+# find_package(Clang) cannot do this: it handles one version, and needs all of LLVM's libraries.
+function(profrewrite_find_clangs result)
+  file(GLOB prefixes /usr/lib/llvm-* /usr/lib/llvm[0-9]* /usr/lib64/llvm[0-9]*)
+  find_program(clang_on_path clang NO_CACHE)
+  if(clang_on_path)
+    file(REAL_PATH "${clang_on_path}" clang_on_path)
+    cmake_path(GET clang_on_path PARENT_PATH bin)
+    cmake_path(GET bin PARENT_PATH prefix)
+    list(PREPEND prefixes "${prefix}")
+  endif()
+
+  set(versions "")
+  foreach(prefix IN LISTS CMAKE_PREFIX_PATH prefixes)
+    set(config "${prefix}/include/llvm/Config/llvm-config.h")
+    if(NOT EXISTS "${config}" OR NOT EXISTS "${prefix}/include/clang/AST/ASTConsumer.h")
+      continue()
+    endif()
+    file(STRINGS "${config}" line REGEX "define LLVM_VERSION_MAJOR")
+    string(REGEX MATCH "[0-9]+" version "${line}")
+    if(version LESS 14 OR version IN_LIST versions)
+      continue()
+    endif()
+    list(APPEND versions ${version})
+    set(CLANG_${version}_PREFIX "${prefix}" CACHE INTERNAL "")
+  endforeach()
+  list(SORT versions COMPARE NATURAL)
+  set(${result} "${versions}" PARENT_SCOPE)
+endfunction()

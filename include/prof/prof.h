@@ -1,0 +1,79 @@
+/* The C API of profrewrite's runtime. Link with -lprofrt, or compile it away with -DPROF_DISABLE.
+ * Every function is thread-safe, and leaves errno alone. */
+#ifndef PROF_PROF_H
+#define PROF_PROF_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A range in progress that belongs to no thread. 0 is a span that records nothing. */
+typedef uint64_t prof_span;
+
+/* Returns when the device has finished all the work queued so far. */
+typedef void (*prof_sync_callback)(void *context);
+
+#ifndef PROF_DISABLE
+
+/* Switch recording, for all threads. A range is recorded if recording was on when it began. */
+void prof_enable(void);
+void prof_disable(void);
+
+/* Forgets all that was recorded, and the ranges that are open. */
+void prof_reset(void);
+
+/* Markers whose label is made at run time. The label is copied. */
+void prof_begin(const char *label);
+void prof_end(const char *label);
+
+/* A range that may end on another thread. Ending it again does nothing. */
+prof_span prof_span_begin(const char *label);
+void prof_span_end(prof_span span);
+
+/* Prints the report so far: one label's row, or every label's for NULL. A null `out` is stderr.
+ * With `iterations` above 1, each label's total for one iteration follows the table. */
+void prof_print(FILE *out, const char *label, size_t iterations);
+
+/* Has `callback` called before the clock is read at each begin and end, on the range's thread, to
+ * wait for an accelerator other than CUDA. NULL removes it; a call in progress may still finish. */
+void prof_set_sync(prof_sync_callback callback, void *context);
+
+/* PROF_SCOPE("label"); is a range from here to the end of the enclosing block. */
+#define PROF_SCOPE(label) PROF_DETAIL_SCOPE(label, __COUNTER__)
+
+/* The rest of this branch serves PROF_SCOPE, and is not to be used directly. */
+#define PROF_DETAIL_SCOPE(label, number) PROF_DETAIL_NUMBERED_SCOPE(label, number)
+#define PROF_DETAIL_NUMBERED_SCOPE(label, number)                                                  \
+  __attribute__((cleanup(prof_detail_scope_end), unused)) const uint64_t prof_scope_##number =     \
+      prof_detail_scope_begin(label, __FILE__, __LINE__, __builtin_frame_address(0))
+uint64_t prof_detail_scope_begin(const char *label, const char *file, int line,
+                                 const void *frame_pointer);
+void prof_detail_scope_end(const uint64_t *token);
+
+#else
+
+/* Arguments count as used, and are not evaluated. */
+#define PROF_DETAIL_IGNORE(argument) ((void)(0 && ((void)(argument), 0)))
+#define prof_enable() ((void)0)
+#define prof_disable() ((void)0)
+#define prof_reset() ((void)0)
+#define prof_begin(label) PROF_DETAIL_IGNORE(label)
+#define prof_end(label) PROF_DETAIL_IGNORE(label)
+#define prof_span_begin(label) (PROF_DETAIL_IGNORE(label), (prof_span)0)
+#define prof_span_end(span) PROF_DETAIL_IGNORE(span)
+#define prof_print(out, label, iterations)                                                         \
+  (PROF_DETAIL_IGNORE(out), PROF_DETAIL_IGNORE(label), PROF_DETAIL_IGNORE(iterations))
+#define prof_set_sync(callback, context) (PROF_DETAIL_IGNORE(callback), PROF_DETAIL_IGNORE(context))
+#define PROF_SCOPE(label) PROF_DETAIL_IGNORE(label)
+
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,35 @@
+include(${PROJECT_SOURCE_DIR}/cmake/FindClangs.cmake)
+profrewrite_find_clangs(versions)
+
+if(PROFREWRITE_CLANG_VERSIONS STREQUAL "none")
+  set(versions "")
+elseif(PROFREWRITE_CLANG_VERSIONS)
+  foreach(version IN LISTS PROFREWRITE_CLANG_VERSIONS)
+    if(NOT version IN_LIST versions)
+      message(FATAL_ERROR "Clang ${version}'s development files were not found. Install "
+        "libclang-${version}-dev and llvm-${version}-dev, or add its folder to CMAKE_PREFIX_PATH.")
+    endif()
+  endforeach()
+  set(versions ${PROFREWRITE_CLANG_VERSIONS})
+elseif(NOT versions)
+  message(WARNING "No development files of Clang 14 or later were found, so only the runtime is "
+    "built. On Debian and Ubuntu, install libclang-dev and llvm-dev.")
+endif()
+message(STATUS "Building the plugin for Clang: ${versions}")
+set(PLUGIN_CLANG_VERSIONS ${versions} PARENT_SCOPE)
+
+add_library(profrewrite_loader MODULE loader.c)
+target_link_libraries(profrewrite_loader PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(profrewrite_loader PROPERTIES OUTPUT_NAME profrewrite)
+add_dependencies(profrewrite_loader profrt)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+foreach(version IN LISTS versions)
+  # Linked against nothing: its symbols come from the Clang that loads it.
+  set(plugin profrewrite-${version})
+  add_library(${plugin} MODULE ${sources})
+  target_include_directories(${plugin} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(${plugin} SYSTEM PRIVATE ${CLANG_${version}_PREFIX}/include)
+  target_compile_options(${plugin} PRIVATE -fno-rtti -fno-exceptions -fvisibility-inlines-hidden -O1)
+  add_dependencies(profrewrite_loader ${plugin})
+endforeach()

@@ -1,0 +1,82 @@
+#include "pass/Instrument.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/EscapeEnumerator.h"
+
+#include "Compat.h"
+#include "pass/Coroutines.h"
+#include "pass/Events.h"
+#include "pass/Runtime.h"
+#include "pass/Stub.h"
+#include "pass/Tags.h"
+
+using namespace llvm;
+
+namespace profrewrite {
+
+// Calls that came before the definition still carry the const or pure of a prototype.
+static void dropPurity(Function &F) {
+  compat::dropPurity<Attribute>(F);
+  for (User *Use : F.users())
+    if (auto *Call = dyn_cast<CallBase>(Use); Call && Call->getCalledOperand() == &F)
+      compat::dropPurity<Attribute>(*Call);
+}
+
+// LLVM would give a function with no handlers C's personality, which stops it from being inlined
+// into C++ functions that have some.
+static void borrowPersonality(Function &F, Constant *Personality) {
+  if (Personality && !F.hasPersonalityFn() && !F.doesNotThrow()) F.setPersonalityFn(Personality);
+}
+
+static Constant *anyPersonality(Module &M) {
+  for (Function &F : M)
+    if (F.hasPersonalityFn()) return F.getPersonalityFn();
+  return nullptr;
+}
+
+static void wrapFunction(Function &F, const Site &Where, Runtime &Calls) {
+  // Without this, the unwinder skips a landing pad whose catch clauses do not match.
+  for (BasicBlock &Block : F)
+    if (LandingPadInst *Pad = Block.getLandingPadInst()) Pad->setCleanup(true);
+
+  SmallVector<Instruction *> Exits;
+  EscapeEnumerator Escapes(F, "prof.unwind");
+  while (IRBuilder<> *Builder = Escapes.Next()) Exits.push_back(&*Builder->GetInsertPoint());
+
+  // Splitting the entry block above an alloca would make it a dynamic one.
+  Instruction *Start = &F.getEntryBlock().front();
+  while (isa<AllocaInst>(Start) && cast<AllocaInst>(Start)->isStaticAlloca())
+    Start = Start->getNextNode();
+  for (Instruction &Later : make_early_inc_range(F.getEntryBlock()))
+    if (auto *Local = dyn_cast<AllocaInst>(&Later))
+      if (Local->isStaticAlloca() && Start->comesBefore(Local))
+        Local->moveBefore(F.getEntryBlock(), Start->getIterator());
+
+  Value *Token = Calls.begin(Start, Where);
+  for (Instruction *Exit : Exits) Calls.end(Exit, Token);
+}
+
+bool instrumentModule(Module &M, const LinkOptions &Options) {
+  Tags Found = takeTags(M);
+  bool HasSites = !Found.Functions.empty() || !Found.Markers.empty();
+  Runtime Calls(M, Options.IsExplicit && HasSites);
+  Constant *Personality = HasSites ? anyPersonality(M) : nullptr;
+
+  for (auto &[Call, Where] : Found.Markers) {
+    dropPurity(*Call->getFunction());
+    Calls.marker(Call, Where);
+    Call->replaceAllUsesWith(UndefValue::get(Call->getType()));
+    Call->eraseFromParent();
+  }
+  for (auto &[F, Where] : Found.Functions) {
+    dropPurity(*F);
+    if (wrapCoroutine(*F, Where, Calls)) continue;
+    borrowPersonality(*F, Personality);
+    wrapFunction(*F, Where, Calls);
+  }
+  bool HasEvents = reportEvents(M, Calls, HasSites);
+  if (HasSites || Options.DefaultOff) addStub(M, Calls, Options);
+  return Found.HasChangedModule || HasEvents || Options.DefaultOff;
+}
+
+} // namespace profrewrite

@@ -1,0 +1,45 @@
+#include "pass/Registration.h"
+
+#include "llvm/Passes/PassBuilder.h"
+
+#include "Compat.h"
+#include "pass/Instrument.h"
+
+#if !PROFREWRITE_HAS_PASS_BUILDER_CALLBACKS
+#include "llvm/Passes/PassPlugin.h"
+#endif
+
+using namespace llvm;
+
+namespace profrewrite {
+namespace {
+
+LinkOptions &currentOptions() {
+  static LinkOptions Options;
+  return Options;
+}
+
+struct InstrumentPass : PassInfoMixin<InstrumentPass> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    return instrumentModule(M, currentOptions()) ? PreservedAnalyses::none()
+                                                 : PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
+} // namespace
+
+void configurePass(LinkOptions Options) { currentOptions() = std::move(Options); }
+
+void registerPass(PassBuilder &Builder) {
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) { Passes.addPass(InstrumentPass()); });
+}
+
+} // namespace profrewrite
+
+#if !PROFREWRITE_HAS_PASS_BUILDER_CALLBACKS
+extern "C" LLVM_EXTERNAL_VISIBILITY PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "profrewrite", "1", profrewrite::registerPass};
+}
+#endif

@@ -1,0 +1,26 @@
+// Puts the pass at the start of LLVM's pipeline, before anything is inlined.
+#ifndef PROFREWRITE_PASS_REGISTRATION_H
+#define PROFREWRITE_PASS_REGISTRATION_H
+
+#include <string>
+
+namespace llvm {
+class PassBuilder;
+} // namespace llvm
+
+namespace profrewrite {
+
+struct LinkOptions {
+  bool DefaultOff = false;
+  bool IsExplicit = false;
+  std::string RuntimePath;
+};
+
+/// For the file that is being compiled. Older Clangs give a pass plugin no arguments of its own.
+void configurePass(LinkOptions Options);
+
+void registerPass(llvm::PassBuilder &Builder);
+
+} // namespace profrewrite
+
+#endif

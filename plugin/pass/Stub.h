@@ -1,0 +1,14 @@
+// The constructor that connects an executable or a shared library to the runtime.
+#ifndef PROFREWRITE_PASS_STUB_H
+#define PROFREWRITE_PASS_STUB_H
+
+#include "pass/Registration.h"
+#include "pass/Runtime.h"
+
+namespace profrewrite {
+
+void addStub(llvm::Module &M, Runtime &Calls, const LinkOptions &Options);
+
+} // namespace profrewrite
+
+#endif

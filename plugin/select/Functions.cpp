@@ -1,0 +1,134 @@
+#include "select/Functions.h"
+
+#include <fnmatch.h>
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include "prof/abi.h"
+#include "select/Labels.h"
+#include "select/Markers.h"
+
+using namespace clang;
+
+namespace profrewrite {
+
+Site siteAt(const ASTContext &Context, SourceLocation Where) {
+  PresumedLoc Place = Context.getSourceManager().getPresumedLoc(Where);
+  Site Result;
+  if (Place.isInvalid()) return Result;
+  SmallString<256> File(Place.getFilename());
+  Context.getLangOpts().remapPathPrefix(File);
+  Result.File = File.str().str();
+  Result.Line = Place.getLine();
+  return Result;
+}
+
+static void readAnnotation(const AnnotateAttr &Attribute, Annotations &Result, Reporter &Report) {
+  StringRef Text = Attribute.getAnnotation();
+  auto [Kind, Label] = Text.split(':');
+  if (Kind.split('.').first != "prof") return;
+
+  bool LacksLabel = Label.empty() && Text != Kind;
+  if (Text == "prof.skip") {
+    Result.Skips = true;
+  } else if ((Kind == "prof" || Kind == "prof.nosync") && !LacksLabel) {
+    Result.Selects = true;
+    Result.NoSync |= Kind == "prof.nosync";
+    if (!Label.empty()) Result.Label = Label.str();
+  } else {
+    Report.error(Attribute.getLocation(),
+                 "unknown annotation '" + Text +
+                     "'; the valid ones are prof, prof:LABEL, prof.nosync, prof.nosync:LABEL and "
+                     "prof.skip");
+  }
+}
+
+Annotations readAnnotations(const FunctionDecl &Function, Reporter &Report) {
+  Annotations Result;
+  // A declaration inherits the earlier ones' annotations, but its own label comes first.
+  for (bool IsInherited : {true, false})
+    for (const AnnotateAttr *Attribute : Function.specific_attrs<AnnotateAttr>())
+      if (Attribute->isInherited() == IsInherited) readAnnotation(*Attribute, Result, Report);
+  return Result;
+}
+
+static const char *obstacleIn(const FunctionDecl &Function) {
+  if (Function.hasAttr<NakedAttr>()) return "a naked function can hold only assembly";
+  if (Function.isConsteval()) return "a consteval function never runs in the program";
+  if (Function.hasAttr<CUDADeviceAttr>() && !Function.hasAttr<CUDAHostAttr>())
+    return "a __device__ function never runs on the host; mark the kernel instead";
+  if (Function.isDefaulted() && !Function.isUserProvided())
+    return "a function that is defaulted where it is declared has no body; write one";
+  if (Function.hasAttr<AliasAttr>() || Function.hasAttr<IFuncAttr>())
+    return "an alias has no body; mark the function that it stands for";
+  return nullptr;
+}
+
+// nvcc adds these to the host code, and copies a kernel's annotations to some of them.
+static bool isMadeByNvcc(const FunctionDecl &Function) {
+  static constexpr llvm::StringLiteral Prefixes[] = {"__wrapper__device_stub_", "__device_stub_",
+                                                     "__nv_", "____nv_", "__sti____cuda", "__cuda"};
+  const IdentifierInfo *Name = Function.getIdentifier();
+  return Name && llvm::any_of(Prefixes, [&](StringRef Prefix) {
+           return Name->getName().take_front(Prefix.size()) == Prefix;
+         });
+}
+
+// Equality comes first, so that a label with brackets or a star can be given as it is.
+static bool matchesAny(const std::vector<std::string> &Patterns, const std::string &Text) {
+  return llvm::any_of(Patterns, [&](const std::string &Pattern) {
+    return Pattern == Text || fnmatch(Pattern.c_str(), Text.c_str(), 0) == 0;
+  });
+}
+
+// Build systems differ in how they spell a path, so any tail of the full one may match too.
+static bool matchesFile(const std::vector<std::string> &Patterns, const FunctionDecl &Function) {
+  if (Patterns.empty()) return false;
+  PresumedLoc Place =
+      Function.getASTContext().getSourceManager().getPresumedLoc(Function.getLocation());
+  if (Place.isInvalid()) return false;
+  if (matchesAny(Patterns, Place.getFilename())) return true;
+  SmallString<256> Path(Place.getFilename());
+  if (llvm::sys::fs::make_absolute(Path)) return false;
+  llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  for (StringRef Tail = Path; !Tail.empty(); Tail = Tail.split('/').second)
+    if (matchesAny(Patterns, Tail.str())) return true;
+  return false;
+}
+
+static bool isOpenToPatterns(const FunctionDecl &Function, const Arguments &Args) {
+  return (!Args.Functions.empty() || !Args.Files.empty()) && !Function.isImplicit() &&
+         !Function.hasAttr<NoInstrumentFunctionAttr>() && !isMarkerOfHeader(Function) &&
+         !Function.getASTContext().getSourceManager().isInSystemHeader(Function.getLocation());
+}
+
+std::optional<Site> selectFunction(const FunctionDecl &Definition, const Arguments &Args,
+                                   Reporter &Report) {
+  Annotations Marks = readAnnotations(Definition, Report);
+  if (Marks.Skips || (!Marks.Selects && !isOpenToPatterns(Definition, Args)) ||
+      Definition.isDeleted() || isMadeByNvcc(Definition))
+    return std::nullopt;
+
+  std::string Label = Marks.Label.empty() ? labelOf(Definition) : Marks.Label;
+  if (const char *Obstacle = obstacleIn(Definition)) {
+    if (Marks.Selects)
+      Report.warning(Definition.getLocation(), "'" + Label + "' is not profiled: " + Obstacle);
+    return std::nullopt;
+  }
+  if (!Marks.Selects &&
+      (matchesAny(Args.Exclude, Label) ||
+       !(matchesAny(Args.Functions, Label) || matchesFile(Args.Files, Definition))))
+    return std::nullopt;
+
+  Site Result = siteAt(Definition.getASTContext(), Definition.getLocation());
+  Result.Label = Label;
+  Result.Flags = Marks.NoSync ? PROF_ABI_SITE_NOSYNC : 0;
+  return Result;
+}
+
+} // namespace profrewrite

@@ -1,0 +1,36 @@
+// Which functions are ranges: by annotation, or by the patterns of the arguments.
+#ifndef PROFREWRITE_SELECT_FUNCTIONS_H
+#define PROFREWRITE_SELECT_FUNCTIONS_H
+
+#include "Arguments.h"
+#include "Site.h"
+#include "select/Reporter.h"
+
+namespace clang {
+class ASTContext;
+class FunctionDecl;
+} // namespace clang
+
+namespace profrewrite {
+
+/// A site with no label, at the place that a user would look for `Where`.
+Site siteAt(const clang::ASTContext &Context, clang::SourceLocation Where);
+
+/// What the prof annotations on all the declarations of a function say, taken together.
+struct Annotations {
+  bool Selects = false;
+  bool Skips = false;
+  bool NoSync = false;
+  std::string Label;
+};
+
+/// Reports an annotation that looks like ours and is not valid.
+Annotations readAnnotations(const clang::FunctionDecl &Function, Reporter &Report);
+
+/// The site of a definition that is to be a range. Warns of an annotated one that cannot be.
+std::optional<Site> selectFunction(const clang::FunctionDecl &Definition, const Arguments &Args,
+                                   Reporter &Report);
+
+} // namespace profrewrite
+
+#endif

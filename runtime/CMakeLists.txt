@@ -1,0 +1,30 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+set(PROFRT_SOURCES ${sources} PARENT_SCOPE)
+
+add_library(profrt_settings INTERFACE)
+target_include_directories(profrt_settings INTERFACE . ${PROJECT_SOURCE_DIR}/include)
+# The program may have its own, instrumented, memcpy or strlen: keep loops from becoming calls.
+target_compile_options(profrt_settings INTERFACE -fno-builtin-strlen -fno-plt
+  $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns -fno-tree-vectorize>)
+
+add_library(profrt SHARED ${sources})
+target_link_libraries(profrt PRIVATE profrt_settings)
+target_include_directories(profrt INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+# Bound at load, since the lazy binder is not safe in signal handlers, and never unloaded.
+target_link_options(profrt PRIVATE LINKER:-z,now,-z,nodelete,-z,defs,--as-needed
+  LINKER:-Bsymbolic-functions)
+set_target_properties(profrt PROPERTIES SOVERSION 1)
+
+# The archive holds one object whose private names are local. They cannot clash with the program's,
+# and a use of any function brings in the constructor and the destructor.
+add_library(profrt_objects OBJECT ${sources})
+target_link_libraries(profrt_objects PRIVATE profrt_settings)
+target_compile_definitions(profrt_objects PRIVATE PROF_STATIC_LIBRARY)
+target_compile_options(profrt_objects PRIVATE -fno-lto)
+add_custom_command(OUTPUT profrt.o
+  COMMAND ${CMAKE_LINKER} -r -o profrt.o $<TARGET_OBJECTS:profrt_objects>
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden profrt.o
+  DEPENDS profrt_objects $<TARGET_OBJECTS:profrt_objects>
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(profrt_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/profrt.o)
+set_target_properties(profrt_static PROPERTIES OUTPUT_NAME profrt LINKER_LANGUAGE C)

@@ -1,0 +1,46 @@
+/* The GNU C extensions and short forms of C11 atomics that the runtime uses. */
+#ifndef PROF_BASE_COMPILER_H
+#define PROF_BASE_COMPILER_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+#define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Spares the hot path a load from the GOT. */
+#define HIDDEN __attribute__((visibility("hidden")))
+
+/* The caller's stack pointer, at the cost of no frame pointer. */
+#define STACK_POSITION() ((uintptr_t)__builtin_dwarf_cfa())
+#define CALL_ADDRESS() ((uintptr_t)__builtin_return_address(0))
+
+#define LOAD_RELAXED(object) atomic_load_explicit(&(object), memory_order_relaxed)
+#define LOAD_ACQUIRE(object) atomic_load_explicit(&(object), memory_order_acquire)
+#define STORE_RELAXED(object, value) atomic_store_explicit(&(object), value, memory_order_relaxed)
+#define STORE_RELEASE(object, value) atomic_store_explicit(&(object), value, memory_order_release)
+
+/* Keeps the order of stores as a signal handler on this thread would see it. */
+#define SIGNAL_FENCE() atomic_signal_fence(memory_order_seq_cst)
+
+__extension__ typedef unsigned __int128 uint128;
+
+static inline uint64_t min_u64(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static inline uint64_t max_u64(uint64_t a, uint64_t b) { return a > b ? a : b; }
+
+/* Spreads a key's bits into the high ones, which tables use as the index. */
+static inline uint64_t scramble(uint64_t key) { return key * UINT64_C(0x9e3779b97f4a7c15); }
+
+/* True for the first caller only. */
+static inline bool first_time(atomic_bool *done) {
+  return !LOAD_RELAXED(*done) && !atomic_exchange(done, true);
+}
+
+#endif

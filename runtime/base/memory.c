@@ -1,0 +1,113 @@
+#include "base/memory.h"
+
+#include "base/system.h"
+
+enum {
+  CHUNK_SIZE = 256 * 1024,
+  ARENA_REFILL = 4096,
+  SCRATCH_BLOCK_SIZE = 64 * 1024,
+  PERMANENT_ALIGNMENT = 16,
+};
+
+/* Each chunk is mapped at twice its size. The second half is never touched: it holds address space
+ * for the report, which must still be made when the program has used up all the rest. */
+struct chunk {
+  _Alignas(CACHE_LINE) _Atomic size_t used;
+  size_t size;
+  struct chunk *next_with_reserve;
+};
+
+struct scratch_block {
+  _Alignas(CACHE_LINE) struct scratch_block *next;
+  size_t size;
+};
+
+static struct chunk *_Atomic current_chunk;
+static struct chunk *_Atomic chunks_with_reserve;
+
+static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & ~(unit - 1); }
+
+static struct chunk *map_chunk(size_t first_size) {
+  size_t used = sizeof(struct chunk) + first_size;
+  size_t size = round_up(used, CHUNK_SIZE);
+  struct chunk *chunk = system_map(2 * size);
+  if (!chunk) return NULL;
+  STORE_RELAXED(chunk->used, used);
+  chunk->size = size;
+  chunk->next_with_reserve = LOAD_RELAXED(chunks_with_reserve);
+  while (!atomic_compare_exchange_weak(&chunks_with_reserve, &chunk->next_with_reserve, chunk)) {}
+  return chunk;
+}
+
+void *memory_permanent(size_t size) {
+  size = round_up(size, PERMANENT_ALIGNMENT);
+  bool shares_a_chunk = size <= CHUNK_SIZE / 4;
+  struct chunk *chunk = LOAD_ACQUIRE(current_chunk);
+  if (chunk && shares_a_chunk) {
+    size_t offset = atomic_fetch_add_explicit(&chunk->used, size, memory_order_relaxed);
+    if (offset + size <= chunk->size) return (char *)chunk + offset;
+  }
+  chunk = map_chunk(size);
+  if (!chunk) return NULL;
+  if (shares_a_chunk) STORE_RELEASE(current_chunk, chunk);
+  return chunk + 1;
+}
+
+static void *take(struct arena *arena, size_t size) {
+  char *memory = arena->next;
+  /* In this order, a signal handler that never returns loses memory but never hands it out twice. */
+  arena->left -= size;
+  SIGNAL_FENCE();
+  arena->next = memory + size;
+  return memory;
+}
+
+static void refill(struct arena *arena, char *memory, size_t size) {
+  arena->left = 0;
+  SIGNAL_FENCE();
+  arena->next = memory;
+  SIGNAL_FENCE();
+  arena->left = size;
+}
+
+void *arena_allocate(struct arena *arena, size_t size) {
+  size = round_up(size, PERMANENT_ALIGNMENT);
+  if (size <= arena->left) return take(arena, size);
+  char *memory = memory_permanent(max_u64(round_up(size, CACHE_LINE), ARENA_REFILL) + CACHE_LINE);
+  if (!memory) return NULL;
+  memory += -(uintptr_t)memory & (CACHE_LINE - 1);
+  if (size >= ARENA_REFILL) return memory;
+  refill(arena, memory, ARENA_REFILL);
+  return take(arena, size);
+}
+
+static void release_reserves(void) {
+  struct chunk *chunk = atomic_exchange(&chunks_with_reserve, NULL);
+  for (; chunk; chunk = chunk->next_with_reserve)
+    system_unmap((char *)chunk + chunk->size, chunk->size);
+}
+
+void *scratch_allocate(struct scratch *scratch, size_t count, size_t size) {
+  if (__builtin_mul_overflow(count, size, &size) || size > SIZE_MAX / 2) return NULL;
+  size = round_up(size ? size : 1, PERMANENT_ALIGNMENT);
+  if (size <= scratch->rest.left) return take(&scratch->rest, size);
+  size_t block_size = round_up(sizeof(struct scratch_block) + size, SCRATCH_BLOCK_SIZE);
+  struct scratch_block *block = system_map(block_size);
+  if (!block) {
+    release_reserves();
+    block = system_map(block_size);
+    if (!block) return NULL;
+  }
+  *block = (struct scratch_block){.next = scratch->blocks, .size = block_size};
+  scratch->blocks = block;
+  refill(&scratch->rest, (char *)(block + 1), block_size - sizeof *block);
+  return take(&scratch->rest, size);
+}
+
+void scratch_free(struct scratch *scratch) {
+  for (struct scratch_block *block = scratch->blocks, *next; block; block = next) {
+    next = block->next;
+    system_unmap(block, block->size);
+  }
+  *scratch = (struct scratch){0};
+}

@@ -1,0 +1,84 @@
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/membarrier.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+  MAP_ACCESS = PROT_READ | PROT_WRITE,
+  MAP_KIND = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+  YIELDS_BEFORE_SLEEP = 16,
+};
+
+/* A sanitizer must see mappings come and go, or it takes reuse of an address for a race. */
+#ifdef PROF_SANITIZED
+static void *map_pages(size_t size) { return mmap(NULL, size, MAP_ACCESS, MAP_KIND, -1, 0); }
+void system_unmap(void *pages, size_t size) { munmap(pages, size); }
+#else
+static void *map_pages(size_t size) {
+  return (void *)syscall(SYS_mmap, NULL, size, (long)MAP_ACCESS, (long)MAP_KIND, -1L, 0L);
+}
+void system_unmap(void *pages, size_t size) { syscall(SYS_munmap, pages, size); }
+#endif
+
+void *system_map(size_t size) {
+  void *pages = map_pages(size);
+  return pages == MAP_FAILED ? NULL : pages;
+}
+
+pid_t system_process_id(void) { return (pid_t)syscall(SYS_getpid); }
+pid_t system_thread_id(void) { return (pid_t)syscall(SYS_gettid); }
+
+bool system_thread_exists(pid_t thread_id) {
+  return syscall(SYS_tgkill, system_process_id(), thread_id, 0) == 0 || errno != ESRCH;
+}
+
+bool system_read_file(const char *path, char *buffer, size_t size) {
+  long descriptor = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  long length = syscall(SYS_read, descriptor, buffer, size - 1);
+  syscall(SYS_close, descriptor);
+  if (length < 0) return false;
+  buffer[length] = '\0';
+  return true;
+}
+
+void system_nap(unsigned attempt) {
+  if (attempt < YIELDS_BEFORE_SLEEP)
+    syscall(SYS_sched_yield);
+  else
+    syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = SYSTEM_NAP_US * 1000L}, NULL);
+}
+
+void system_block_signals(sigset_t *previous) {
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+  sigset_t blocked;
+  sigfillset(&blocked);
+  for (size_t i = 0; i < LENGTH_OF(faults); i++) sigdelset(&blocked, faults[i]);
+  pthread_sigmask(SIG_BLOCK, &blocked, previous);
+}
+
+void system_restore_signals(const sigset_t *previous) {
+  pthread_sigmask(SIG_SETMASK, previous, NULL);
+}
+
+bool system_on_signal_stack(void) {
+  stack_t current = {0};
+  return syscall(SYS_sigaltstack, NULL, &current) == 0 && (current.ss_flags & SS_ONSTACK);
+}
+
+static bool membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }
+
+void system_fence_all_threads(void) {
+  if (membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED)) return;
+  if (membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) &&
+      membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED))
+    return;
+  /* Without the kernel's help, give the other cores' store buffers far more time than they need. */
+  system_nap(YIELDS_BEFORE_SLEEP);
+}

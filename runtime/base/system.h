@@ -1,0 +1,35 @@
+/* System calls, made directly: libc's wrappers are cancellation points, and the program may have
+ * replaced them with instrumented ones. Safe on any thread and in signal handlers; may set errno. */
+#ifndef PROF_BASE_SYSTEM_H
+#define PROF_BASE_SYSTEM_H
+
+#include <signal.h>
+#include <sys/types.h>
+
+#include "base/compiler.h"
+
+/* Zeroed pages, or NULL. */
+void *system_map(size_t size);
+void system_unmap(void *pages, size_t size);
+
+pid_t system_process_id(void);
+pid_t system_thread_id(void);
+bool system_thread_exists(pid_t thread_id);
+
+/* Reads the start of a file as a string. Returns false if it cannot be read. */
+bool system_read_file(const char *path, char *buffer, size_t size);
+
+/* One step of a wait for another thread: a yield at first, then a sleep of SYSTEM_NAP_US. */
+enum { SYSTEM_NAP_US = 100, SYSTEM_NAPS_PER_SECOND = 1000000 / SYSTEM_NAP_US };
+void system_nap(unsigned attempt);
+
+/* Blocks every signal but those that a fault raises, which would kill without a report. */
+void system_block_signals(sigset_t *previous);
+void system_restore_signals(const sigset_t *previous);
+
+bool system_on_signal_stack(void);
+
+/* Makes every other thread's earlier stores visible here, and ours there. */
+void system_fence_all_threads(void);
+
+#endif

@@ -1,0 +1,153 @@
+#include "gpu/libraries.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <link.h>
+#include <string.h>
+
+#include "base/system.h"
+
+/* Weak, so that a static program links without the loader, and the runtime needs libc alone. */
+#pragma weak _r_debug
+#pragma weak _DYNAMIC
+#pragma weak dlopen
+#pragma weak dlsym
+#pragma weak dlvsym
+#pragma weak dlerror
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's, from 2.32 */
+extern char __libc_single_threaded __attribute__((weak));
+
+/* A library that is never unloaded, as late in the loader's list as is known. */
+static const struct link_map *last_permanent;
+
+/* glibc keeps dlerror's state in a thread-local pointer, at this distance from errno; or 0. */
+static intptr_t dlerror_state_offset;
+
+static atomic_uint threads_in_loader, forks_in_progress;
+
+/* Another thread of the parent may have been inside dl_iterate_phdr at the fork. */
+static bool lock_may_be_orphaned;
+
+struct dlerror_state {
+  void **slot;
+  void *saved;
+};
+
+static struct dlerror_state set_dlerror_aside(void) {
+  if (!dlerror_state_offset) return (struct dlerror_state){0};
+  void **slot = (void **)((intptr_t)&errno + dlerror_state_offset);
+  struct dlerror_state state = {slot, *slot};
+  *slot = NULL;
+  return state;
+}
+
+static void restore_dlerror(struct dlerror_state state) {
+  while (dlerror()) {}
+  if (state.slot) *state.slot = state.saved;
+}
+
+static bool has_loader(void) { return &_r_debug && _DYNAMIC && dlopen && dlsym && dlerror; }
+
+void libraries_start(void) {
+  if (!has_loader()) return;
+  for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
+    bool is_ours = map->l_ld == _DYNAMIC;
+    if (is_ours || map->l_addr == _r_debug.r_ldbase) last_permanent = map;
+#ifdef PROF_STATIC_LIBRARY
+    /* Linked into a library, the runtime's handlers must outlive that library's dlclose. */
+    if (is_ours && map->l_name[0]) dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+#endif
+  }
+  void *state = dlvsym ? dlvsym(RTLD_DEFAULT, "__libc_dlerror_result", "GLIBC_PRIVATE") : NULL;
+  if (state)
+    dlerror_state_offset = (intptr_t)state - (intptr_t)&errno;
+  else
+    dlerror();
+}
+
+/* A thread that held one of the loader's locks at a fork would leave it held in the child. */
+static bool enter_loader(void) {
+  atomic_fetch_add(&threads_in_loader, 1);
+  if (!atomic_load(&forks_in_progress) && _r_debug.r_state == RT_CONSISTENT) return true;
+  atomic_fetch_sub(&threads_in_loader, 1);
+  return false;
+}
+
+static void leave_loader(void) { atomic_fetch_sub(&threads_in_loader, 1); }
+
+struct search {
+  const struct library_watch *watch;
+  uint64_t loads;
+  bool is_found;
+  char path[PATH_MAX];
+};
+
+static bool matches(struct search *search, const char *path) {
+  const char *slash = strrchr(path, '/'), *wanted = search->watch->file_name;
+  size_t size = strlen(path) + 1;
+  if (strncmp(slash ? slash + 1 : path, wanted, strlen(wanted)) != 0 || size > sizeof search->path)
+    return false;
+  memcpy(search->path, path, size);
+  return search->is_found = true;
+}
+
+static int visit_library(struct dl_phdr_info *library, size_t size, void *context) {
+  (void)size;
+  struct search *search = context;
+  search->loads = library->dlpi_adds;
+  return search->loads == LOAD_RELAXED(search->watch->loads_seen) ||
+         matches(search, library->dlpi_name);
+}
+
+static void search_libraries(struct search *search) {
+  search->is_found = false;
+  search->loads = LOAD_RELAXED(search->watch->loads_seen);
+  if (!lock_may_be_orphaned) {
+    dl_iterate_phdr(visit_library, search);
+    return;
+  }
+  for (const struct link_map *map = last_permanent; map && !matches(search, map->l_name);)
+    map = map->l_next;
+}
+
+static bool bind_symbols(const struct library_watch *watch, const char *path, void *table) {
+  struct dlerror_state state = set_dlerror_aside();
+  void *library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  for (size_t i = 0; library && i < watch->symbol_count; i++) {
+    void *symbol = dlsym(library, watch->symbols[i].name);
+    memcpy((char *)table + watch->symbols[i].offset, (const void *)&symbol, sizeof symbol);
+  }
+  restore_dlerror(state);
+  return library;
+}
+
+bool libraries_bind(struct library_watch *watch, void *table) {
+  if (!last_permanent) return false;
+  bool has_looked = LOAD_RELAXED(watch->loads_seen);
+  if (has_looked && !__atomic_load_n(&last_permanent->l_next, __ATOMIC_RELAXED)) return false;
+  if (!enter_loader()) return false;
+  struct search search;
+  search.watch = watch;
+  search_libraries(&search);
+  if (!search.is_found) STORE_RELAXED(watch->loads_seen, search.loads);
+  bool is_bound = search.is_found && bind_symbols(watch, search.path, table);
+  leave_loader();
+  return is_bound;
+}
+
+void libraries_before_fork(void) {
+  atomic_fetch_add(&forks_in_progress, 1);
+  for (unsigned attempt = 0; atomic_load(&threads_in_loader) && attempt < SYSTEM_NAPS_PER_SECOND;)
+    system_nap(attempt++);
+}
+
+void libraries_after_fork(bool is_child) {
+  if (is_child) {
+    lock_may_be_orphaned |= !&__libc_single_threaded || !__libc_single_threaded;
+    atomic_store(&threads_in_loader, 0);
+    atomic_store(&forks_in_progress, 0);
+  } else {
+    atomic_fetch_sub(&forks_in_progress, 1);
+  }
+}

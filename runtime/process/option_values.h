@@ -1,0 +1,25 @@
+/* Reads the words of an option's value, in ASCII whatever the program's locale. Pure functions. */
+#ifndef PROF_PROCESS_OPTION_VALUES_H
+#define PROF_PROCESS_OPTION_VALUES_H
+
+#include "base/compiler.h"
+
+/* Part of a string. */
+struct word {
+  const char *start;
+  size_t size;
+};
+
+struct word word_trimmed(const char *string);
+
+/* These three ignore letter case. */
+bool word_is(struct word word, const char *name);
+int word_find(struct word word, const char *const *names, size_t count); /* -1 if absent */
+size_t word_distance(struct word word, const char *name); /* in edits; a swap is one */
+
+/* Moves the first item of a list with commas into `item`. Returns false when none is left. */
+bool word_next_item(struct word *list, struct word *item);
+
+bool word_to_number(struct word word, uint64_t *number);
+
+#endif

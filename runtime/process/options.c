@@ -1,0 +1,157 @@
+#include "process/options.h"
+
+#include <string.h>
+
+#include "process/option_values.h"
+#include "process/standard_error.h"
+
+#define PREFIX "PROF_"
+enum { NAME_COLUMN_WIDTH = 17, DEFAULT_COLUMN_WIDTH = 9 };
+
+struct options options;
+
+struct option {
+  const char *name;
+  /* Leaves the target alone, and returns false, if the value is bad. */
+  bool (*parse)(struct word value, void *target);
+  void *target;
+  const char *fallback; /* NULL: the target stays zero */
+  const char *shown_default;
+  const char *valid;
+  const char *help;
+};
+
+static bool parse_sync(struct word value, void *target) {
+  static const char *const names[] = {
+      [SYNC_DEVICE] = "device", [SYNC_ALL] = "all", [SYNC_NONE] = "none"};
+  int scope = word_find(value, names, LENGTH_OF(names));
+  if (scope >= 0) *(enum sync_scope *)target = (enum sync_scope)scope;
+  return scope >= 0;
+}
+
+static bool parse_switch(struct word value, void *target) {
+  static const char *const names[] = {"0", "1", "off", "on", "false", "true", "no", "yes"};
+  int index = word_find(value, names, LENGTH_OF(names));
+  if (index >= 0) *(enum switch_setting *)target = index % 2 ? SWITCH_ON : SWITCH_OFF;
+  return index >= 0;
+}
+
+static bool parse_reports(struct word value, void *target) {
+  unsigned parts = 0;
+  if (!word_is(value, "none")) {
+    for (struct word item; word_next_item(&value, &item);) {
+      int part = word_find(item, report_part_names, REPORT_PART_COUNT);
+      if (part < 0) return false;
+      parts |= 1u << part;
+    }
+    if (!parts) return false;
+  }
+  *(unsigned *)target = parts;
+  return true;
+}
+
+static bool parse_sort(struct word value, void *target) {
+  int key = word_find(value, sort_key_names, SORT_KEY_COUNT);
+  if (key >= 0) *(enum sort_key *)target = (enum sort_key)key;
+  return key >= 0;
+}
+
+static bool parse_limit(struct word value, void *target) {
+  uint64_t rows = REPORT_ALL_ROWS;
+  if (!word_is(value, "all") && (!word_to_number(value, &rows) || rows == 0)) return false;
+  *(uint64_t *)target = rows;
+  return true;
+}
+
+#define SWITCH_VALUES "1/0, on/off, true/false or yes/no"
+
+static const struct option table[] = {
+    {"PROF_HELP", parse_switch, &options.help, "0", "0", SWITCH_VALUES, "Print this table"},
+    {"PROF_ENABLE", parse_switch, &options.enable, NULL, "1", SWITCH_VALUES,
+     "Start with recording on; overrides default=off"},
+    {"PROF_REPORT", parse_reports, &options.report.parts, "table", "table",
+     "a list of table and tree, or none", "What to print at exit"},
+    {"PROF_SORT", parse_sort, &options.report.sort, "entry", "entry",
+     "entry, label, count, total, self, mean, min or max", "The order of rows"},
+    {"PROF_LIMIT", parse_limit, &options.report.limit, "all", "all", "a number above 0, or all",
+     "How many rows to print"},
+    {"PROF_SIGNALS", parse_switch, &options.signals, "1", "1", SWITCH_VALUES,
+     "Report on a fatal signal that the program does not handle"},
+    {"PROF_SYNC", parse_sync, &options.sync, "device", "device", "device, all or none",
+     "Which devices a range waits for"},
+};
+
+/* Whoever sets one of these expects something of it, so it must not pass in silence. */
+static const char *const reserved_names[] = {
+    "PROF_OUTPUT",     "PROF_TRACE",    "PROF_FLUSH", "PROF_GPU",   "PROF_NVTX",
+    "PROF_HW_METRICS", "PROF_SCHEDULE", "PROF_STEP",  "PROF_RANKS", "PROF_TIMING"};
+
+static void print_padded(struct text *out, const char *string, size_t width) {
+  text_string(out, string);
+  text_spaces(out, width - strlen(string));
+}
+
+static void print_help(void) {
+  struct text out = {.deliver = standard_error_deliver};
+  print_padded(&out, "Variable", NAME_COLUMN_WIDTH);
+  print_padded(&out, "Default", DEFAULT_COLUMN_WIDTH);
+  text_string(&out, "Meaning\n");
+  for (const struct option *option = table; option < table + LENGTH_OF(table); option++) {
+    print_padded(&out, option->name, NAME_COLUMN_WIDTH);
+    print_padded(&out, option->shown_default, DEFAULT_COLUMN_WIDTH);
+    text_string(&out, option->help);
+    if (option->parse != parse_switch) text_format(&out, ": %s", option->valid);
+    text_string(&out, "\n");
+  }
+  text_string(&out, "A switch takes " SWITCH_VALUES ".\n");
+  text_flush(&out);
+}
+
+static bool is_exactly(struct word name, const char *known) {
+  return strncmp(name.start, known, name.size) == 0 && known[name.size] == '\0';
+}
+
+/* Other tools have PROF_ variables too, so only a name close to one of ours is a mistake. */
+static void check_unknown_name(struct word name, const char *variable) {
+  const char *nearest = NULL;
+  size_t least_distance = SIZE_MAX;
+  for (size_t i = 0; i < LENGTH_OF(table) + LENGTH_OF(reserved_names); i++) {
+    const char *known = i < LENGTH_OF(table) ? table[i].name : reserved_names[i - LENGTH_OF(table)];
+    if (is_exactly(name, known)) {
+      warn("%s is not available in this release, and is ignored; PROF_HELP=1 lists the options",
+           known);
+      return;
+    }
+    size_t distance = word_distance(name, known);
+    size_t tolerance = strlen(known) > strlen(PREFIX) + 4 ? 2 : 1;
+    if (distance <= tolerance && distance < least_distance) {
+      nearest = known;
+      least_distance = distance;
+    }
+  }
+  if (nearest) warn("%s is not an option, and is ignored; did you mean %s?", variable, nearest);
+}
+
+static void read_variable(const char *variable) {
+  const char *equals = strchr(variable, '=');
+  if (!equals || !word_is((struct word){variable, strlen(PREFIX) - 1}, "prof")) return;
+  struct word name = {variable, (size_t)(equals - variable)};
+  struct word value = word_trimmed(equals + 1);
+  if (!value.size) return;
+
+  for (const struct option *option = table; option < table + LENGTH_OF(table); option++) {
+    if (!is_exactly(name, option->name)) continue;
+    if (!option->parse(value, option->target))
+      warn("%s is not valid, so the default is used; it takes %s", variable, option->valid);
+    return;
+  }
+  check_unknown_name(name, variable);
+}
+
+void options_read(char *const *environment) {
+  options = (struct options){0};
+  for (const struct option *option = table; option < table + LENGTH_OF(table); option++)
+    if (option->fallback) option->parse(word_trimmed(option->fallback), option->target);
+  for (; environment && *environment; environment++) read_variable(*environment);
+  if (options.help == SWITCH_ON) print_help();
+}

@@ -1,0 +1,21 @@
+/* The PROF_* environment variables. They are read once, at start, and are constant afterwards. */
+#ifndef PROF_PROCESS_OPTIONS_H
+#define PROF_PROCESS_OPTIONS_H
+
+#include "report/report.h"
+
+enum switch_setting { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON };
+enum sync_scope { SYNC_DEVICE, SYNC_ALL, SYNC_NONE };
+
+struct options {
+  enum switch_setting help, enable, signals;
+  enum sync_scope sync;
+  struct report_style report;
+};
+
+extern HIDDEN struct options options;
+
+/* Sets `options` from NAME=VALUE strings, warns of mistakes, and prints the help if asked. */
+void options_read(char *const *environment);
+
+#endif

@@ -1,0 +1,83 @@
+#include "process/signals.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/system.h"
+#include "process/final_report.h"
+#include "process/options.h"
+
+/* The program's own SA_ONSTACK handlers run here too. Untouched pages cost nothing. */
+enum { SIGNAL_STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024 };
+
+static const struct fatal_signal {
+  const char *name;
+  int number;
+  bool is_fault; /* returning from its handler would only raise it again */
+} fatal_signals[] = {
+    {"SIGINT", SIGINT, false},   {"SIGTERM", SIGTERM, false}, {"SIGHUP", SIGHUP, false},
+    {"SIGXCPU", SIGXCPU, false}, {"SIGABRT", SIGABRT, false}, {"SIGSEGV", SIGSEGV, true},
+    {"SIGBUS", SIGBUS, true},    {"SIGFPE", SIGFPE, true},    {"SIGILL", SIGILL, true},
+};
+
+static void die_by(const struct fatal_signal *fatal) {
+  sigaction(fatal->number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+  syscall(SYS_tgkill, system_process_id(), system_thread_id(), fatal->number);
+  /* A fault stays blocked until the handler returns, so that a core dump shows where it was. */
+  if (fatal->is_fault) return;
+  sigset_t one;
+  sigemptyset(&one);
+  sigaddset(&one, fatal->number);
+  pthread_sigmask(SIG_UNBLOCK, &one, NULL);
+}
+
+static void on_fatal_signal(int number) {
+  int saved_errno = errno;
+  for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++) {
+    const struct fatal_signal *fatal = &fatal_signals[i];
+    if (fatal->number != number) continue;
+    /* The program's handler may call the one that it replaced, and expect to go on. */
+    struct sigaction current;
+    bool is_chained = sigaction(number, NULL, &current) == 0 && current.sa_handler != SIG_DFL &&
+                      current.sa_handler != on_fatal_signal;
+    if (is_chained && !fatal->is_fault) break;
+    final_report_on_signal(fatal->name);
+    die_by(fatal);
+  }
+  errno = saved_errno;
+}
+
+static void handle_if_default(int number) {
+  struct sigaction previous, ours = {.sa_handler = on_fatal_signal, .sa_flags = SA_ONSTACK};
+  sigfillset(&ours.sa_mask);
+  if (sigaction(number, NULL, &previous) != 0 || previous.sa_handler != SIG_DFL) return;
+  /* Another thread may have set its own in between. */
+  if (sigaction(number, &ours, &previous) == 0 && previous.sa_handler != SIG_DFL)
+    sigaction(number, &previous, NULL);
+}
+
+void signals_install(void) {
+  static atomic_bool is_installed;
+  if (options.signals != SWITCH_ON || !first_time(&is_installed)) return;
+  /* The kernel drops the signals that the first process of a container does not handle. */
+  bool is_immune = system_process_id() == 1;
+  for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++)
+    if (!is_immune || fatal_signals[i].is_fault) handle_if_default(fatal_signals[i].number);
+}
+
+void signals_prepare_thread(void **stack) {
+  stack_t current;
+  if (options.signals != SWITCH_ON || sigaltstack(NULL, &current) != 0 ||
+      !(current.ss_flags & SS_DISABLE))
+    return;
+  if (!*stack) {
+    char *pages = system_map(GUARD_SIZE + SIGNAL_STACK_SIZE);
+    if (!pages) return;
+    syscall(SYS_mprotect, pages, (long)GUARD_SIZE, (long)PROT_NONE);
+    *stack = pages + GUARD_SIZE;
+  }
+  sigaltstack(&(stack_t){.ss_sp = *stack, .ss_size = SIGNAL_STACK_SIZE}, NULL);
+}

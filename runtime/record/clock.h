@@ -1,0 +1,41 @@
+/* The clock, in ticks: the processor's counter where the kernel trusts it, else nanoseconds from
+ * clock_gettime. Ticks become time only in a report. Safe on any thread after clock_start. */
+#ifndef PROF_RECORD_CLOCK_H
+#define PROF_RECORD_CLOCK_H
+
+#include "base/compiler.h"
+
+extern HIDDEN bool clock_is_counter;
+
+/* Only where clock_is_counter. */
+#if defined(PROF_FAKE_CLOCK)
+uint64_t clock_counter(void);
+#elif defined(__x86_64__)
+ALWAYS_INLINE uint64_t clock_counter(void) { return __builtin_ia32_rdtsc(); }
+#elif defined(__aarch64__)
+ALWAYS_INLINE uint64_t clock_counter(void) {
+  uint64_t ticks;
+  __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+  return ticks;
+}
+#else
+ALWAYS_INLINE uint64_t clock_counter(void) { return 0; }
+#endif
+
+void clock_start(void);
+uint64_t clock_now(void);
+
+/* Roughly a tenth of a millisecond. */
+uint64_t clock_short_interval(void);
+
+/* So many ticks took so many nanoseconds, from clock_start until now. */
+struct clock_rate {
+  uint64_t ticks, nanoseconds;
+};
+struct clock_rate clock_rate(void);
+
+static inline uint64_t clock_to_ns(struct clock_rate rate, uint128 ticks) {
+  return (uint64_t)((ticks * rate.nanoseconds + rate.ticks / 2) / rate.ticks);
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* Finds the calls that a longjmp, an exception or exit has left. The plugin reports those that it
+ * can see; the others show in the frames of later ranges. Every function needs the claim. */
+#ifndef PROF_RECORD_JUMPS_H
+#define PROF_RECORD_JUMPS_H
+
+#include "record/recorder.h"
+
+/* A longjmp is about to leave, for a place that is not known yet. */
+void jumps_note_leaving(struct recorder *recorder, uint64_t now);
+
+/* When calls that are found to be gone at `now` were left. */
+uint64_t jumps_time_of_leaving(const struct recorder *recorder, uint64_t now);
+
+/* A jump has landed where `next_token` was the recorder's next token. */
+void jumps_land(struct recorder *recorder, uint64_t next_token, uint64_t now);
+
+/* Control is in `frame`, so every deeper one is gone. */
+void jumps_return_to_frame(struct recorder *recorder, uintptr_t frame, uint64_t now);
+
+void jumps_notice_at_begin(struct recorder *recorder, uintptr_t frame, uintptr_t call_address);
+
+/* The thread is in exit: its calls end here, not after the exit handlers. */
+void jumps_exit(struct recorder *recorder, uint64_t now);
+
+#endif

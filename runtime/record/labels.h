@@ -1,0 +1,42 @@
+/* The labels of the process: one record for each distinct text, copied so that it outlives the
+ * library that it came from. Lock-free, so safe on any thread, in signal handlers and across fork. */
+#ifndef PROF_RECORD_LABELS_H
+#define PROF_RECORD_LABELS_H
+
+#include "base/compiler.h"
+#include "prof/abi.h"
+
+enum { LABEL_TRIE_BITS = 2 };
+
+struct label {
+  struct label *_Atomic children[1 << LABEL_TRIE_BITS];
+  uint64_t hash;
+  const char *text;
+  const char *file; /* where it was first seen; may be NULL */
+  uint32_t line;
+  uint32_t index;                  /* below labels_count() */
+  atomic_bool has_recorded_marker; /* so its markers must be followed while recording is off */
+  atomic_bool has_unseen_begin;    /* so an end with no begin may be no mistake */
+  atomic_bool warned_of_end;
+};
+
+/* Takes whatever is past a limit. */
+extern HIDDEN struct label other_label;
+
+/* NULL past the limit, or with no memory. */
+struct label *label_for_text(const char *text, const char *file, uint32_t line);
+
+/* What to use, with a warning, when label_for_text gave NULL for a range that is recorded. */
+struct label *label_for_excess(void);
+
+/* NULL until label_for_site has seen the site. */
+ALWAYS_INLINE struct label *label_of_known_site(const struct prof_abi_site *site) {
+  return __atomic_load_n(&site->resolved, __ATOMIC_ACQUIRE);
+}
+
+/* Never NULL. */
+struct label *label_for_site(struct prof_abi_site *site);
+
+uint32_t labels_count(void);
+
+#endif

@@ -1,0 +1,165 @@
+#include "record/markers.h"
+
+#include "process/standard_error.h"
+#include "record/boundary.h"
+#include "record/claim.h"
+#include "record/clock.h"
+#include "record/limits.h"
+#include "record/stack.h"
+
+enum { SITE_WARNED = 1 };
+
+static struct open_range *innermost_marker(const struct label_stats *stats) {
+  struct open_range *range = stats->innermost;
+  while (range && range->kind != RANGE_MARKER) range = range->outer;
+  return range;
+}
+
+/* A begin that is not recorded must still take the next end of its label. */
+static uint64_t *unrecorded_markers(struct label_stats *stats) {
+  struct open_range *marker = innermost_marker(stats);
+  return marker ? &marker->unrecorded_markers : &stats->unrecorded_markers;
+}
+
+ALWAYS_INLINE struct opening marker_opening(const struct recorder *recorder, bool is_recursive) {
+  return (struct opening){
+      .kind = RANGE_MARKER, .frame = recorder->top->frame, .is_recursive = is_recursive};
+}
+
+static void open_marker(struct recorder *recorder, struct label *label) {
+  if (recorder->open_markers >= MAX_OPEN_MARKERS) {
+    limit_reached(LIMIT_OPEN_MARKERS);
+    stack_begin_excess(recorder, clock_now());
+  } else {
+    tree_edge(&recorder->tree, recorder->top->node, label); /* not on the range's time */
+    if (stack_open(recorder, label, marker_opening(recorder, true), clock_now()) != TOKEN_EXCESS)
+      return;
+  }
+  tree_stats(&recorder->tree, label)->excess_markers++;
+}
+
+/* While recording is off, the markers of a label that was never recorded need no following. Returns
+ * the gate under which that holds, or 0. */
+static uint32_t gate_if_idle(struct label *label) {
+  uint32_t gate = atomic_load(&control_gate);
+  return gate & PROF_ABI_GATE_OPEN || atomic_load(&label->has_recorded_marker) ? 0 : gate;
+}
+
+static void begin_marker(struct label *label, uintptr_t stack_position) {
+  /* Set before the gate is read again, so that no thread finds the label idle while one is open. */
+  if (!LOAD_RELAXED(label->has_recorded_marker)) atomic_store(&label->has_recorded_marker, true);
+  bool is_recorded = atomic_load(&control_gate) & PROF_ABI_GATE_OPEN;
+  struct boundary boundary = boundary_open(stack_position, is_recorded ? WAIT_FOR_DEVICE : NO_WAIT);
+  if (!boundary.recorder) {
+    STORE_RELAXED(label->has_unseen_begin, true);
+    if (is_recorded) boundary_count_lost_call();
+  } else if (is_recorded) {
+    open_marker(boundary.recorder, label);
+  } else {
+    ++*unrecorded_markers(tree_stats(&boundary.recorder->tree, label));
+  }
+  boundary_close(boundary);
+}
+
+enum pairing { PAIRED, UNPAIRED, NEEDS_WAIT };
+
+static enum pairing pair_end(struct recorder *recorder, struct label *label, bool has_waited) {
+  uint64_t now = clock_now();
+  struct label_stats *stats = tree_stats(&recorder->tree, label);
+  struct open_range *marker = innermost_marker(stats);
+  uint64_t *unrecorded = unrecorded_markers(stats);
+  if (*unrecorded) {
+    --*unrecorded;
+  } else if (stats->excess_markers) {
+    stats->excess_markers--;
+    stack_end_excess(recorder, now);
+  } else if (!marker) {
+    return UNPAIRED;
+  } else if (!has_waited) {
+    return NEEDS_WAIT;
+  } else {
+    stack_close(recorder, marker, now);
+  }
+  return PAIRED;
+}
+
+/* Returns false for an end that surely had no begin. */
+static bool end_marker(struct label *label, uintptr_t stack_position) {
+  enum pairing pairing = NEEDS_WAIT;
+  /* While recording is off, wait for the device only if a recorded marker turns out to be open. */
+  for (bool waits = control_is_recording(); pairing == NEEDS_WAIT; waits = true) {
+    struct boundary boundary = boundary_open(stack_position, waits ? WAIT_FOR_DEVICE : NO_WAIT);
+    pairing = boundary.recorder ? pair_end(boundary.recorder, label, waits) : PAIRED;
+    boundary_close(boundary);
+  }
+  return pairing == PAIRED || LOAD_RELAXED(label->has_unseen_begin) || label == &other_label;
+}
+
+void markers_begin_text(const char *text) {
+  struct label *label = label_for_text(text, NULL, 0);
+  if (!label) label = control_is_recording() ? label_for_excess() : &other_label;
+  if (gate_if_idle(label))
+    STORE_RELAXED(label->has_unseen_begin, true);
+  else
+    begin_marker(label, STACK_POSITION());
+}
+
+void markers_end_text(const char *text) {
+  struct label *label = label_for_text(text, NULL, 0);
+  if (!label) label = &other_label;
+  if (!gate_if_idle(label) && !end_marker(label, STACK_POSITION()) &&
+      first_time(&label->warned_of_end))
+    warn("prof_end(\"%s\") has no begin on this thread, and is ignored; use a span to end a range "
+         "on another thread",
+         label->text);
+}
+
+static NEVER_INLINE void mark_slowly(struct prof_abi_site *site, uintptr_t stack_position) {
+  struct label *label = label_for_site(site);
+  bool is_end = site->flags & PROF_ABI_SITE_MARKER_END;
+  uint32_t idle_gate = gate_if_idle(label);
+  if (idle_gate) {
+    if (!is_end) STORE_RELAXED(label->has_unseen_begin, true);
+    __atomic_store_n(&site->idle_gate, idle_gate, __ATOMIC_RELAXED);
+  } else if (!is_end) {
+    begin_marker(label, stack_position);
+  } else if (!end_marker(label, stack_position) &&
+             !(__atomic_fetch_or(&site->notes, SITE_WARNED, __ATOMIC_RELAXED) & SITE_WARNED)) {
+    warn("%s:%lu: the end of \"%s\" has no begin on this thread, and is ignored; check the label",
+         site->file, (unsigned long)site->line, label->text);
+  }
+}
+
+ALWAYS_INLINE bool begin_quickly(struct recorder *recorder, const struct label *label) {
+  const struct edge *edge = stack_ready_edge(recorder, label);
+  if (UNLIKELY(!edge || !LOAD_RELAXED(label->has_recorded_marker) || !control_is_recording() ||
+               recorder->open_markers >= MAX_OPEN_MARKERS))
+    return false;
+  uint64_t now = clock_counter();
+  if (UNLIKELY(now >= recorder->next_poll)) return false;
+  stack_count_and_push(recorder, edge, marker_opening(recorder, edge->stats->innermost), now);
+  return true;
+}
+
+ALWAYS_INLINE bool end_quickly(struct recorder *recorder, const struct label *label) {
+  uint64_t now = clock_counter();
+  const struct open_range *top = recorder->top;
+  if (UNLIKELY(top->kind != RANGE_MARKER || top->stats->label != label || top->unrecorded_markers ||
+               top->stats->excess_markers || now >= recorder->next_poll))
+    return false;
+  stack_pop(recorder, now);
+  recorder->open_markers--;
+  return true;
+}
+
+EXPORTED void prof_abi_marker(struct prof_abi_site *site) {
+  struct recorder *recorder = claim_quickly(STACK_POSITION());
+  if (LIKELY(recorder)) {
+    const struct label *label = label_of_known_site(site);
+    bool is_done = site->flags & PROF_ABI_SITE_MARKER_END ? end_quickly(recorder, label)
+                                                          : begin_quickly(recorder, label);
+    claim_release(recorder);
+    if (LIKELY(is_done)) return;
+  }
+  mark_slowly(site, STACK_POSITION());
+}

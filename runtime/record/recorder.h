@@ -1,0 +1,101 @@
+/* A recorder holds all that one thread records. Its thread claims it for each begin and end, with
+ * plain stores. Another thread may touch it only during a pause (control.h). */
+#ifndef PROF_RECORD_RECORDER_H
+#define PROF_RECORD_RECORDER_H
+
+#include <sys/types.h>
+
+#include "record/tree.h"
+
+enum range_kind {
+  RANGE_CALL,    /* a function or a scope: it dies with its stack frame */
+  RANGE_MARKER,  /* outlives the function that began it */
+  RANGE_STRETCH, /* a coroutine between a resumption and a suspension: time, but no call */
+};
+
+/* A token names one open range for good: its recorder, a serial number, and a flag. */
+enum { TOKEN_NOSYNC = 1, TOKEN_STEP = 2, TOKEN_RECORDER_SHIFT = 48 };
+_Static_assert((int)TOKEN_NOSYNC == (int)PROF_ABI_SITE_NOSYNC, "a site's flag is copied as it is");
+
+/* For a range that there was no room to open. */
+#define TOKEN_EXCESS (UINT64_MAX - TOKEN_NOSYNC)
+
+struct open_range {
+  struct open_range *below, *above; /* on the stack, or in a queue of suspended ranges */
+  struct open_range *outer;         /* the next one down with the same label */
+  struct node *node;
+  struct label_stats *stats;
+  uint64_t token;
+  uint64_t start;
+  /* Where it began. A range with no frame of its own takes that of the range below. */
+  uintptr_t frame, call_address;
+  uint8_t kind; /* enum range_kind */
+  bool is_recursive;
+  /* A marker's: begins of its label inside it that were not recorded, and have not ended. */
+  uint64_t unrecorded_markers;
+
+  /* Only while suspended. */
+  uint64_t suspended_at, outer_token, caller_token;
+  struct open_range *next_in_bucket;
+  bool is_on_thread_stack;
+};
+
+struct suspended_queue {
+  struct open_range *oldest, *newest;
+  size_t count;
+};
+
+struct suspended {
+  struct open_range **buckets; /* by token */
+  size_t bucket_count;
+  struct suspended_queue on_thread_stack, on_other_stacks;
+  bool is_changing;
+};
+
+struct recorder {
+  /* The stack position of the call that has claimed it, or 0. */
+  _Atomic uintptr_t claim;
+  uint64_t fast_mode; /* the fast path serves while the mode word equals this */
+  uint64_t next_poll; /* and until this tick */
+  /* The innermost range. The entries above it are spare. */
+  struct open_range *top;
+  uint64_t last_event; /* self time has been charged up to this tick */
+  uint64_t next_token;
+  uintptr_t stack_top, stack_size; /* of the thread's own stack; the size is an estimate */
+  size_t open_markers;
+  struct tree tree;
+
+  struct open_range bottom;
+  struct suspended suspended;
+  struct arena arena;
+  uint64_t epoch;       /* what it holds counts only if no reset has come since */
+  uint64_t first_token; /* since that reset */
+  uint64_t jumped_at;   /* when a longjmp was last seen to leave */
+  uint64_t excess_open, excess_start;
+
+  uint32_t index;
+  /* Serves a signal handler that interrupts this one's claim. */
+  struct recorder *_Atomic for_handlers;
+  /* The thread's first recorder, which alone uses the fields below. */
+  struct recorder *thread;
+  _Atomic pid_t thread_id;
+  atomic_bool is_stalled;    /* a handler that interrupted a claim is waiting out a pause */
+  uintptr_t waiting_position; /* of the call that is waiting for a device, or 0 */
+  unsigned exit_rounds;
+  void *signal_stack;
+};
+
+ALWAYS_INLINE bool recorder_owns_frame(const struct recorder *recorder, uintptr_t frame) {
+  return recorder->stack_top - frame < recorder->stack_size;
+}
+
+/* Whether `inner` could be a call made from `outer`. Off the thread's own stack this is a guess:
+ * frames are small, and the stacks of fibers are not. */
+static inline bool recorder_same_stack(const struct recorder *recorder, uintptr_t outer,
+                                       uintptr_t inner) {
+  enum { LARGEST_USUAL_FRAME = 12 * 1024 };
+  bool both_own = recorder_owns_frame(recorder, outer) && recorder_owns_frame(recorder, inner);
+  return outer >= inner && (both_own || outer - inner <= LARGEST_USUAL_FRAME);
+}
+
+#endif

@@ -1,0 +1,209 @@
+/* A recorder whose claim was interrupted is read as it stands, so no walk here trusts its length. */
+#include "record/snapshot.h"
+
+#include "base/sort.h"
+#include "record/boundary.h"
+#include "record/clock.h"
+#include "record/control.h"
+#include "record/stack.h"
+#include "record/suspended.h"
+#include "record/tasks.h"
+#include "record/threads.h"
+
+struct label_sum {
+  const struct label *label; /* NULL: unused */
+  struct tally tally;
+  uint64_t self;
+  uint32_t range;
+  bool is_in_tree;
+};
+
+/* Until the end, the nodes hold ticks, and a label's index in place of a range's. */
+struct merger {
+  struct scratch *scratch;
+  uint64_t now;
+  struct label_sum *sums;
+  uint32_t label_count;
+  struct profile_node *nodes;
+  size_t node_count, node_capacity;
+  uint32_t *node_table; /* by parent and label; an index plus 1 */
+  size_t node_table_size;
+};
+
+static struct label_sum *sum_of(struct merger *merger, const struct label *label) {
+  if (label->index >= merger->label_count) label = &other_label;
+  struct label_sum *sum = &merger->sums[label->index];
+  if (!sum->label) *sum = (struct label_sum){.label = label, .tally = TALLY_EMPTY};
+  return sum;
+}
+
+static uint32_t merged_node(struct merger *merger, uint32_t parent, uint32_t label) {
+  size_t slot = scramble((uint64_t)parent << 32 | label) >> 32;
+  for (;; slot++) {
+    uint32_t *entry = &merger->node_table[slot & (merger->node_table_size - 1)];
+    if (!*entry) {
+      merger->nodes[merger->node_count] = (struct profile_node){.range = label, .parent = parent};
+      *entry = (uint32_t)++merger->node_count;
+    }
+    const struct profile_node *node = &merger->nodes[*entry - 1];
+    if (node->parent == parent && node->range == label) return *entry - 1;
+  }
+}
+
+static void merge_tree(struct merger *merger, struct recorder *recorder, uint64_t now) {
+  recorder->tree.root.merged = PROFILE_NO_PARENT;
+  for (struct node *node = recorder->tree.root.next;
+       node && merger->node_count < merger->node_capacity; node = node->next) {
+    struct label_sum *sum = sum_of(merger, node->label);
+    uint64_t self = node->self + (node == recorder->top->node ? now - recorder->last_event : 0);
+    node->merged = merged_node(merger, node->parent->merged, sum->label->index);
+    merger->nodes[node->merged].count += node->count;
+    merger->nodes[node->merged].self_ns += self;
+    sum->self += self;
+  }
+}
+
+static void merge_suspended(struct merger *merger, const struct suspended_queue *queue) {
+  size_t left = queue->count;
+  for (const struct open_range *range = queue->oldest; range && left--; range = range->above)
+    suspended_add_to(range, &sum_of(merger, range->stats->label)->tally);
+}
+
+static void merge_recorder(struct merger *merger, struct recorder *recorder) {
+  uint64_t now = max_u64(merger->now, recorder->last_event);
+  for (const struct label_stats *stats = &recorder->tree.other_stats; stats; stats = stats->next)
+    tally_merge(&sum_of(merger, stats->label)->tally, &stats->tally);
+
+  uint64_t left = recorder->next_token - recorder->first_token;
+  for (const struct open_range *range = recorder->top; range->below && left--;
+       range = range->below) {
+    struct tally *tally = &sum_of(merger, range->stats->label)->tally;
+    range_add_to(range, tally, max_u64(now, range->start));
+    tally->open_count += range->kind != RANGE_STRETCH;
+  }
+  if (recorder->excess_open) {
+    struct tally *tally = &sum_of(merger, &other_label)->tally;
+    range_add_to(&(struct open_range){.start = recorder->excess_start}, tally, now);
+    tally->open_count += recorder->excess_open;
+  }
+  merge_suspended(merger, &recorder->suspended.on_thread_stack);
+  merge_suspended(merger, &recorder->suspended.on_other_stacks);
+  merge_tree(merger, recorder, now);
+}
+
+static void merge_task(struct open_task task, void *merger) {
+  struct tally *tally = &sum_of(merger, task.label)->tally;
+  tally_add_duration(tally, task.duration);
+  tally->total += task.uncounted_total;
+  tally->open_count++;
+}
+
+static bool merge_all(struct merger *merger, struct pause *pause) {
+  uint32_t recorder_count = threads_recorder_count();
+  for (uint32_t index = 0; index < recorder_count; index++) {
+    const struct recorder *recorder = threads_recorder_at(index);
+    if (!recorder) continue;
+    control_wait_until_idle(pause, recorder);
+    merger->node_capacity += recorder->tree.node_count;
+  }
+  merger->now = clock_now();
+  merger->label_count = labels_count();
+  for (merger->node_table_size = 1; merger->node_table_size < 2 * merger->node_capacity;)
+    merger->node_table_size *= 2;
+  merger->sums = scratch_allocate(merger->scratch, merger->label_count, sizeof *merger->sums);
+  merger->nodes = scratch_allocate(merger->scratch, merger->node_capacity, sizeof *merger->nodes);
+  merger->node_table = scratch_allocate(merger->scratch, merger->node_table_size, sizeof(uint32_t));
+  if (!merger->sums || !merger->nodes || !merger->node_table) return false;
+
+  for (uint32_t index = 0; index < recorder_count; index++) {
+    struct recorder *recorder = threads_recorder_at(index);
+    if (recorder && recorder->epoch == control_epoch()) merge_recorder(merger, recorder);
+  }
+  tasks_visit_open(merger->now, merge_task, merger);
+  sum_of(merger, &other_label)->tally.count += boundary_lost_calls();
+  return true;
+}
+
+/* Adds up the totals, and drops the nodes that a reset has left empty. */
+static void finish_tree(struct merger *merger, struct clock_rate rate) {
+  struct profile_node *nodes = merger->nodes;
+  uint32_t *new_index = merger->node_table;
+  for (size_t i = 0; i < merger->node_count; i++) new_index[i] = 0;
+  for (size_t i = merger->node_count; i-- > 0;) {
+    nodes[i].self_ns = clock_to_ns(rate, nodes[i].self_ns);
+    nodes[i].total_ns += nodes[i].self_ns;
+    new_index[i] |= nodes[i].count || nodes[i].total_ns;
+    if (nodes[i].parent == PROFILE_NO_PARENT) continue;
+    nodes[nodes[i].parent].total_ns += nodes[i].total_ns;
+    new_index[nodes[i].parent] |= new_index[i];
+  }
+  uint32_t kept = 0;
+  for (size_t i = 0; i < merger->node_count; i++) {
+    if (!new_index[i]) continue;
+    if (nodes[i].parent != PROFILE_NO_PARENT) nodes[i].parent = new_index[nodes[i].parent];
+    merger->sums[nodes[i].range].is_in_tree = true;
+    new_index[i] = kept;
+    nodes[kept++] = nodes[i];
+  }
+  merger->node_count = kept;
+}
+
+static int compare_first_entries(uint32_t a, uint32_t b, const void *context) {
+  const struct label_sum *sums = context;
+  return compare_u64(sums[a].tally.first_entry - 1, sums[b].tally.first_entry - 1);
+}
+
+static struct profile_range to_range(const struct label_sum *sum, struct clock_rate rate) {
+  const struct tally *tally = &sum->tally;
+  struct profile_range range = {.label = sum->label->text,
+                                .file = sum->label->file,
+                                .line = sum->label->line,
+                                .count = tally->count,
+                                .self_ns = clock_to_ns(rate, sum->self),
+                                .is_timed = tally->count && tally_has_duration(tally),
+                                .recursive_count = tally->recursive_count,
+                                .abandoned_count = tally->abandoned_count,
+                                .open_count = tally->open_count};
+  if (range.is_timed) {
+    range.total_ns = clock_to_ns(rate, tally->total);
+    range.mean_ns = (clock_to_ns(rate, tally->sum) + tally->count / 2) / tally->count;
+    range.min_ns = clock_to_ns(rate, tally->min);
+    range.max_ns = clock_to_ns(rate, tally->max);
+  }
+  return range;
+}
+
+static bool finish_ranges(struct merger *merger, struct clock_rate rate, struct profile *profile) {
+  uint32_t *order = scratch_allocate(merger->scratch, merger->label_count, sizeof *order);
+  if (!order) return false;
+  size_t count = 0;
+  for (uint32_t index = 0; index < merger->label_count; index++)
+    if (merger->sums[index].tally.count || merger->sums[index].is_in_tree) order[count++] = index;
+  sort_indices(order, count, compare_first_entries, merger->sums);
+
+  profile->ranges = scratch_allocate(merger->scratch, count, sizeof *profile->ranges);
+  if (!profile->ranges) return false;
+  profile->range_count = count;
+  for (uint32_t range = 0; range < count; range++) {
+    merger->sums[order[range]].range = range;
+    profile->ranges[range] = to_range(&merger->sums[order[range]], rate);
+  }
+  profile->nodes = merger->nodes;
+  profile->node_count = merger->node_count;
+  for (struct profile_node *node = merger->nodes; node < merger->nodes + merger->node_count; node++)
+    node->range = merger->sums[node->range].range;
+  return true;
+}
+
+bool snapshot_take(struct profile *profile, struct scratch *scratch) {
+  struct merger merger = {.scratch = scratch};
+  struct pause pause;
+  control_pause(&pause);
+  bool has_merged = merge_all(&merger, &pause);
+  control_resume(&pause);
+  if (!has_merged) return false;
+
+  struct clock_rate rate = clock_rate();
+  finish_tree(&merger, rate);
+  return finish_ranges(&merger, rate, profile);
+}

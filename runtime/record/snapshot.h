@@ -1,0 +1,12 @@
+/* Turns what the threads have recorded into a profile. Safe on any thread and in signal handlers. */
+#ifndef PROF_RECORD_SNAPSHOT_H
+#define PROF_RECORD_SNAPSHOT_H
+
+#include "base/memory.h"
+#include "report/profile.h"
+
+/* Open ranges are included as if they ended now, and stay open. The profile lives in `scratch`.
+ * Returns false if memory ran out. */
+bool snapshot_take(struct profile *profile, struct scratch *scratch);
+
+#endif

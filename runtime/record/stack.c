@@ -1,0 +1,138 @@
+#include "record/stack.h"
+
+#include "record/limits.h"
+
+/* Under more overlapping markers than this, they keep their nodes: moving them all at each end
+ * would take quadratic time and memory. */
+enum { MOST_RANGES_TO_REHANG = 16 };
+
+void stack_start(struct recorder *recorder) {
+  recorder->bottom = (struct open_range){.node = &recorder->tree.root, .frame = UINTPTR_MAX};
+  recorder->top = &recorder->bottom;
+}
+
+void stack_recycle(struct recorder *recorder, struct open_range *range) {
+  struct open_range *top = recorder->top;
+  range->token = 0;
+  range->below = top;
+  range->above = top->above;
+  if (range->above) range->above->below = range;
+  top->above = range;
+}
+
+static bool make_spare_entry(struct recorder *recorder) {
+  if (recorder->top->above) return true;
+  struct open_range *spare = arena_allocate(&recorder->arena, sizeof *spare);
+  if (spare) stack_recycle(recorder, spare);
+  return spare;
+}
+
+uint64_t stack_open(struct recorder *recorder, struct label *label, struct opening opening,
+                    uint64_t now) {
+  if (!make_spare_entry(recorder)) {
+    limit_reached(LIMIT_MEMORY);
+    stack_begin_excess(recorder, now);
+    return TOKEN_EXCESS;
+  }
+  struct edge edge = tree_edge(&recorder->tree, recorder->top->node, label);
+  if (opening.kind != RANGE_STRETCH) {
+    tally_count(&edge.stats->tally);
+    edge.node->count++;
+  }
+  opening.is_recursive = opening.is_recursive && edge.stats->innermost;
+  return stack_push(recorder, &edge, opening, now);
+}
+
+/* The next range up with the same label, if any. */
+static struct open_range *inner_of(const struct open_range *range) {
+  struct open_range *inner = NULL;
+  for (struct open_range *next = range->stats->innermost; next != range; next = next->outer)
+    inner = next;
+  return inner;
+}
+
+void stack_unlink(struct recorder *recorder, struct open_range *range) {
+  struct open_range *inner = inner_of(range);
+  *(inner ? &inner->outer : &range->stats->innermost) = range->outer;
+  if (recorder->top == range) recorder->top = range->below;
+  if (range->above) range->above->below = range->below;
+  range->below->above = range->above;
+  SIGNAL_FENCE();
+}
+
+void stack_relink(struct recorder *recorder, struct open_range *range) {
+  uint64_t token = range->token;
+  stack_recycle(recorder, range);
+  range->token = token;
+  range->outer = range->stats->innermost;
+  range->stats->innermost = range;
+  SIGNAL_FENCE();
+  recorder->top = range;
+}
+
+void stack_rehang(struct recorder *recorder, struct open_range *base) {
+  size_t count = 0;
+  for (const struct open_range *range = recorder->top; range != base; range = range->below)
+    if (++count > MOST_RANGES_TO_REHANG) return;
+  for (struct open_range *range = base->above; count--; range = range->above)
+    range->node = tree_edge(&recorder->tree, range->below->node, range->stats->label).node;
+}
+
+void stack_close(struct recorder *recorder, struct open_range *range, uint64_t now) {
+  now = stack_advance(recorder, now);
+  struct open_range *base = range->below, *inner = inner_of(range);
+  struct tally *tally = &range->stats->tally;
+  stack_unlink(recorder, range);
+  range_add_to(range, tally, now);
+  if (inner && inner->is_recursive && !range->is_recursive) {
+    /* It outlives the outermost call, so the rest of its time belongs in the total. */
+    inner->is_recursive = false;
+    tally->total -= now - inner->start;
+  }
+  if (range->kind == RANGE_MARKER) recorder->open_markers--;
+  stack_recycle(recorder, range);
+  stack_rehang(recorder, base);
+}
+
+void stack_begin_excess(struct recorder *recorder, uint64_t now) {
+  tally_count(&recorder->tree.other_stats.tally);
+  if (recorder->excess_open++ == 0) recorder->excess_start = stack_advance(recorder, now);
+}
+
+void stack_end_excess(struct recorder *recorder, uint64_t now) {
+  if (!recorder->excess_open || --recorder->excess_open) return;
+  range_add_to(&(struct open_range){.start = recorder->excess_start},
+               &recorder->tree.other_stats.tally, stack_advance(recorder, now));
+}
+
+void stack_clear(struct recorder *recorder) {
+  for (struct open_range *range = recorder->top; range->below; range = range->below)
+    if (range->kind == RANGE_MARKER)
+      range->stats->unrecorded_markers += 1 + range->unrecorded_markers;
+  recorder->top = &recorder->bottom;
+  recorder->open_markers = recorder->excess_open = 0;
+  for (struct label_stats *stats = &recorder->tree.other_stats; stats; stats = stats->next) {
+    stats->innermost = NULL;
+    stats->unrecorded_markers += stats->excess_markers;
+    stats->excess_markers = 0;
+  }
+}
+
+void stack_repair(struct recorder *recorder) {
+  for (struct label_stats *stats = &recorder->tree.other_stats; stats; stats = stats->next)
+    stats->innermost = NULL;
+
+  /* Keep the spare entries as far as their links agree. */
+  struct open_range *range = recorder->top;
+  while (range->above && range->above->below == range) range = range->above;
+  range->above = NULL;
+
+  for (range = recorder->top; range->below; range = range->below) range->below->above = range;
+  recorder->open_markers = 0;
+  while (range != recorder->top) {
+    range = range->above;
+    range->outer = range->stats->innermost;
+    range->stats->innermost = range;
+    recorder->open_markers += range->kind == RANGE_MARKER;
+  }
+}

@@ -1,0 +1,28 @@
+/* Calls that control has left without ending them. A longjmp looks just like a switch to another
+ * fiber, so such a call is only set aside. If its end comes, it was on a fiber, and takes its wall
+ * time; if not, it ended when it was left. Every function needs the recorder's claim. */
+#ifndef PROF_RECORD_SUSPENDED_H
+#define PROF_RECORD_SUSPENDED_H
+
+#include "record/recorder.h"
+
+/* Sets aside all but the markers above `base`, as left at the tick `when`. */
+void suspend_above(struct recorder *recorder, struct open_range *base, uint64_t when);
+
+struct open_range *suspended_find(const struct recorder *recorder, uint64_t token);
+
+/* Puts a call back on the stack as the innermost range, above its suspended callers. */
+void suspended_resume(struct recorder *recorder, struct open_range *range);
+
+/* Ends a call where it is: its fiber has moved to another thread. */
+void suspended_close(struct recorder *recorder, struct open_range *range, uint64_t now);
+
+/* Adds a call to a tally as one that never ends. */
+void suspended_add_to(const struct open_range *range, struct tally *tally);
+
+void suspended_clear(struct recorder *recorder);
+
+/* After a signal handler has jumped out of one of the functions above. */
+void suspended_repair(struct recorder *recorder);
+
+#endif

@@ -1,0 +1,109 @@
+#include "record/tree.h"
+
+#include "base/system.h"
+#include "record/limits.h"
+
+/* An ancestor's label is open, except under a resumed fiber. Looking only this far for one that is
+ * not keeps the cost of a deep tree linear. */
+enum { SEARCH_FOR_CLOSED_ANCESTOR = 64 };
+
+/* A label's stats are filed as its edge under this parent. */
+static const struct node stats_key;
+
+void tree_start(struct tree *tree, struct arena *arena) {
+  tree->arena = arena;
+  tree->edges = tree->first_edges;
+  tree->edge_shift = 64 - TREE_FIRST_EDGE_BITS;
+  tree->other = (struct node){.label = &other_label, .parent = &tree->root};
+  tree->root.next = tree->last_node = &tree->other;
+  tree->node_count = 1;
+  tree->other_stats = (struct label_stats){.label = &other_label, .tally = TALLY_EMPTY};
+}
+
+void tree_clear(struct tree *tree) {
+  for (struct node *node = &tree->root; node; node = node->next) node->count = node->self = 0;
+  for (struct label_stats *stats = &tree->other_stats; stats; stats = stats->next)
+    stats->tally = TALLY_EMPTY;
+}
+
+static void *allocate(struct tree *tree, size_t size) {
+  void *memory = arena_allocate(tree->arena, size);
+  if (!memory) limit_reached(LIMIT_MEMORY);
+  return memory;
+}
+
+static bool make_room_for_edge(struct tree *tree) {
+  size_t capacity = (UINT64_MAX >> tree->edge_shift) + 1;
+  if (tree->edge_count < capacity / 2) return true;
+  struct edge *old = tree->edges, *grown = allocate(tree, 2 * capacity * sizeof *grown);
+  if (!grown) return false;
+
+  sigset_t signals; /* a handler that jumped out of here would leave half a table */
+  system_block_signals(&signals);
+  tree->edges = grown;
+  tree->edge_shift--;
+  for (const struct edge *edge = old; edge < old + capacity; edge++)
+    if (edge->parent) *tree_slot(tree, edge->parent, edge->label) = *edge;
+  system_restore_signals(&signals);
+  return true;
+}
+
+static void add_edge(struct tree *tree, struct edge edge) {
+  struct edge *slot = tree_slot(tree, edge.parent, edge.label);
+  tree->edge_count++;
+  *slot = (struct edge){NULL, edge.label, edge.node, edge.stats};
+  SIGNAL_FENCE();
+  slot->parent = edge.parent;
+}
+
+struct label_stats *tree_stats(struct tree *tree, struct label *label) {
+  if (label == &other_label) return &tree->other_stats;
+  const struct edge *known = tree_slot(tree, &stats_key, label);
+  if (known->parent) return known->stats;
+
+  struct label_stats *stats = make_room_for_edge(tree) ? allocate(tree, sizeof *stats) : NULL;
+  if (!stats) return &tree->other_stats;
+  *stats =
+      (struct label_stats){.label = label, .tally = TALLY_EMPTY, .next = tree->other_stats.next};
+  SIGNAL_FENCE();
+  tree->other_stats.next = stats;
+  add_edge(tree, (struct edge){&stats_key, label, NULL, stats});
+  return stats;
+}
+
+static struct node *find_ancestor(struct node *node, const struct label_stats *stats) {
+  size_t steps = stats->innermost ? SIZE_MAX : SEARCH_FOR_CLOSED_ANCESTOR;
+  for (; node && steps--; node = node->parent)
+    if (node->label == stats->label) return node;
+  return NULL;
+}
+
+static struct node *new_node(struct tree *tree, struct node *parent, struct label *label) {
+  struct node *node = allocate(tree, sizeof *node);
+  if (!node) return NULL;
+  *node = (struct node){.label = label, .parent = parent};
+  tree->node_count++;
+  SIGNAL_FENCE();
+  while (tree->last_node->next) tree->last_node = tree->last_node->next;
+  tree->last_node->next = node;
+  return node;
+}
+
+struct edge tree_edge(struct tree *tree, struct node *parent, struct label *label) {
+  const struct edge *known = tree_slot(tree, parent, label);
+  if (known->parent) return *known;
+
+  struct edge edge = {parent, label, &tree->other, tree_stats(tree, label)};
+  if (tree->path_count >= MAX_TREE_NODES) {
+    limit_reached(LIMIT_TREE_NODES);
+    return edge;
+  }
+  if (edge.stats->label != label || !make_room_for_edge(tree)) return edge;
+  struct node *node = find_ancestor(parent, edge.stats);
+  if (!node) node = new_node(tree, parent, label);
+  if (!node) return edge;
+  edge.node = node;
+  tree->path_count++;
+  add_edge(tree, edge);
+  return edge;
+}

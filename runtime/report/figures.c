@@ -1,0 +1,27 @@
+#include "report/figures.h"
+
+enum { FIRST_WITH_FIVE_DIGITS = 10000, DIGITS_PER_UNIT = 3 };
+
+struct spelling spell_duration(uint64_t nanoseconds) {
+  static const char *const units[] = {"ns", "us", "ms", "s"};
+
+  /* Round first, since that can carry into the next unit. The value is digits * 10^exponent. */
+  uint64_t digits = nanoseconds;
+  int exponent = 0;
+  for (uint64_t step = 10; digits >= FIRST_WITH_FIVE_DIGITS; step *= 10, exponent++)
+    digits = divide_rounding(nanoseconds, step);
+
+  int unit = digits < 1000 ? 0 : exponent / DIGITS_PER_UNIT + 1;
+  if (unit >= (int)LENGTH_OF(units)) unit = LENGTH_OF(units) - 1;
+  int decimals = unit * DIGITS_PER_UNIT - exponent;
+  if (unit == 0) return spell_decimal(digits * 10, 1, units[unit]);
+
+  for (; decimals < 0; decimals++) digits *= 10;
+  for (; decimals > 1 && digits % 10 == 0; decimals--) digits /= 10;
+  return spell_decimal(digits, (unsigned)decimals, units[unit]);
+}
+
+struct spelling spell_share(uint64_t part, uint64_t whole) {
+  return whole ? spell_decimal(divide_rounding((uint128)part * 1000, whole), 1, "%")
+               : spell_unknown();
+}

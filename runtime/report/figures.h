@@ -1,0 +1,20 @@
+/* How reports spell their figures. Integer arithmetic only, so no floating-point flag is raised. */
+#ifndef PROF_REPORT_FIGURES_H
+#define PROF_REPORT_FIGURES_H
+
+#include "base/text.h"
+
+/* Four significant digits, no exponent, and one of ns, us, ms and s. */
+struct spelling spell_duration(uint64_t nanoseconds);
+
+/* A percentage with one decimal. */
+struct spelling spell_share(uint64_t part, uint64_t whole);
+
+/* For a figure that is not known, which must never read as 0. */
+static inline struct spelling spell_unknown(void) { return (struct spelling){"-"}; }
+
+static inline uint64_t divide_rounding(uint128 dividend, uint64_t divisor) {
+  return (uint64_t)((dividend + divisor / 2) / divisor);
+}
+
+#endif

@@ -1,0 +1,62 @@
+#include "report/grid.h"
+
+#include <string.h>
+
+enum { LEAST_LABEL_WIDTH = 16, LEAST_FIGURE_WIDTH = 10 };
+
+struct widths {
+  size_t label;
+  size_t figures[GRID_MAX_FIGURES];
+  size_t figure_count;
+};
+
+static size_t label_width(const struct grid_row *row) {
+  return row->indent + strlen(row->prefix.text) + text_escaped_width(row->label);
+}
+
+static struct grid_row row_at(const struct grid *grid, size_t index) {
+  struct grid_row row = {0};
+  grid->fill_row(grid->source, index, &row);
+  return row;
+}
+
+static struct widths measure(const struct grid *grid) {
+  struct widths widths = {.label = LEAST_LABEL_WIDTH};
+  for (const char *const *heading = grid->headings; *heading; heading++)
+    widths.figures[widths.figure_count++] = max_u64(LEAST_FIGURE_WIDTH, strlen(*heading) + 1);
+  for (size_t index = 0; index < grid->row_count; index++) {
+    struct grid_row row = row_at(grid, index);
+    widths.label = max_u64(widths.label, label_width(&row));
+    for (size_t i = 0; i < widths.figure_count; i++)
+      widths.figures[i] = max_u64(widths.figures[i], strlen(row.figures[i].text) + 1);
+  }
+  return widths;
+}
+
+static void write_label(struct text *out, const struct grid_row *row, size_t width) {
+  text_spaces(out, row->indent);
+  text_format(out, "%s%s", row->prefix.text, row->label);
+  text_spaces(out, width - label_width(row));
+}
+
+static void write_figure(struct text *out, const char *figure, size_t width) {
+  text_spaces(out, width - strlen(figure));
+  text_string(out, figure);
+}
+
+void grid_write(struct text *out, const struct grid *grid) {
+  struct widths widths = measure(grid);
+  write_label(out, &(struct grid_row){.label = "Label"}, widths.label);
+  for (size_t i = 0; i < widths.figure_count; i++)
+    write_figure(out, grid->headings[i], widths.figures[i]);
+  text_string(out, grid->has_locations ? "  Location\n" : "\n");
+
+  for (size_t index = 0; index < grid->row_count; index++) {
+    struct grid_row row = row_at(grid, index);
+    write_label(out, &row, widths.label);
+    for (size_t i = 0; i < widths.figure_count; i++)
+      write_figure(out, row.figures[i].text, widths.figures[i]);
+    if (row.file) text_format(out, "  %s:%lu", row.file, (unsigned long)row.line);
+    text_string(out, "\n");
+  }
+}

@@ -1,0 +1,71 @@
+/* The notes under a report: what its figures alone would hide. */
+#include "report/parts.h"
+
+enum { MOST_RECURSIVE_NAMES = 8, MOST_UNFINISHED_NAMES = 64 };
+
+struct notes {
+  const struct report *report;
+  bool has_begun;
+};
+
+typedef uint64_t (*call_counter)(const struct profile_range *range);
+static uint64_t recursive_calls(const struct profile_range *range) {
+  return range->recursive_count;
+}
+static uint64_t abandoned_calls(const struct profile_range *range) {
+  return range->abandoned_count;
+}
+static uint64_t open_calls(const struct profile_range *range) { return range->open_count; }
+
+static struct text *begin_note(struct notes *notes) {
+  text_string(notes->report->out, notes->has_begun ? "Note: " : "\nNote: ");
+  notes->has_begun = true;
+  return notes->report->out;
+}
+
+static size_t count_labels(const struct report *report, call_counter calls) {
+  size_t labels = 0;
+  for (size_t row = 0; row < report->row_count; row++) labels += calls(report_row(report, row)) > 0;
+  return labels;
+}
+
+static void end_with_labels(const struct report *report, call_counter calls, size_t most) {
+  size_t named = 0;
+  for (size_t row = 0; row < report->row_count && named < most; row++) {
+    const struct profile_range *range = report_row(report, row);
+    if (!calls(range)) continue;
+    text_format(report->out, "%s %s", named++ ? "," : ":", range->label);
+    if (calls(range) > 1) text_format(report->out, " (%lu calls)", calls(range));
+  }
+  size_t unnamed = count_labels(report, calls) - named;
+  if (unnamed) text_format(report->out, ", and %lu more", unnamed);
+  text_string(report->out, "\n");
+}
+
+static void note_open_ranges(struct notes *notes) {
+  const struct profile *profile = notes->report->profile;
+  if (profile->moment == PROFILE_AT_SIGNAL)
+    text_format(begin_note(notes), "the program was ended by %s\n", profile->signal_name);
+  if (!count_labels(notes->report, open_calls)) return;
+  text_string(begin_note(notes), profile->moment == PROFILE_WHILE_RUNNING
+                                     ? "still open, and timed until now"
+                                     : "still open when the program ended, and timed until then");
+  end_with_labels(notes->report, open_calls, MOST_UNFINISHED_NAMES);
+}
+
+void notes_write(const struct report *report) {
+  struct notes notes = {.report = report};
+  size_t hidden_rows = report->row_count - report->shown_count;
+  if (hidden_rows && report->style->parts & 1u << REPORT_TABLE)
+    text_format(begin_note(&notes), "PROF_LIMIT hides %lu of %lu rows\n", hidden_rows,
+                report->row_count);
+  if (count_labels(report, recursive_calls)) {
+    text_string(begin_note(&notes), "under recursion only the outermost call adds to Total");
+    end_with_labels(report, recursive_calls, MOST_RECURSIVE_NAMES);
+  }
+  if (count_labels(report, abandoned_calls)) {
+    text_string(begin_note(&notes), "left without an end, and timed until they were left");
+    end_with_labels(report, abandoned_calls, MOST_UNFINISHED_NAMES);
+  }
+  note_open_ranges(&notes);
+}

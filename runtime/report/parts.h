@@ -1,0 +1,32 @@
+/* What the parts of a text report share. */
+#ifndef PROF_REPORT_PARTS_H
+#define PROF_REPORT_PARTS_H
+
+#include "report/report.h"
+
+struct report {
+  struct text *out;
+  const struct profile *profile;
+  const struct report_style *style;
+  struct scratch *scratch;
+  uint32_t *rows; /* indices of the ranges that the style selects, in its order */
+  size_t row_count;
+  size_t shown_count; /* the rows within the style's limit */
+};
+
+static inline const struct profile_range *report_row(const struct report *report, size_t row) {
+  return &report->profile->ranges[report->rows[row]];
+}
+
+/* An empty line, and a title that names the process if it is a forked child. */
+void report_heading(const struct report *report, const char *title);
+
+/* Labels go in ascending order and figures in descending order. */
+int report_compare(const struct profile_range *a, const struct profile_range *b, enum sort_key key);
+
+void table_write(const struct report *report);
+void table_write_per_iteration(const struct report *report);
+bool tree_write(const struct report *report);
+void notes_write(const struct report *report);
+
+#endif

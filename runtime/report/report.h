@@ -1,0 +1,39 @@
+/* Writes a profile as text. Uses neither stdio nor malloc, and keeps no state. */
+#ifndef PROF_REPORT_REPORT_H
+#define PROF_REPORT_REPORT_H
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "report/profile.h"
+
+enum report_part { REPORT_TABLE, REPORT_TREE, REPORT_PART_COUNT };
+extern const char *const report_part_names[REPORT_PART_COUNT];
+
+enum sort_key {
+  SORT_ENTRY,
+  SORT_LABEL,
+  SORT_COUNT,
+  SORT_TOTAL,
+  SORT_SELF,
+  SORT_MEAN,
+  SORT_MIN,
+  SORT_MAX,
+  SORT_KEY_COUNT
+};
+extern const char *const sort_key_names[SORT_KEY_COUNT];
+
+#define REPORT_ALL_ROWS UINT64_MAX
+
+struct report_style {
+  unsigned parts; /* a bit for each enum report_part */
+  enum sort_key sort;
+  uint64_t limit;
+  const char *only_label; /* NULL: every label */
+  uint64_t iterations;    /* above 1: also give each total for one iteration */
+};
+
+/* Writes nothing for a profile with no rows. Returns false if memory ran out. */
+bool report_write(struct text *out, const struct profile *profile, const struct report_style *style,
+                  struct scratch *scratch);
+
+#endif

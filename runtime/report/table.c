@@ -1,0 +1,42 @@
+/* The flat tables: a row for each label. */
+#include "report/figures.h"
+#include "report/grid.h"
+#include "report/parts.h"
+
+static struct spelling spell_time(const struct profile_range *range, uint64_t nanoseconds) {
+  return range->is_timed ? spell_duration(nanoseconds) : spell_unknown();
+}
+
+static void fill_range_row(const void *report, size_t index, struct grid_row *row) {
+  const struct profile_range *range = report_row(report, index);
+  *row = (struct grid_row){
+      .label = range->label,
+      .figures = {spell_integer(range->count), spell_time(range, range->total_ns),
+                  spell_time(range, range->mean_ns), spell_time(range, range->min_ns),
+                  spell_time(range, range->max_ns)}};
+}
+
+void table_write(const struct report *report) {
+  static const char *const headings[] = {"Count", "Total", "Mean", "Min", "Max", NULL};
+  report_heading(report, "Ranges");
+  grid_write(report->out, &(struct grid){.headings = headings,
+                                         .row_count = report->shown_count,
+                                         .fill_row = fill_range_row,
+                                         .source = report});
+}
+
+static void fill_iteration_row(const void *source, size_t index, struct grid_row *row) {
+  const struct report *report = source;
+  const struct profile_range *range = report_row(report, index);
+  row->label = range->label;
+  row->figures[0] = spell_time(range, divide_rounding(range->total_ns, report->style->iterations));
+}
+
+void table_write_per_iteration(const struct report *report) {
+  static const char *const headings[] = {"Total", NULL};
+  text_format(report->out, "\nFor each of %lu iterations:\n", report->style->iterations);
+  grid_write(report->out, &(struct grid){.headings = headings,
+                                         .row_count = report->shown_count,
+                                         .fill_row = fill_iteration_row,
+                                         .source = report});
+}
