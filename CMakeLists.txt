@@ -25,6 +25,13 @@ foreach(header IN LISTS public_headers)
   configure_file(${header} ${header} COPYONLY)
 endforeach()
 
+find_program(NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
+if(NVCC)
+  file(REAL_PATH ${NVCC} nvcc_file)
+  cmake_path(GET nvcc_file PARENT_PATH nvcc_folder)
+  find_path(CUDA_FOLDER include/cuda.h HINTS ${nvcc_folder}/.. PATHS /usr/local/cuda)
+endif()
+
 add_subdirectory(runtime)
 add_subdirectory(plugin)
 if(PROFREWRITE_TESTS)

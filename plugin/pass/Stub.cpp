@@ -1,7 +1,7 @@
 // In C, the stub that needs no link flag would read:
 //
 //   attach = prof_abi_attach;                       // weak: a runtime that is linked
-//   if (!attach && dlopen) {                        // weak: a static program has none
+//   if (!attach && dlopen && !is_static) {          // weak: before glibc 2.34 it needs -ldl
 //     library = dlopen(SONAME, RTLD_NOLOAD) ?: dlopen(PATH) ?: dlopen(SONAME);
 //     attach = library ? dlsym(library, "prof_abi_attach") : 0;
 //   }
@@ -46,6 +46,10 @@ public:
         weakFunction("dlopen", FunctionType::get(Pointer, {Pointer, Calls.Int32}, false));
     BasicBlock *NoLoader = newBlock();
     continueIf(Builder.CreateIsNotNull(Open.getCallee()), NoLoader);
+    // Only a static glibc has this. Its dlopen would give the runtime a second libc, and no exit.
+    FunctionCallee OnlyIfStatic =
+        weakFunction("__libc_setup_tls", FunctionType::get(Builder.getVoidTy(), false));
+    continueIf(Builder.CreateIsNull(OnlyIfStatic.getCallee()), NoLoader);
     tryLibrary(Open, PROF_ABI_SONAME, RTLD_NOLOAD);
     tryLibrary(Open, Options.RuntimePath, 0);
     tryLibrary(Open, PROF_ABI_SONAME, 0);

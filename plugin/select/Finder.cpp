@@ -23,6 +23,11 @@ bool Finder::HandleTopLevelDecl(DeclGroupRef Group) {
 void Finder::HandleInlineFunctionDefinition(FunctionDecl *Function) { visitDecl(*Function); }
 void Finder::HandleCXXStaticMemberVarInstantiation(VarDecl *Variable) { visitDecl(*Variable); }
 
+// A function that is defaulted in its class gets its body when it is first used.
+void Finder::CompletedImplicitDefinition(const FunctionDecl *Function) {
+  if (!Function->isImplicit()) visitDecl(const_cast<FunctionDecl &>(*Function));
+}
+
 // Members that have no body come no other way, and their annotations must be checked too.
 void Finder::HandleTagDeclDefinition(TagDecl *Tag) {
   auto *Class = dyn_cast<CXXRecordDecl>(Tag);

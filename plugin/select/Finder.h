@@ -3,6 +3,7 @@
 #define PROFREWRITE_SELECT_FINDER_H
 
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTMutationListener.h"
 #include "llvm/ADT/DenseSet.h"
 
 #include "select/Markers.h"
@@ -15,7 +16,7 @@ class Stmt;
 namespace profrewrite {
 
 /// Sees no template pattern, only its instantiations, and each function once.
-class Finder : public clang::ASTConsumer {
+class Finder : public clang::ASTConsumer, clang::ASTMutationListener {
 public:
   Finder(Arguments Args, clang::DiagnosticsEngine &Engine)
       : Args(std::move(Args)), Report(Engine) {}
@@ -25,6 +26,8 @@ public:
   void HandleInlineFunctionDefinition(clang::FunctionDecl *Function) override;
   void HandleCXXStaticMemberVarInstantiation(clang::VarDecl *Variable) override;
   void HandleTagDeclDefinition(clang::TagDecl *Tag) override;
+  clang::ASTMutationListener *GetASTMutationListener() override { return this; }
+  void CompletedImplicitDefinition(const clang::FunctionDecl *Function) override;
 
 protected:
   virtual void foundFunction(clang::FunctionDecl &Function, const Site &Where) = 0;

@@ -62,8 +62,8 @@ static const char *obstacleIn(const FunctionDecl &Function) {
   if (Function.isConsteval()) return "a consteval function never runs in the program";
   if (Function.hasAttr<CUDADeviceAttr>() && !Function.hasAttr<CUDAHostAttr>())
     return "a __device__ function never runs on the host; mark the kernel instead";
-  if (Function.isDefaulted() && !Function.isUserProvided())
-    return "a function that is defaulted where it is declared has no body; write one";
+  if (Function.isTrivial())
+    return "a function that is defaulted, and trivial, is never called; give it a body";
   if (Function.hasAttr<AliasAttr>() || Function.hasAttr<IFuncAttr>())
     return "an alias has no body; mark the function that it stands for";
   return nullptr;
@@ -101,10 +101,24 @@ static bool matchesFile(const std::vector<std::string> &Patterns, const Function
   return false;
 }
 
+// nvcc includes the toolkit's headers as if they were the program's.
+static bool isInCudaToolkit(const FunctionDecl &Function) {
+  static llvm::StringMap<bool> Answers;
+  PresumedLoc Place =
+      Function.getASTContext().getSourceManager().getPresumedLoc(Function.getLocation());
+  if (Place.isInvalid()) return false;
+  StringRef Path = Place.getFilename();
+  auto [Answer, IsNew] = Answers.try_emplace(Path, false);
+  while (IsNew && !Answer->second && !(Path = llvm::sys::path::parent_path(Path)).empty())
+    Answer->second = llvm::sys::fs::exists(Path + "/crt/host_runtime.h");
+  return Answer->second;
+}
+
 static bool isOpenToPatterns(const FunctionDecl &Function, const Arguments &Args) {
   return (!Args.Functions.empty() || !Args.Files.empty()) && !Function.isImplicit() &&
          !Function.hasAttr<NoInstrumentFunctionAttr>() && !isMarkerOfHeader(Function) &&
-         !Function.getASTContext().getSourceManager().isInSystemHeader(Function.getLocation());
+         !Function.getASTContext().getSourceManager().isInSystemHeader(Function.getLocation()) &&
+ !isInCudaToolkit(Function);
 }
 
 std::optional<Site> selectFunction(const FunctionDecl &Definition, const Arguments &Args,

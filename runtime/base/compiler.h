@@ -18,6 +18,9 @@
 /* Spares the hot path a load from the GOT. */
 #define HIDDEN __attribute__((visibility("hidden")))
 
+/* The other models of thread-local storage call the loader, and it may call malloc. */
+#define INITIAL_EXEC __attribute__((tls_model("initial-exec")))
+
 /* The caller's stack pointer, at the cost of no frame pointer. */
 #define STACK_POSITION() ((uintptr_t)__builtin_dwarf_cfa())
 #define CALL_ADDRESS() ((uintptr_t)__builtin_return_address(0))

@@ -8,8 +8,7 @@
 
 #include "base/system.h"
 
-/* Weak, so that a static program links without the loader, and the runtime needs libc alone. */
-#pragma weak _r_debug
+/* Weak, so that a static program links without the loader. */
 #pragma weak _DYNAMIC
 #pragma weak dlopen
 #pragma weak dlsym
@@ -17,6 +16,8 @@
 #pragma weak dlerror
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's, from 2.32 */
 extern char __libc_single_threaded __attribute__((weak));
+
+static const struct r_debug *loader;
 
 /* A library that is never unloaded, as late in the loader's list as is known. */
 static const struct link_map *last_permanent;
@@ -47,13 +48,16 @@ static void restore_dlerror(struct dlerror_state state) {
   if (state.slot) *state.slot = state.saved;
 }
 
-static bool has_loader(void) { return &_r_debug && _DYNAMIC && dlopen && dlsym && dlerror; }
-
 void libraries_start(void) {
-  if (!has_loader()) return;
-  for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
+  if (!_DYNAMIC || !dlopen || !dlsym || !dlerror) return;
+  loader = dlsym(RTLD_DEFAULT, "_r_debug");
+  if (!loader) {
+    dlerror();
+    return;
+  }
+  for (const struct link_map *map = loader->r_map; map; map = map->l_next) {
     bool is_ours = map->l_ld == _DYNAMIC;
-    if (is_ours || map->l_addr == _r_debug.r_ldbase) last_permanent = map;
+    if (is_ours || map->l_addr == loader->r_ldbase) last_permanent = map;
 #ifdef PROF_STATIC_LIBRARY
     /* Linked into a library, the runtime's handlers must outlive that library's dlclose. */
     if (is_ours && map->l_name[0]) dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
@@ -69,7 +73,7 @@ void libraries_start(void) {
 /* A thread that held one of the loader's locks at a fork would leave it held in the child. */
 static bool enter_loader(void) {
   atomic_fetch_add(&threads_in_loader, 1);
-  if (!atomic_load(&forks_in_progress) && _r_debug.r_state == RT_CONSISTENT) return true;
+  if (!atomic_load(&forks_in_progress) && loader->r_state == RT_CONSISTENT) return true;
   atomic_fetch_sub(&threads_in_loader, 1);
   return false;
 }

@@ -15,7 +15,7 @@
 
 enum { WORD_BITS = 64, LARGEST_LIKELY_STACK = 64 << 20 };
 
-_Thread_local struct recorder *this_thread;
+_Thread_local struct recorder *this_thread INITIAL_EXEC;
 
 /* Stands in while a recorder is made, in case that calls an instrumented function. It looks
  * claimed, so the fast path never takes it. */

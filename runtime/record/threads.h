@@ -6,7 +6,7 @@
 #include "record/recorder.h"
 
 /* NULL until the thread's first range. */
-extern HIDDEN _Thread_local struct recorder *this_thread __attribute__((tls_model("initial-exec")));
+extern HIDDEN _Thread_local struct recorder *this_thread INITIAL_EXEC;
 
 void threads_start(void);
 

@@ -1,0 +1,97 @@
+/* What programs queue and allocate. Every kernel waits for the nanoseconds in its one parameter,
+ * and the one named "fault" then leaves a sticky error. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "simulator.h"
+
+enum { COPIED_BYTES_PER_NS = 10 };
+
+EXPORTED CUresult cuModuleLoadData(CUmodule *module, const void *image) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  *module = (CUmodule)image;
+  return end_call(&call, CUDA_SUCCESS);
+}
+
+EXPORTED CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  if (!strstr((const char *)module, name)) return end_call(&call, CUDA_ERROR_NOT_FOUND);
+  *function = malloc(sizeof **function);
+  **function = (struct CUfunc_st){strdup(name), strcmp(name, "fault") == 0};
+  return end_call(&call, CUDA_SUCCESS);
+}
+
+EXPORTED CUresult cuLaunchKernel(CUfunction kernel, unsigned grid_x, unsigned grid_y,
+                                 unsigned grid_z, unsigned block_x, unsigned block_y,
+                                 unsigned block_z, unsigned shared_bytes, CUstream stream,
+                                 void **parameters, void **extra) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  if (!(grid_x && grid_y && grid_z && block_x && block_y && block_z) || shared_bytes || extra)
+    return end_call(&call, CUDA_ERROR_INVALID_VALUE);
+  enqueue(stream_of(&call, stream), (struct work){.kernel = kernel,
+                                                  .nanoseconds = *(uint64_t *)parameters[0],
+                                                  .correlation = call.correlation});
+  return end_call(&call, CUDA_SUCCESS);
+}
+
+EXPORTED CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *argument) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  enqueue(stream_of(&call, stream),
+          (struct work){.host_function = function, .host_argument = argument});
+  return end_call(&call, CUDA_SUCCESS);
+}
+
+EXPORTED CUresult cuEventCreate(CUevent *event, unsigned flags) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  *event = calloc(1, sizeof **event);
+  return end_call(&call, flags ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS);
+}
+
+EXPORTED CUresult cuEventRecord(CUevent event, CUstream stream) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  event->is_pending = true;
+  enqueue(stream_of(&call, stream), (struct work){.event = event});
+  return end_call(&call, CUDA_SUCCESS);
+}
+
+EXPORTED CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  *milliseconds = (float)(end->time - start->time) / 1e6F;
+  return end_call(&call, start->is_pending || end->is_pending ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS);
+}
+
+static CUresult end_memory_call(const struct call *call, bool is_release, CUdeviceptr address,
+                                size_t bytes) {
+  pthread_mutex_unlock(&lock);
+  if (simulator_tracer)
+    simulator_tracer->on_memory(is_release, address, bytes, call->context->device,
+                                call->correlation);
+  pthread_mutex_lock(&lock);
+  return end_call(call, CUDA_SUCCESS);
+}
+
+/* A device address is that of a host word, which holds the size. */
+EXPORTED CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  size_t *size = malloc(sizeof *size);
+  *size = bytes;
+  *address = (uintptr_t)size;
+  return end_memory_call(&call, false, *address, bytes);
+}
+
+EXPORTED CUresult cuMemFree(CUdeviceptr address) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  size_t *size = (size_t *)(uintptr_t)address, bytes = *size;
+  free(size);
+  return end_memory_call(&call, true, address, bytes);
+}
+
+EXPORTED CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes,
+                                    CUstream stream) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  if (!to || !from) return end_call(&call, CUDA_ERROR_INVALID_VALUE);
+  enqueue(stream_of(&call, stream), (struct work){.copied_bytes = bytes,
+                                                  .nanoseconds = bytes / COPIED_BYTES_PER_NS,
+                                                  .correlation = call.correlation});
+  return end_call(&call, CUDA_SUCCESS);
+}

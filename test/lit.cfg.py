@@ -1,0 +1,89 @@
+"""Run by ctest, once for each Clang, with the parameters that test/CMakeLists.txt gives."""
+
+import glob
+import os
+import shlex
+import shutil
+import sys
+
+import lit.formats
+
+config, lit_config = globals()["config"], globals()["lit_config"]
+build, version = lit_config.params["build"], lit_config.params["clang_version"]
+prefix = lit_config.params["clang_prefix"]
+source = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+config.name = f"clang-{version}"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".cu", ".test"]
+config.test_source_root = f"{source}/test"
+config.test_exec_root = f"{build}/test/clang-{version}"
+config.excludes = ["support", "unit", "Inputs", "duktape", "simulator",
+                   *map(os.path.basename, glob.glob(f"{source}/test/*/*.inc.*"))]
+config.available_features.add(f"clang-{version}")
+
+
+def prepend(variable, *folders):
+    config.environment[variable] = os.pathsep.join(
+        filter(None, [*folders, config.environment.get(variable)]))
+
+
+def offer(feature, is_present, package):
+    """A test that lacks its package is skipped aloud; under CI that is a failure."""
+    if is_present:
+        config.available_features.add(feature)
+    elif os.environ.get("CI"):
+        lit_config.fatal(f"{package} is missing")
+    else:
+        lit_config.warning(f"skipping the tests that need {package}")
+
+
+openmp = [os.path.dirname(path) for path in glob.glob("/usr/lib/llvm-*/lib/libomp.so")]
+nvcc = shutil.which("nvcc", path=f"{os.environ['PATH']}:/usr/local/cuda/bin")
+cuda = lit_config.params["cuda"].replace("CUDA_FOLDER-NOTFOUND", "")
+config.build_folder, config.cuda_folder = build, cuda
+
+offer("openmp", openmp, "libomp-dev")
+offer("cuda", nvcc and cuda, "the CUDA toolkit")
+offer("linker-wrapper", os.path.exists(f"{prefix}/bin/clang-linker-wrapper"),
+      f"clang-tools-{version}")
+offer("opencl", glob.glob("/etc/OpenCL/vendors/pocl*") and os.path.exists("/usr/include/CL/cl.h"),
+      "pocl-opencl-icd and ocl-icd-opencl-dev")
+offer("duktape", os.path.exists("/usr/share/duktape/duktape.c"), "duktape-dev")
+offer("googletest", os.path.exists("/usr/src/googletest"), "googletest")
+offer("csmith", shutil.which("csmith") and os.path.exists("/usr/include/csmith"),
+      "csmith and libcsmith-dev")
+
+prepend("PATH", f"{build}/bin", f"{prefix}/bin", *([os.path.dirname(nvcc)] if nvcc else []))
+prepend("CPATH", f"{build}/include", f"{source}/test/support")
+prepend("LIBRARY_PATH", f"{build}/lib", *openmp)
+prepend("PYTHONPATH", f"{source}/test/support")
+config.environment["LD_RUN_PATH"] = f"{build}/lib"
+config.environment["SANITIZED_RUNTIMES"] = lit_config.params.get("sanitized", "")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+is_thorough = bool(os.environ.get("PROFREWRITE_THOROUGH"))
+plugin = shlex.quote(f"-fplugin={build}/lib/libprofrewrite.so")
+config.recursiveExpansionLimit = 4
+config.substitutions += [
+    ("%clang-cuda", "clang++ --cuda-path=%cuda --offload-arch=sm_80 -Wno-unknown-cuda-version"),
+    ("%nvcc", "nvcc -ccbin clang++ -allow-unsupported-compiler"),
+    ("%csmith-programs", "200" if is_thorough else "8"),
+    ("%googletest-runs", " ".join(f"{level}:{samples}" for level in ("-O0", "-O2")
+                                  for samples in ("1-8", 9, 10)) if is_thorough else "-O0:1-8"),
+    ("%check-case", "%python %support/check_case.py %s %t %clang %plugin"
+                    " -Wno-unused-command-line-argument -Wl,-rpath,%build/lib"),
+    ("%clangxx", "clang++"),
+    ("%clang", "clang"),
+    ("%plugin", plugin),
+    ("%arg", "-fplugin-arg-profrewrite"),
+    ("%link", shlex.join(["-lprofrt", f"-Wl,-rpath,{build}/lib"])),
+    ("%labels", "%python %support/labels.py"),
+    ("%ending", "%python %support/ending.py"),
+    ("%python", shlex.quote(sys.executable)),
+    ("%support", shlex.quote(f"{source}/test/support")),
+    ("%source", shlex.quote(source)),
+    ("%build", shlex.quote(build)),
+    ("%cuda", shlex.quote(cuda)),
+    ("%version", version),
+]

@@ -1,0 +1,19 @@
+// What the plugin leaves in an object, and what it leaves alone.
+// RUN: %clang -O2 -c %s -o %t.plain.o -DPROF_DISABLE
+// RUN: %clang -O2 -c %s -o %t.o -DPROF_DISABLE %plugin && cmp %t.o %t.plain.o
+//
+// RUN: %clang -O2 -S -emit-llvm %s -o - %plugin | FileCheck %s --implicit-check-not=@inlined_away
+// CHECK: @llvm.global.annotations = {{.*}}[1 x {{.*}}@kept
+//
+// RUN: rm -rf %t.dir && mkdir %t.dir && cd %t.dir
+// RUN: %clang -save-temps -c %s %plugin 2>&1 | FileCheck %s --check-prefix=TEMPS
+// TEMPS: warning: profrewrite: nothing in this file is profiled{{.*}}-save-temps
+//
+// RUN: %clang %plugin -fsanitize=address,undefined %s -o %t && %t 2>&1 | grep '^inlined_away  *1 '
+// RUN: %clang %plugin -fcf-protection -fstack-protector-all %s -o %t && %t 2>&1 | grep '^inlined'
+#include <prof/markers.h>
+
+PROF_FUNCTION static int inlined_away(void) { return 0; }
+__attribute__((annotate("another tool's"))) int kept(void) { return 0; }
+
+int main(void) { return inlined_away() + kept(); }

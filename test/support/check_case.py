@@ -1,0 +1,162 @@
+"""Builds a program with and without the plugin, and checks it against its own comments.
+
+usage: check_case.py SOURCE FOLDER CLANG [PLUGIN FLAG...]
+
+  // FLAGS: ...            compile flags; with -lprofrt, the plain build gets -DPROF_DISABLE
+  // ARGS: ...             plugin arguments
+  // ENV: NAME=VALUE       for the profiled run
+  // ALSO: FILE            a second source; UNMARKED: one that is compiled without the plugin
+  // DSO: NAME.inc.c       a source to build as ./libNAME.so; LINKED: one that is also linked
+  // DSO-FLAGS: ...        more flags for those
+  // EXPECT: N LABEL       a row and its Count; there are no other rows. N may be a range: 1-5
+  // TIME: LOW HIGH LABEL  its Total in milliseconds; MAX: likewise, its Max
+  // STDERR: PATTERN       a regular expression to find there; NOT: one that must not be found
+  // STDOUT: LINE          the output, if not that of the plain build
+  // EXIT: N or SIGNAME
+  // NO-SANITIZER: NAME    one that the program itself cannot run under
+
+The program is checked at its own optimisation level, at the other one, and with LTO. Where
+SANITIZED_RUNTIMES names a folder, it is also checked on the runtimes there, under sanitizers.
+"""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import ranges
+
+# A starved machine can stretch any time, but the mistakes that HIGH guards against do so always.
+ATTEMPTS_AT_UPPER_BOUNDS = 5
+SANITIZERS = {"address": "address,undefined", "thread": "thread"}
+
+
+class TooSlow(AssertionError):
+    pass
+
+
+class Case:
+    def __init__(self, source, clang, plugin_flags):
+        self.source = source
+        self.clang = clang
+        self.text = source.read_text(errors="replace")
+        self.flags = shlex.split(" ".join(self.values("FLAGS")))
+        self.link_flags = []
+        self.plugin_flags = plugin_flags + [f"-fplugin-arg-profrewrite-{argument}"
+                                            for argument in " ".join(self.values("ARGS")).split()]
+
+    def use_runtime(self, object_file):
+        self.flags = [flag for flag in self.flags if flag != "-lprofrt"]
+        self.link_flags = ["-rdynamic", object_file]
+
+    def values(self, directive):
+        return re.findall(rf"^// {directive}: (.*)$", self.text, re.MULTILINE)
+
+    def files(self, directive):
+        return [self.source.parent / name for name in self.values(directive)]
+
+    def build(self, folder, flags, plugin_flags):
+        folder.mkdir(parents=True, exist_ok=True)
+        driver = ["--driver-mode=g++"] if self.source.suffix == ".cpp" else []
+        compile_flags = [flag for flag in flags if not flag.startswith(("-l", "-fuse-ld", "-std"))]
+        unmarked_flags = [flag for flag in compile_flags if not flag.startswith("-flto")]
+        library_flags = unmarked_flags + " ".join(self.values("DSO-FLAGS")).split()
+
+        def clang(*arguments):
+            subprocess.run([self.clang, *map(str, arguments)], cwd=folder, check=True)
+
+        inputs = [self.source, *self.files("ALSO")]
+        for source in self.files("UNMARKED"):
+            inputs.append(f"{source.name}.o")
+            clang("-c", source, "-o", inputs[-1], *unmarked_flags)
+        for source in self.files("DSO") + self.files("LINKED"):
+            library = f"./lib{source.name.split('.')[0]}.so"
+            clang("-shared", "-fPIC", source, "-o", library, *library_flags, *plugin_flags)
+            if source in self.files("LINKED"):
+                inputs.append(library)
+        clang(*driver, *inputs, "-o", "case", *flags, *plugin_flags, *self.link_flags)
+
+    def run(self, folder, environment=()):
+        return subprocess.run(["./case"], cwd=folder, capture_output=True, timeout=120,
+                              env={**os.environ, **dict(environment)}, stdin=subprocess.DEVNULL,
+                              encoding="utf-8", errors="backslashreplace")
+
+    def expected_status(self):
+        status = (self.values("EXIT") or ["0"])[0]
+        return -signal.Signals[status] if status.startswith("SIG") else int(status)
+
+    def expected_output(self, folder):
+        if self.values("STDOUT"):
+            return "".join(f"{line}\n" for line in self.values("STDOUT"))
+        self.build(folder, [*self.flags, "-DPROF_DISABLE"], [])
+        plain = self.run(folder)
+        assert plain.returncode == self.expected_status(), plain
+        return plain.stdout
+
+    def check_counts(self, rows):
+        actual = {label: row.count for label, row in rows.items()}
+        expected = {}
+        for value in self.values("EXPECT"):
+            count, label = value.split(" ", 1)
+            low, _, high = count.partition("-")
+            is_within = int(low) <= actual.get(label, -1) <= int(high or low)
+            expected[label] = actual[label] if is_within else count
+        assert not ranges.differences(actual, expected), ranges.differences(actual, expected)
+
+    def check_times(self, rows):
+        for label, row in rows.items():
+            assert row.min is None or row.min <= row.mean <= row.max, label
+        for directive, column in (("TIME", "total"), ("MAX", "max")):
+            for value in self.values(directive):
+                low, high, label = value.split(" ", 2)
+                time = getattr(rows[label], column)
+                assert time >= float(low), f"{column} of {label} is {time} ms, below {low}"
+                if time > float(high):
+                    raise TooSlow(f"{column} of {label} is {time} ms, above {high}")
+
+    def check_run(self, folder, output):
+        result = self.run(folder, (value.split("=", 1) for value in self.values("ENV")))
+        print(result.stderr[:4000])
+        assert result.returncode == self.expected_status(), f"exit status {result.returncode}"
+        assert result.stdout == output, f"printed {result.stdout!r}, expected {output!r}"
+        for pattern in self.values("STDERR"):
+            assert re.search(pattern, result.stderr, re.MULTILINE), f"nothing matches {pattern}"
+        unwanted = [*self.values("NOT"), "Sanitizer:|runtime error:"]
+        if not any("prof: " in pattern for pattern in self.values("STDERR")):
+            unwanted.append("^prof: ")
+        for pattern in unwanted:
+            assert not re.search(pattern, result.stderr, re.MULTILINE), f"found {pattern}"
+        rows = ranges.table(result.stderr)
+        self.check_counts(rows)
+        self.check_times(rows)
+
+    def check(self, folder, extra_flags, output):
+        print("With", *self.flags, *extra_flags, flush=True)
+        self.build(folder, self.flags + extra_flags, self.plugin_flags)
+        for _ in range(ATTEMPTS_AT_UPPER_BOUNDS - 1):
+            try:
+                return self.check_run(folder, output)
+            except TooSlow as slow:
+                print(slow)
+        self.check_run(folder, output)
+
+
+def main(source, folder, clang, *plugin_flags):
+    case = Case(Path(source), clang, list(plugin_flags))
+    assert case.values("EXPECT") or case.values("NOT"), "the case expects nothing"
+    output = case.expected_output(Path(folder, "plain"))
+    other_level = "-O2" if "-O0" in case.flags else "-O0"
+    for extra_flags in ([], [other_level, "-g"], ["-O2", "-flto=thin", "-fuse-ld=lld"]):
+        case.check(Path(folder, "profiled"), extra_flags, output)
+    runtimes = os.environ.get("SANITIZED_RUNTIMES")
+    for name, sanitizers in SANITIZERS.items():
+        if runtimes and name not in " ".join(case.values("NO-SANITIZER")).split():
+            case.use_runtime(f"{runtimes}/runtime-{name}.o")
+            case.check(Path(folder, name), [f"-fsanitize={sanitizers}", "-g"], output)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,62 @@
+/* Kernels for the GPU tests, through the driver API alone, so that the same program runs on the
+ * simulator and on hardware. */
+#ifndef DEVICE_H
+#define DEVICE_H
+
+#include <stdint.h>
+
+#include <cuda.h>
+
+#include "testing.h"
+
+#define CUDA(call) REQUIRE((call) == CUDA_SUCCESS)
+
+/* The symbol of `demo::spin(unsigned long)`, which runs for so many nanoseconds. */
+#define SPIN_KERNEL "_ZN4demo4spinEm"
+
+static const char device_code[] = ".version 7.0\n.target sm_60\n.address_size 64\n"
+                                  ".visible .entry " SPIN_KERNEL "(.param .u64 ns) {\n"
+                                  "  .reg .u64 now, until; .reg .pred early;\n"
+                                  "  ld.param.u64 until, [ns];\n"
+                                  "  mov.u64 now, %globaltimer;\n"
+                                  "  add.u64 until, until, now;\n"
+                                  "again:\n"
+                                  "  mov.u64 now, %globaltimer;\n"
+                                  "  setp.lt.u64 early, now, until;\n"
+                                  "  @early bra again;\n"
+                                  "  ret;\n"
+                                  "}\n"
+                                  ".visible .entry fault(.param .u64 address) {\n"
+                                  "  .reg .u64 where;\n"
+                                  "  ld.param.u64 where, [address];\n"
+                                  "  st.global.u64 [where], where;\n"
+                                  "  ret;\n"
+                                  "}\n";
+
+struct device {
+  CUcontext context;
+  CUfunction spin, fault;
+};
+
+/* Makes the device's primary context the thread's current one. */
+NOT_PROFILED static inline struct device use_device(int ordinal) {
+  struct device device;
+  CUdevice handle;
+  CUmodule module;
+  CUDA(cuInit(0));
+  CUDA(cuDeviceGet(&handle, ordinal));
+  CUDA(cuDevicePrimaryCtxRetain(&device.context, handle));
+  CUDA(cuCtxSetCurrent(device.context));
+  CUDA(cuModuleLoadData(&module, device_code));
+  CUDA(cuModuleGetFunction(&device.spin, module, SPIN_KERNEL));
+  CUDA(cuModuleGetFunction(&device.fault, module, "fault"));
+  return device;
+}
+
+NOT_PROFILED static inline void launch(CUfunction kernel, uint64_t milliseconds, CUstream stream) {
+  uint64_t nanoseconds = milliseconds * 1000000;
+  void *parameters[] = {&nanoseconds};
+  CUDA(cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, stream, parameters, NULL));
+}
+
+#endif

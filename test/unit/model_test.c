@@ -1,0 +1,186 @@
+/* Drives the runtime with seeded random sequences on a fake clock, and compares every statistic
+ * with a model that works a tick at a time from the documented rules. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "fake_clock.h"
+#include "prof/abi.h"
+#include "prof/prof.h"
+#include "record/control.h"
+#include "record/snapshot.h"
+#include "unit.h"
+
+enum { SEEDS = 3000, STEPS = 300, LABELS = 4, FRAME_SIZE = 64 };
+enum kind { CALL, MARKER, SPAN };
+
+static const char *const names[LABELS] = {"a", "b", "c", "d"};
+static struct prof_abi_site call_sites[LABELS], marker_sites[LABELS][2];
+
+struct model_range {
+  enum kind kind;
+  int label;
+  bool is_open, is_recorded;
+  uint64_t start, end, handle;
+};
+
+/* Every range that the sequence has begun, in order. */
+static struct {
+  struct model_range ranges[STEPS];
+  int count, call_depth;
+  bool is_on;
+  uint64_t total[LABELS], self[LABELS];
+} model;
+
+static int pick(int choices) { return (int)(lrand48() % choices); }
+
+static void pass_time(uint64_t ticks) {
+  bool is_covered[LABELS] = {0};
+  int innermost = -1;
+  for (const struct model_range *range = model.ranges; range < model.ranges + model.count; range++) {
+    if (!range->is_open || !range->is_recorded) continue;
+    if (range->kind == SPAN || !is_covered[range->label]) model.total[range->label] += ticks;
+    if (range->kind == SPAN) continue;
+    is_covered[range->label] = true;
+    innermost = range->label;
+  }
+  if (innermost >= 0) model.self[innermost] += ticks;
+  fake_now += ticks;
+}
+
+static void mark(int label, bool is_end) {
+  struct prof_abi_site *site = &marker_sites[label][is_end];
+  if (pick(2))
+    (is_end ? prof_end : prof_begin)(names[label]);
+  else if (site->idle_gate != control_gate)
+    prof_abi_marker(site);
+}
+
+static void begin(enum kind kind, int label, const char *stack) {
+  struct model_range *range = &model.ranges[model.count++];
+  *range = (struct model_range){kind, label, true, model.is_on, fake_now, 0, 0};
+  if (kind == MARKER) mark(label, false);
+  if (kind == SPAN) range->handle = prof_span_begin(names[label]);
+  if (kind != CALL) return;
+  const char *frame = stack - (ptrdiff_t)++model.call_depth * FRAME_SIZE;
+  if (control_is_recording()) range->handle = prof_abi_begin(&call_sites[label], frame);
+}
+
+/* Calls end in order; a marker or a span ends the latest of its label. */
+static bool end(enum kind kind, int label) {
+  for (struct model_range *range = model.ranges + model.count; range-- > model.ranges;) {
+    if (!range->is_open || range->kind != kind || (kind != CALL && range->label != label)) continue;
+    range->is_open = false;
+    range->end = fake_now;
+    if (kind == MARKER) mark(label, true);
+    if (kind == SPAN) prof_span_end(range->handle);
+    if (kind == CALL && range->handle) prof_abi_end(range->handle);
+    model.call_depth -= kind == CALL;
+    return true;
+  }
+  return false;
+}
+
+static void reset(void) {
+  prof_reset();
+  for (int i = 0; i < model.count; i++) model.ranges[i].is_recorded = false;
+  memset(model.total, 0, sizeof model.total);
+  memset(model.self, 0, sizeof model.self);
+}
+
+static void set_switch(bool is_on) {
+  (is_on ? prof_enable : prof_disable)();
+  model.is_on = is_on;
+}
+
+static void check_range(const struct profile_range *actual, int label) {
+  uint64_t count = 0, open = 0, sum = 0, min = UINT64_MAX, max = 0;
+  for (const struct model_range *range = model.ranges; range < model.ranges + model.count; range++) {
+    if (!range->is_recorded || range->label != label) continue;
+    uint64_t duration = (range->is_open ? fake_now : range->end) - range->start;
+    count++;
+    open += range->is_open;
+    sum += duration;
+    min = min_u64(min, duration);
+    max = max_u64(max, duration);
+  }
+  assert_string_equal(actual->label, names[label]);
+  assert_int_equal(actual->count, count);
+  assert_int_equal(actual->open_count, open);
+  assert_int_equal(actual->abandoned_count, 0);
+  assert_int_equal(actual->total_ns, model.total[label]);
+  assert_int_equal(actual->self_ns, model.self[label]);
+  assert_int_equal(actual->mean_ns, (sum + count / 2) / max_u64(count, 1));
+  assert_int_equal(actual->min_ns, min);
+  assert_int_equal(actual->max_ns, max);
+}
+
+static void check_tree(const struct profile *profile) {
+  for (uint32_t index = 0; index < profile->node_count; index++) {
+    const struct profile_node *node = &profile->nodes[index];
+    uint64_t total = node->self_ns;
+    for (size_t i = 0; i < profile->node_count; i++)
+      if (profile->nodes[i].parent == index) total += profile->nodes[i].total_ns;
+    assert_int_equal(node->total_ns, total);
+    for (uint32_t above = node->parent; above != PROFILE_NO_PARENT;
+         above = profile->nodes[above].parent)
+      assert_int_not_equal(profile->nodes[above].range, node->range);
+  }
+}
+
+static void check(void) {
+  struct scratch scratch = {0};
+  struct profile profile = {0};
+  assert_true(snapshot_take(&profile, &scratch));
+  bool is_seen[LABELS] = {0};
+  size_t row = 0;
+  for (const struct model_range *range = model.ranges; range < model.ranges + model.count; range++) {
+    if (!range->is_recorded || is_seen[range->label]) continue;
+    is_seen[range->label] = true;
+    assert_true(row < profile.range_count);
+    check_range(&profile.ranges[row++], range->label);
+  }
+  assert_int_equal(profile.range_count, row);
+  check_tree(&profile);
+  scratch_free(&scratch);
+}
+
+static void step(const char *stack) {
+  static const enum kind kinds[] = {CALL, CALL, MARKER, MARKER, SPAN};
+  int choice = pick(100), label = pick(LABELS);
+  enum kind kind = kinds[pick(LENGTH_OF(kinds))];
+  if (choice < 42)
+    begin(kind, label, stack);
+  else if (choice < 90)
+    end(kind, label);
+  else if (choice < 96)
+    set_switch(choice < 94);
+  else if (choice < 97)
+    reset();
+  else
+    check();
+  pass_time(pick(20) ? pick(100) : pick(200000));
+}
+
+TEST(random_sequences_agree_with_the_model) {
+  for (int label = 0; label < LABELS; label++) {
+    call_sites[label] = (struct prof_abi_site){.label = names[label], .file = __FILE__};
+    marker_sites[label][0] = marker_sites[label][1] = call_sites[label];
+    marker_sites[label][1].flags = PROF_ABI_SITE_MARKER_END;
+  }
+  for (int seed = 1; seed <= SEEDS; seed++) {
+    srand48(seed);
+    model.count = 0;
+    reset();
+    set_switch(seed % 2 == 0);
+    for (int i = 0; i < STEPS; i++) step(__builtin_frame_address(0));
+    check();
+    for (int label = 0; label < LABELS; label++)
+      while (end(CALL, label) || end(MARKER, label) || end(SPAN, label)) pass_time(1);
+    check();
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(random_sequences_agree_with_the_model)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# The Debian and Ubuntu packages that each step needs. Sourced by tools/dev and .ci/run.
+
+LINT_CLANG_VERSION=19
+
+is_installed() {
+  dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+install_missing() {
+  # On other systems the user installs them, and CMake says what it cannot find.
+  command -v dpkg-query >/dev/null || return 0
+  local package missing=() as_root=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "error: that needs root, and there is no sudo; install them as root and try again" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get -qq update
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+default_clang_version() { clang -dumpversion | cut -d. -f1; }
+
+installed_clang_versions() {
+  local compiler version
+  for compiler in /usr/lib/llvm-*/bin/clang; do
+    version=${compiler//[^0-9]/}
+    if ((${version:-0} >= 14)); then echo "$version"; fi
+  done
+}
+
+install_for_building() {
+  command -v clang >/dev/null || install_missing clang
+  local version plugin_packages=()
+  version=$(default_clang_version)
+  if ((version < 14)); then
+    echo "error: the default clang is version $version, and profrewrite needs 14 or later" >&2
+    return 1
+  fi
+  # A Clang from elsewhere brings its own development files.
+  if [[ $(readlink -f "$(command -v clang)") == /usr/lib/llvm-* ]]; then
+    plugin_packages=("libclang-$version-dev" "llvm-$version-dev")
+  fi
+  install_missing build-essential cmake ninja-build "${plugin_packages[@]}"
+}
+
+install_for_testing() {
+  install_for_building
+  local version packages=(python3 libcmocka-dev duktape-dev googletest csmith libcsmith-dev
+    pocl-opencl-icd ocl-icd-opencl-dev)
+  for version in $(installed_clang_versions); do
+    packages+=({libclang,llvm,libclang-rt}-"$version"-dev "llvm-$version-tools"
+      {lld,clang-tools}-"$version")
+  done
+  # Only one version of OpenMP can be installed, and it serves every Clang.
+  compgen -G '/usr/lib/llvm-*/lib/libomp.so' >/dev/null || packages+=(libomp-dev)
+  install_missing "${packages[@]}"
+}
+
+install_for_linting() {
+  install_for_testing
+  install_missing clang{,-format,-tidy}-$LINT_CLANG_VERSION {libclang,llvm}-$LINT_CLANG_VERSION-dev \
+    shellcheck flake8 mypy git
+}
