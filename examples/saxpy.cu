@@ -1,7 +1,7 @@
 // A kernel launch returns at once, yet each range holds its kernels' time: the runtime waits.
 //
-//   clang++ -fplugin=libprofrewrite.so --offload-arch=sm_80 saxpy.cu -L/usr/local/cuda/lib64 -lcudart
-//   nvcc -ccbin clang++ -Xcompiler -fplugin=libprofrewrite.so saxpy.cu
+//   clang++ -fplugin=libprofrewrite.so --offload-arch=sm_80 saxpy.cu -L/usr/local/cuda/lib64
+//   -lcudart nvcc -ccbin clang++ -Xcompiler -fplugin=libprofrewrite.so saxpy.cu
 #include <cstdio>
 #include <vector>
 

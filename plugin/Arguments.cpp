@@ -8,9 +8,8 @@ using namespace llvm;
 namespace profrewrite {
 
 static bool isIdentifier(StringRef Name) {
-  return !Name.empty() && !isDigit(Name.front()) && all_of(Name, [](char C) {
-    return isAlnum(C) || C == '_' || C == '$' || !isASCII(C);
-  });
+  return !Name.empty() && !isDigit(Name.front()) &&
+         all_of(Name, [](char C) { return isAlnum(C) || C == '_' || C == '$' || !isASCII(C); });
 }
 
 std::vector<std::string> Arguments::parse(const std::vector<std::string> &Words) {

@@ -60,6 +60,8 @@ prepend("LIBRARY_PATH", f"{build}/lib", *openmp)
 prepend("PYTHONPATH", f"{source}/test/support")
 config.environment["LD_RUN_PATH"] = f"{build}/lib"
 config.environment["SANITIZED_RUNTIMES"] = lit_config.params.get("sanitized", "")
+# The runtime never calls malloc, so a leak would be that of a test program or of its libraries.
+config.environment["ASAN_OPTIONS"] = "detect_leaks=0"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 is_thorough = bool(os.environ.get("PROFREWRITE_THOROUGH"))

@@ -31,11 +31,17 @@ install_missing() {
 
 default_clang_version() { clang -dumpversion | cut -d. -f1; }
 
+# Other packages bring in a Clang as a library of theirs, as PoCL does. Of those, only the versions
+# that CI covers count.
 installed_clang_versions() {
   local compiler version
   for compiler in /usr/lib/llvm-*/bin/clang; do
     version=${compiler//[^0-9]/}
-    if ((${version:-0} >= 14)); then echo "$version"; fi
+    ((${version:-0} >= 14)) || continue
+    if [[ $version =~ ^(14|19|22|$(default_clang_version))$ ]] ||
+      is_installed "libclang-$version-dev"; then
+      echo "$version"
+    fi
   done
 }
 

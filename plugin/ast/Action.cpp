@@ -42,7 +42,8 @@ class Action : public PluginASTAction {
 
   bool ParseArgs(const CompilerInstance &Compiler, const std::vector<std::string> &Words) override {
     std::vector<std::string> Mistakes = Args.parse(Words);
-    for (const std::string &Mistake : Mistakes) Reporter(Compiler.getDiagnostics()).error({}, Mistake);
+    for (const std::string &Mistake : Mistakes)
+      Reporter(Compiler.getDiagnostics()).error({}, Mistake);
     return Mistakes.empty();
   }
 

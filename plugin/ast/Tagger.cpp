@@ -93,8 +93,8 @@ private:
     auto *Tag = VarDecl::Create(*Context, &Function, Location, Location,
                                 &Context->Idents.get("__profrewrite_tag"), Type,
                                 Context->getTrivialTypeSourceInfo(Type), SC_None);
-    Tag->setInit(
-        IntegerLiteral::Create(*Context, llvm::APInt(Context->getIntWidth(Type), 0), Type, Location));
+    Tag->setInit(IntegerLiteral::Create(*Context, llvm::APInt(Context->getIntWidth(Type), 0), Type,
+                                        Location));
     Tag->setImplicit();
     Tag->addAttr(annotationFor(Where));
     Tag->addAttr(NoDebugAttr::CreateImplicit(*Context));

@@ -34,7 +34,9 @@ public:
         AttachType(
             FunctionType::get(Builder.getVoidTy(), {Pointer, Calls.Int32, Calls.Int32}, false)) {}
 
-  void buildExplicit() { attachAndReturn(M.getOrInsertFunction(AttachName, AttachType).getCallee()); }
+  void buildExplicit() {
+    attachAndReturn(M.getOrInsertFunction(AttachName, AttachType).getCallee());
+  }
 
   void buildLoader() {
     Errno = Builder.CreateCall(
@@ -86,11 +88,10 @@ private:
   }
 
   void attachAndReturn(Value *Attach) {
-    Builder.CreateCall(AttachType,
-                       Builder.CreatePointerCast(Attach, compat::pointerTo<PointerType>(AttachType)),
-                       {Builder.CreatePointerCast(Calls.link(), Pointer),
-                        Builder.getInt32(PROF_ABI_VERSION),
-                        Builder.getInt32(Options.DefaultOff ? PROF_ABI_DEFAULT_OFF : 0)});
+    Builder.CreateCall(
+        AttachType, Builder.CreatePointerCast(Attach, compat::pointerTo<PointerType>(AttachType)),
+        {Builder.CreatePointerCast(Calls.link(), Pointer), Builder.getInt32(PROF_ABI_VERSION),
+         Builder.getInt32(Options.DefaultOff ? PROF_ABI_DEFAULT_OFF : 0)});
     finish();
   }
 

@@ -1,5 +1,6 @@
 // Walks the paths of the control-flow graph once for each begin. A path remembers the outcome of
-// each condition that the function tests twice, so that `if (on) begin ... if (on) end` is balanced.
+// each condition that the function tests twice, so that `if (on) begin ... if (on) end` is
+// balanced.
 #include "select/Balance.h"
 
 #include <map>
@@ -108,8 +109,9 @@ void checkBalance(const FunctionDecl &Function, ArrayRef<Marker> Markers, Report
     PathWalk Walk(*Graph, Tests, Begin, Markers);
     if (!Walk.ReachesEnd || Walk.OpenExits.empty() ||
         !Report.warning(Begin.Call->getBeginLoc(),
-                        "'" + Begin.Where.Label + "' is not ended on every path; add the end, or "
-                                                  "use PROF_SCOPE from <prof/prof.h>"))
+                        "'" + Begin.Where.Label +
+                            "' is not ended on every path; add the end, or "
+                            "use PROF_SCOPE from <prof/prof.h>"))
       continue;
     std::set<SourceLocation> Exits;
     for (const CFGBlock *Block : Walk.OpenExits) Exits.insert(placeOfExit(*Block, Function));

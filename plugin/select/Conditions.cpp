@@ -106,7 +106,8 @@ void Conditions::apply(const Stmt &Statement, Facts &Known) const {
       assign(variableNamedBy(Unary->getSubExpr()), nullptr, Known);
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(&Statement)) {
     for (const Decl *Declared : Declarations->decls())
-      if (const auto *Variable = dyn_cast<VarDecl>(Declared); Variable && !Variable->isStaticLocal())
+      if (const auto *Variable = dyn_cast<VarDecl>(Declared);
+          Variable && !Variable->isStaticLocal())
         assign(Variable, Variable->getInit(), Known);
   }
 }

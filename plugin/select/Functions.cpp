@@ -71,8 +71,8 @@ static const char *obstacleIn(const FunctionDecl &Function) {
 
 // nvcc adds these to the host code, and copies a kernel's annotations to some of them.
 static bool isMadeByNvcc(const FunctionDecl &Function) {
-  static constexpr llvm::StringLiteral Prefixes[] = {"__wrapper__device_stub_", "__device_stub_",
-                                                     "__nv_", "____nv_", "__sti____cuda", "__cuda"};
+  static constexpr llvm::StringLiteral Prefixes[] = {
+      "__wrapper__device_stub_", "__device_stub_", "__nv_", "____nv_", "__sti____cuda", "__cuda"};
   const IdentifierInfo *Name = Function.getIdentifier();
   return Name && llvm::any_of(Prefixes, [&](StringRef Prefix) {
            return Name->getName().take_front(Prefix.size()) == Prefix;
@@ -118,7 +118,7 @@ static bool isOpenToPatterns(const FunctionDecl &Function, const Arguments &Args
   return (!Args.Functions.empty() || !Args.Files.empty()) && !Function.isImplicit() &&
          !Function.hasAttr<NoInstrumentFunctionAttr>() && !isMarkerOfHeader(Function) &&
          !Function.getASTContext().getSourceManager().isInSystemHeader(Function.getLocation()) &&
- !isInCudaToolkit(Function);
+         !isInCudaToolkit(Function);
 }
 
 std::optional<Site> selectFunction(const FunctionDecl &Definition, const Arguments &Args,
@@ -134,9 +134,8 @@ std::optional<Site> selectFunction(const FunctionDecl &Definition, const Argumen
       Report.warning(Definition.getLocation(), "'" + Label + "' is not profiled: " + Obstacle);
     return std::nullopt;
   }
-  if (!Marks.Selects &&
-      (matchesAny(Args.Exclude, Label) ||
-       !(matchesAny(Args.Functions, Label) || matchesFile(Args.Files, Definition))))
+  if (!Marks.Selects && (matchesAny(Args.Exclude, Label) || !(matchesAny(Args.Functions, Label) ||
+                                                              matchesFile(Args.Files, Definition))))
     return std::nullopt;
 
   Site Result = siteAt(Definition.getASTContext(), Definition.getLocation());

@@ -26,7 +26,8 @@ static bool isMarkerFunction(const FunctionDecl &Function, const Arguments &Args
   QualType Label = Function.getParamDecl(0)->getType(), Flag = Function.getParamDecl(1)->getType();
   return Function.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
          !Function.isVariadic() && Function.getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
-         Context.hasSameUnqualifiedType(Label, Context.getPointerType(Context.CharTy.withConst())) &&
+         Context.hasSameUnqualifiedType(Label,
+                                        Context.getPointerType(Context.CharTy.withConst())) &&
          (Flag->isBooleanType() || Flag->isSpecificBuiltinType(BuiltinType::Int));
 }
 

@@ -1,5 +1,6 @@
 /* System calls, made directly: libc's wrappers are cancellation points, and the program may have
- * replaced them with instrumented ones. Safe on any thread and in signal handlers; may set errno. */
+ * replaced them with instrumented ones. Safe on any thread and in signal handlers; may set errno.
+ */
 #ifndef PROF_BASE_SYSTEM_H
 #define PROF_BASE_SYSTEM_H
 

@@ -45,6 +45,5 @@ void publish_to_stream(FILE *file, const char *label, size_t iterations) {
   struct stream stream = {.file = file};
   publish(&(struct text){.deliver = deliver_to_stream, .destination = &stream},
           (struct profile){.moment = PROFILE_WHILE_RUNNING}, &style);
-  if (stream.error)
-    warn("prof_print could not write to its stream: %s", strerror(stream.error));
+  if (stream.error) warn("prof_print could not write to its stream: %s", strerror(stream.error));
 }

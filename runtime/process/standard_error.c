@@ -62,9 +62,9 @@ void standard_error_stop_waiting(void) { STORE_RELAXED(impatient, true); }
  * error. That counts as closed. */
 static int find_standard_error(void) {
   uint64_t file = file_on(STDERR_FILENO);
-  bool is_meant = file != NO_FILE && (file == original_file ||
-                                      file == LOAD_RELAXED(redirected_file) ||
-                                      file == file_on(STDOUT_FILENO));
+  bool is_meant =
+      file != NO_FILE && (file == original_file || file == LOAD_RELAXED(redirected_file) ||
+                          file == file_on(STDOUT_FILENO));
   return is_meant ? STDERR_FILENO : intact_copy();
 }
 

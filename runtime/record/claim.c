@@ -10,8 +10,7 @@
 enum { SMALLEST_SIGNAL_FRAME = 512 };
 
 bool claim_was_left(const struct recorder *thread, uintptr_t earlier, uintptr_t stack_position) {
-  return recorder_same_stack(thread, stack_position, earlier) &&
-         !system_on_signal_stack();
+  return recorder_same_stack(thread, stack_position, earlier) && !system_on_signal_stack();
 }
 
 static void empty_after_reset(struct recorder *recorder, uint64_t epoch) {

@@ -34,8 +34,14 @@ struct clock_rate {
 };
 struct clock_rate clock_rate(void);
 
-static inline uint64_t clock_to_ns(struct clock_rate rate, uint128 ticks) {
-  return (uint64_t)((ticks * rate.nanoseconds + rate.ticks / 2) / rate.ticks);
+/* Rounded once, so that a mean lies between its minimum and its maximum. */
+static inline uint64_t clock_mean_ns(struct clock_rate rate, uint64_t ticks, uint64_t count) {
+  uint128 divisor = (uint128)rate.ticks * count;
+  return (uint64_t)(((uint128)ticks * rate.nanoseconds + divisor / 2) / divisor);
+}
+
+static inline uint64_t clock_to_ns(struct clock_rate rate, uint64_t ticks) {
+  return clock_mean_ns(rate, ticks, 1);
 }
 
 #endif

@@ -1,4 +1,5 @@
-/* What all threads share: the recording switch, the mode word, and the pause. Safe on any thread. */
+/* What all threads share: the recording switch, the mode word, and the pause. Safe on any thread.
+ */
 #ifndef PROF_RECORD_CONTROL_H
 #define PROF_RECORD_CONTROL_H
 

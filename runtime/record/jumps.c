@@ -44,7 +44,8 @@ void jumps_return_to_frame(struct recorder *recorder, uintptr_t frame, uint64_t 
   leave_calls_above(recorder, not_deeper_than(recorder, frame), now);
 }
 
-/* An open range in the same frame is a caller that this call was inlined into, or a dead sibling. */
+/* An open range in the same frame is a caller that this call was inlined into, or a dead sibling.
+ */
 void jumps_notice_at_begin(struct recorder *recorder, uintptr_t frame, uintptr_t call_address) {
   struct open_range *base = not_deeper_than(recorder, frame);
   for (struct open_range *range = base; range->frame == frame; range = range->below)

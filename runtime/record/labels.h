@@ -1,5 +1,6 @@
 /* The labels of the process: one record for each distinct text, copied so that it outlives the
- * library that it came from. Lock-free, so safe on any thread, in signal handlers and across fork. */
+ * library that it came from. Lock-free, so safe on any thread, in signal handlers and across fork.
+ */
 #ifndef PROF_RECORD_LABELS_H
 #define PROF_RECORD_LABELS_H
 

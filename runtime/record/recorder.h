@@ -79,7 +79,7 @@ struct recorder {
   /* The thread's first recorder, which alone uses the fields below. */
   struct recorder *thread;
   _Atomic pid_t thread_id;
-  atomic_bool is_stalled;    /* a handler that interrupted a claim is waiting out a pause */
+  atomic_bool is_stalled;     /* a handler that interrupted a claim is waiting out a pause */
   uintptr_t waiting_position; /* of the call that is waiting for a device, or 0 */
   unsigned exit_rounds;
   void *signal_stack;

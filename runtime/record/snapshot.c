@@ -1,4 +1,5 @@
-/* A recorder whose claim was interrupted is read as it stands, so no walk here trusts its length. */
+/* A recorder whose claim was interrupted is read as it stands, so no walk here trusts its length.
+ */
 #include "record/snapshot.h"
 
 #include "base/sort.h"
@@ -166,7 +167,7 @@ static struct profile_range to_range(const struct label_sum *sum, struct clock_r
                                 .open_count = tally->open_count};
   if (range.is_timed) {
     range.total_ns = clock_to_ns(rate, tally->total);
-    range.mean_ns = (clock_to_ns(rate, tally->sum) + tally->count / 2) / tally->count;
+    range.mean_ns = clock_mean_ns(rate, tally->sum, tally->count);
     range.min_ns = clock_to_ns(rate, tally->min);
     range.max_ns = clock_to_ns(rate, tally->max);
   }

@@ -1,4 +1,5 @@
-/* Turns what the threads have recorded into a profile. Safe on any thread and in signal handlers. */
+/* Turns what the threads have recorded into a profile. Safe on any thread and in signal handlers.
+ */
 #ifndef PROF_RECORD_SNAPSHOT_H
 #define PROF_RECORD_SNAPSHOT_H
 

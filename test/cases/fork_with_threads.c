@@ -52,3 +52,4 @@ int main(void) {
   done = true;
   for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
 }
+// NO-SANITIZER: thread

@@ -31,3 +31,4 @@ int main(void) {
   getrusage(RUSAGE_SELF, &after);
   printf("failures=%d flat=%d\n", failures, after.ru_maxrss - before.ru_maxrss < 8 * 1024);
 }
+// NO-SANITIZER: address

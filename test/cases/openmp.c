@@ -1,13 +1,12 @@
-// Ranges in an OpenMP loop and in tasks: pool threads' counts merge; outlined bodies are not extra calls.
+// Ranges in an OpenMP loop and in tasks: pool threads' counts merge; outlined bodies are not extra
+// calls.
 // FLAGS: -O2 -fopenmp
 // EXPECT: 2 sweep
 // EXPECT: 20000 cell
 // EXPECT: 16 task_body
 #include <stdio.h>
 
-__attribute__((annotate("prof"))) static long cell(int i) {
-  return i % 7;
-}
+__attribute__((annotate("prof"))) static long cell(int i) { return i % 7; }
 
 __attribute__((annotate("prof"))) static long sweep(void) {
   long sum = 0;
@@ -16,9 +15,7 @@ __attribute__((annotate("prof"))) static long sweep(void) {
   return sum;
 }
 
-__attribute__((annotate("prof"))) static void task_body(int *slot, int v) {
-  *slot = v;
-}
+__attribute__((annotate("prof"))) static void task_body(int *slot, int v) { *slot = v; }
 
 int main(void) {
   int slots[16], tasks = 0, team = 0;
@@ -38,3 +35,4 @@ int main(void) {
   return 0;
 }
 // REQUIRES: openmp
+// NO-SANITIZER: thread

@@ -28,3 +28,4 @@ PROF int main(void) {
   size_t size = strlen("hello\n");
   return write(STDOUT_FILENO, memcpy(line, "hello\n", size), size) < 0;
 }
+// NO-SANITIZER: thread

@@ -31,3 +31,4 @@ int main(void) {
   REQUIRE(pthread_create(&thread, NULL, interrupted, stack) == 0);
   pthread_join(thread, NULL);
 }
+// NO-SANITIZER: address

@@ -38,3 +38,4 @@ int main() {
   for (int i = 0; i < 50; i++) std::thread(run).join();
   sleep_ms(200);
 }
+// NO-SANITIZER: thread

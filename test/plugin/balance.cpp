@@ -7,7 +7,7 @@ bool enabled();
 int work();
 
 int early_return(int n) {
-  print("a", true); // expected-warning {{'a' is not ended on every path}}
+  print("a", true);     // expected-warning {{'a' is not ended on every path}}
   if (n < 0) return -1; // expected-note {{leaves here with 'a' open}}
   if (n > 9) throw n;   // expected-note {{leaves here with 'a' open}}
   print("a", false);

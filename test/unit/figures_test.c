@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/sort.h"
+#include "record/clock.h"
 #include "report/figures.h"
 #include "report/report.h"
 #include "unit.h"
@@ -34,6 +35,12 @@ TEST(shares_have_one_decimal) {
   assert_string_equal(spell_share(2, 3).text, "66.7%");
   assert_string_equal(spell_share(UINT64_MAX, UINT64_MAX).text, "100.0%");
   assert_string_equal(spell_share(0, 0).text, "-");
+}
+
+TEST(the_mean_of_equal_durations_is_that_duration) {
+  struct clock_rate rate = {.ticks = 2600, .nanoseconds = 1000};
+  for (uint64_t ticks = 0; ticks < 100; ticks++)
+    assert_int_equal(clock_mean_ns(rate, 2 * ticks, 2), clock_to_ns(rate, ticks));
 }
 
 static void append(void *string, const char *bytes, size_t size) { strncat(string, bytes, size); }
@@ -77,6 +84,7 @@ int main(void) {
       cmocka_unit_test(durations_match_the_golden_file),
       cmocka_unit_test(durations_round_once_and_never_overflow),
       cmocka_unit_test(shares_have_one_decimal),
+      cmocka_unit_test(the_mean_of_equal_durations_is_that_duration),
       cmocka_unit_test(wide_counts_never_touch_their_neighbours),
       cmocka_unit_test(malformed_utf8_is_escaped_byte_by_byte),
       cmocka_unit_test(sorting_keeps_equal_items_in_order),

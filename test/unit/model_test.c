@@ -36,7 +36,8 @@ static int pick(int choices) { return (int)(lrand48() % choices); }
 static void pass_time(uint64_t ticks) {
   bool is_covered[LABELS] = {0};
   int innermost = -1;
-  for (const struct model_range *range = model.ranges; range < model.ranges + model.count; range++) {
+  for (const struct model_range *range = model.ranges; range < model.ranges + model.count;
+       range++) {
     if (!range->is_open || !range->is_recorded) continue;
     if (range->kind == SPAN || !is_covered[range->label]) model.total[range->label] += ticks;
     if (range->kind == SPAN) continue;
@@ -94,7 +95,8 @@ static void set_switch(bool is_on) {
 
 static void check_range(const struct profile_range *actual, int label) {
   uint64_t count = 0, open = 0, sum = 0, min = UINT64_MAX, max = 0;
-  for (const struct model_range *range = model.ranges; range < model.ranges + model.count; range++) {
+  for (const struct model_range *range = model.ranges; range < model.ranges + model.count;
+       range++) {
     if (!range->is_recorded || range->label != label) continue;
     uint64_t duration = (range->is_open ? fake_now : range->end) - range->start;
     count++;
@@ -133,7 +135,8 @@ static void check(void) {
   assert_true(snapshot_take(&profile, &scratch));
   bool is_seen[LABELS] = {0};
   size_t row = 0;
-  for (const struct model_range *range = model.ranges; range < model.ranges + model.count; range++) {
+  for (const struct model_range *range = model.ranges; range < model.ranges + model.count;
+       range++) {
     if (!range->is_recorded || is_seen[range->label]) continue;
     is_seen[range->label] = true;
     assert_true(row < profile.range_count);

@@ -57,7 +57,8 @@ EXPORTED CUresult cuEventRecord(CUevent event, CUstream stream) {
 EXPORTED CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
   BEGIN_CALL(NEEDS_CONTEXT);
   *milliseconds = (float)(end->time - start->time) / 1e6F;
-  return end_call(&call, start->is_pending || end->is_pending ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS);
+  return end_call(&call,
+                  start->is_pending || end->is_pending ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS);
 }
 
 static CUresult end_memory_call(const struct call *call, bool is_release, CUdeviceptr address,
