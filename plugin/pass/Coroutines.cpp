@@ -83,10 +83,11 @@ bool wrapCoroutine(Function &F, const Site &Where, Runtime &Calls) {
     return Place.first != Start && !Dominators.dominates(Start, Place.first);
   });
   // Where a resumption and an end fall on one instruction, they must come in that order.
-  llvm::stable_sort(Events.Places, llvm::less_second());
-
   Value *Handle = Calls.coroutine(Start, Where);
-  for (auto [Before, Event] : Events.Places) Calls.notifyIf(Before, Handle, Event, Handle);
+  for (prof_abi_event Kind :
+       {PROF_ABI_COROUTINE_RESUME, PROF_ABI_COROUTINE_SUSPEND, PROF_ABI_COROUTINE_END})
+    for (auto [Before, Event] : Events.Places)
+      if (Event == Kind) Calls.notifyIf(Before, Handle, Event, Handle);
   return true;
 }
 

@@ -18,6 +18,7 @@
 extern char __libc_single_threaded __attribute__((weak));
 
 static const struct r_debug *loader;
+static const char *own_path = "";
 
 /* A library that is never unloaded, as late in the loader's list as is known. */
 static const struct link_map *last_permanent;
@@ -57,6 +58,7 @@ void libraries_start(void) {
   }
   for (const struct link_map *map = loader->r_map; map; map = map->l_next) {
     bool is_ours = map->l_ld == _DYNAMIC;
+    if (is_ours) own_path = map->l_name;
     if (is_ours || map->l_addr == loader->r_ldbase) last_permanent = map;
 #ifdef PROF_STATIC_LIBRARY
     /* Linked into a library, the runtime's handlers must outlive that library's dlclose. */
@@ -138,6 +140,33 @@ bool libraries_bind(struct library_watch *watch, void *table) {
   bool is_bound = search.is_found && bind_symbols(watch, search.path, table);
   leave_loader();
   return is_bound;
+}
+
+static void *open_beside_runtime(const char *file_name) {
+  char path[PATH_MAX];
+  const char *slash = strrchr(own_path, '/');
+  size_t folder_size = slash ? (size_t)(slash + 1 - own_path) : 0,
+         name_size = strlen(file_name) + 1;
+  if (!slash || folder_size + name_size > sizeof path) return NULL;
+  memcpy(path, own_path, folder_size);
+  memcpy(path + folder_size, file_name, name_size);
+  return dlopen(path, RTLD_NOW);
+}
+
+void *libraries_load_own(const char *file_name, const char *symbol, char error[LOAD_ERROR_SIZE]) {
+  error[0] = '\0';
+  if (!loader) {
+    strncat(error, "the program is static", LOAD_ERROR_SIZE - 1);
+    return NULL;
+  }
+  struct dlerror_state state = set_dlerror_aside();
+  void *library = open_beside_runtime(file_name);
+  if (!library) library = dlopen(file_name, RTLD_NOW);
+  void *address = library ? dlsym(library, symbol) : NULL;
+  const char *reason = address ? NULL : dlerror();
+  if (reason) strncat(error, reason, LOAD_ERROR_SIZE - 1);
+  restore_dlerror(state);
+  return address;
 }
 
 void libraries_before_fork(void) {

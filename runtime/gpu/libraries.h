@@ -24,6 +24,12 @@ struct library_watch {
  * dlopen, and makes no system call in any. The thread's dlerror state is kept. */
 bool libraries_bind(struct library_watch *watch, void *table);
 
+enum { LOAD_ERROR_SIZE = 256 };
+
+/* A symbol of a library that lies beside the runtime, or else on the library path. If there is
+ * none, the result is NULL and `error` says why. The thread's dlerror state is kept. */
+void *libraries_load_own(const char *file_name, const char *symbol, char error[LOAD_ERROR_SIZE]);
+
 void libraries_before_fork(void);
 void libraries_after_fork(bool is_child);
 

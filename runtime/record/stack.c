@@ -129,7 +129,7 @@ void stack_repair(struct recorder *recorder) {
 
   for (range = recorder->top; range->below; range = range->below) range->below->above = range;
   recorder->open_markers = 0;
-  while (range != recorder->top) {
+  while (range != recorder->top && range->above) {
     range = range->above;
     range->outer = range->stats->innermost;
     range->stats->innermost = range;

@@ -1,5 +1,5 @@
 // The calls of const and pure functions are neither merged nor dropped.
-// FLAGS: -O2 -Wno-unused-value
+// FLAGS: -O2
 // EXPECT: 11 square
 // EXPECT: 2 peek
 #include "testing.h"
@@ -17,6 +17,6 @@ PROF NO_INLINE int square(int n) { return n * n; }
 PROF NO_INLINE __attribute__((pure)) static int peek(void) { return value; }
 
 int main(void) {
-  square(2);
+  (void)square(2);
   printf("%d %d\n", sum_of_squares(), peek() + peek());
 }

@@ -48,7 +48,7 @@ template void warns_once(long);
 
 struct Options {
   int level;
-  bool *flag;
+  char *flag;
 };
 
 void same_condition(bool on, int rank, Options *options) {

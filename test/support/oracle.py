@@ -71,7 +71,8 @@ def compare(folder, plugin, compile_command, arguments=(), timeout=600):
     """Returns the counts, having checked them."""
     folder.mkdir(parents=True, exist_ok=True)
     output_of(*compile_command, "-o", folder / "oracle", "-fprofile-instr-generate",
-              "-fcoverage-mapping", "-fprofile-update=atomic", "-mllvm", "-runtime-counter-relocation")
+              "-fcoverage-mapping", "-fprofile-update=atomic",
+              "-mllvm", "-runtime-counter-relocation")
     # With %c the counters live in the file, so they also hold the calls of static destructors.
     (folder / "oracle.profraw").unlink(missing_ok=True)
     plain = run(["./oracle", *arguments], timeout, cwd=folder,

@@ -1,5 +1,8 @@
 #include "fake_clock.h"
 
+#ifndef PROF_FAKE_CLOCK
+#define PROF_FAKE_CLOCK
+#endif
 #include "record/clock.h"
 
 uint64_t fake_now = 1;

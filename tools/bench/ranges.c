@@ -44,10 +44,10 @@ RANGE recurse(int depth) {
 
 #define EIGHT(each, a)                                                                             \
   each(a##0) each(a##1) each(a##2) each(a##3) each(a##4) each(a##5) each(a##6) each(a##7)
-#define SIXTY_FOUR(each)                                                                           \
-  EIGHT(each, 0)                                                                                   \
-  EIGHT(each, 1) EIGHT(each, 2) EIGHT(each, 3) EIGHT(each, 4) EIGHT(each, 5) EIGHT(each, 6)        \
-      EIGHT(each, 7)
+// clang-format off
+#define SIXTY_FOUR(each) EIGHT(each, 0) EIGHT(each, 1) EIGHT(each, 2) EIGHT(each, 3) \
+                         EIGHT(each, 4) EIGHT(each, 5) EIGHT(each, 6) EIGHT(each, 7)
+// clang-format on
 #define DEFINE_SIBLING(number)                                                                     \
   RANGE sibling_##number(void) { KEEP(); }
 #define CALL_SIBLING(number) sibling_##number();
