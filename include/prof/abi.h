@@ -48,6 +48,9 @@ enum prof_abi_event {
   PROF_ABI_COROUTINE_RESUME = 8,  /* these three take the result of prof_abi_coroutine, */
   PROF_ABI_COROUTINE_SUSPEND = 9, /* and may be repeated */
   PROF_ABI_COROUTINE_END = 10,
+  PROF_ABI_CAPTURE_BEGINS = 11, /* this CUDA stream is about to be captured */
+  PROF_ABI_CAPTURE_ENDED = 12,  /* and is no longer, or never was */
+  PROF_ABI_HOST_FUNCTION = 13,  /* 1 on entering a CUDA host function, 0 on leaving it */
 };
 
 /* `frame` is the address of the function's return address. It is compared, never followed.

@@ -17,6 +17,8 @@ typedef uint64_t prof_span;
 /* Returns when the device has finished all the work queued so far. */
 typedef void (*prof_sync_callback)(void *context);
 
+enum prof_memory { PROF_MEMORY_HOST, PROF_MEMORY_DEVICE };
+
 #ifndef PROF_DISABLE
 
 /* Switch recording, for all threads. A range is recorded if recording was on when it began. */
@@ -34,8 +36,13 @@ void prof_end(const char *label);
 prof_span prof_span_begin(const char *label);
 void prof_span_end(prof_span span);
 
+/* For an allocator that CUPTI cannot see, such as a pool: it has handed out, or taken back, so many
+ * bytes. The report then gives each range's allocations and peak. */
+void prof_allocated(enum prof_memory memory, size_t bytes);
+void prof_freed(enum prof_memory memory, size_t bytes);
+
 /* Prints the report so far: one label's row, or every label's for NULL. A null `out` is stderr.
- * With `iterations` above 1, each label's total for one iteration follows the table. */
+ * With `iterations` above 0, it also gives figures for one of so many iterations. */
 void prof_print(FILE *out, const char *label, size_t iterations);
 
 /* Has `callback` called before the clock is read at each begin and end, on the range's thread, to
@@ -65,6 +72,8 @@ void prof_detail_scope_end(const uint64_t *token);
 #define prof_end(label) PROF_DETAIL_IGNORE(label)
 #define prof_span_begin(label) (PROF_DETAIL_IGNORE(label), (prof_span)0)
 #define prof_span_end(span) PROF_DETAIL_IGNORE(span)
+#define prof_allocated(memory, bytes) (PROF_DETAIL_IGNORE(memory), PROF_DETAIL_IGNORE(bytes))
+#define prof_freed(memory, bytes) (PROF_DETAIL_IGNORE(memory), PROF_DETAIL_IGNORE(bytes))
 #define prof_print(out, label, iterations)                                                         \
   (PROF_DETAIL_IGNORE(out), PROF_DETAIL_IGNORE(label), PROF_DETAIL_IGNORE(iterations))
 #define prof_set_sync(callback, context) (PROF_DETAIL_IGNORE(callback), PROF_DETAIL_IGNORE(context))

@@ -1,18 +1,13 @@
 #include "pass/Events.h"
 
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+#include "pass/CallSites.h"
 
 using namespace llvm;
 
 namespace profrewrite {
 namespace {
-
-Instruction *after(CallBase &Call) {
-  auto *Invoke = dyn_cast<InvokeInst>(&Call);
-  if (!Invoke) return Call.getNextNode();
-  return &*SplitEdge(Invoke->getParent(), Invoke->getNormalDest())->getFirstInsertionPt();
-}
 
 void reportSetjmp(CallBase &Call, prof_abi_event Event, Runtime &Calls) {
   if (!Call.getType()->isIntegerTy()) return;
@@ -47,15 +42,6 @@ const WatchedCalls Watched[] = {
     {{"__cxa_begin_catch"}, reportFrame, PROF_ABI_CAUGHT, false},
     {{"exit", "quick_exit"}, reportFrame, PROF_ABI_EXITING, false},
 };
-
-SmallVector<CallBase *> callsTo(Function *Callee) {
-  SmallVector<CallBase *> Calls;
-  if (!Callee || Callee->hasLocalLinkage()) return Calls;
-  for (User *Use : Callee->users())
-    if (auto *Call = dyn_cast<CallBase>(Use))
-      if (Call->getCalledOperand() == Callee && !Call->isMustTailCall()) Calls.push_back(Call);
-  return Calls;
-}
 
 void reportReturnsOfMain(Function *Main, Runtime &Calls) {
   // In C, main may call itself.

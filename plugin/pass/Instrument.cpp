@@ -5,6 +5,7 @@
 
 #include "Compat.h"
 #include "pass/Coroutines.h"
+#include "pass/Cuda.h"
 #include "pass/Events.h"
 #include "pass/Runtime.h"
 #include "pass/Stub.h"
@@ -75,8 +76,10 @@ bool instrumentModule(Module &M, const LinkOptions &Options) {
     wrapFunction(*F, Where, Calls);
   }
   bool HasEvents = reportEvents(M, Calls, HasSites);
-  if (HasSites || Options.DefaultOff) addStub(M, Calls, Options);
-  return Found.HasChangedModule || HasEvents || Options.DefaultOff;
+  // A library with no ranges of its own must still report these, so it needs the stub too.
+  bool NeedsStub = reportCudaEvents(M, Calls) || HasSites || Options.DefaultOff;
+  if (NeedsStub) addStub(M, Calls, Options);
+  return Found.HasChangedModule || HasEvents || NeedsStub;
 }
 
 } // namespace profrewrite

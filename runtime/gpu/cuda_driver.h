@@ -12,8 +12,18 @@ bool cuda_attach(void);
 /* Whether the driver is attached and the program has initialised it. */
 bool cuda_is_initialised(void);
 
+/* Whether the driver made the calling thread, as it does to run host functions. No CUDA call. */
+bool cuda_started_this_thread(void);
+
+enum cuda_wait_result { CUDA_HAS_NO_CONTEXT, CUDA_HAS_WAITED, CUDA_IS_CAPTURING };
+
 /* Waits for the thread's current context. With `for_all_devices`, or with no current context, waits
- * for the primary context of every device in use too. Returns whether there was any context. */
-bool cuda_wait(bool for_all_devices);
+ * for the primary context of every device in use too. */
+enum cuda_wait_result cuda_wait(bool for_all_devices);
+
+bool cuda_has_context(void);
+
+/* Needs a current context. */
+void cuda_switch_profiler(bool is_on);
 
 #endif

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <link.h>
+#include <pthread.h>
 #include <string.h>
 
 #include "base/system.h"
@@ -25,6 +26,10 @@ static const struct link_map *last_permanent;
 
 /* glibc keeps dlerror's state in a thread-local pointer, at this distance from errno; or 0. */
 static intptr_t dlerror_state_offset;
+
+/* From what glibc tells debuggers of a thread's descriptor; or 0. */
+static uint32_t start_routine_offset;
+static int (*find_object)(void *address, void *result);
 
 static atomic_uint threads_in_loader, forks_in_progress;
 
@@ -49,6 +54,10 @@ static void restore_dlerror(struct dlerror_state state) {
   if (state.slot) *state.slot = state.saved;
 }
 
+static void *private_symbol(const char *name) {
+  return dlvsym ? dlvsym(RTLD_DEFAULT, name, "GLIBC_PRIVATE") : NULL;
+}
+
 void libraries_start(void) {
   if (!_DYNAMIC || !dlopen || !dlsym || !dlerror) return;
   loader = dlsym(RTLD_DEFAULT, "_r_debug");
@@ -65,11 +74,27 @@ void libraries_start(void) {
     if (is_ours && map->l_name[0]) dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 #endif
   }
-  void *state = dlvsym ? dlvsym(RTLD_DEFAULT, "__libc_dlerror_result", "GLIBC_PRIVATE") : NULL;
-  if (state)
-    dlerror_state_offset = (intptr_t)state - (intptr_t)&errno;
-  else
-    dlerror();
+  void *state = private_symbol("__libc_dlerror_result");
+  if (state) dlerror_state_offset = (intptr_t)state - (intptr_t)&errno;
+  const struct {
+    uint32_t bits, count, offset;
+  } *field = private_symbol("_thread_db_pthread_start_routine");
+  if (field) start_routine_offset = field->offset;
+  *(void **)&find_object = dlsym(RTLD_DEFAULT, "_dl_find_object");
+  dlerror();
+}
+
+bool libraries_started_this_thread(uintptr_t code) {
+  /* struct dl_find_object, which is only in glibc 2.35 and later. */
+  struct {
+    uint64_t flags;
+    uintptr_t start, end;
+    uint64_t rest[16];
+  } library;
+  if (!start_routine_offset || !find_object || find_object((void *)code, &library) != 0)
+    return false;
+  uintptr_t routine = *(const uintptr_t *)(pthread_self() + start_routine_offset);
+  return routine >= library.start && routine < library.end;
 }
 
 /* A thread that held one of the loader's locks at a fork would leave it held in the child. */

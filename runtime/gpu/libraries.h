@@ -24,6 +24,9 @@ struct library_watch {
  * dlopen, and makes no system call in any. The thread's dlerror state is kept. */
 bool libraries_bind(struct library_watch *watch, void *table);
 
+/* Whether the calling thread's start routine is in the same library as `code`. Takes no lock. */
+bool libraries_started_this_thread(uintptr_t code);
+
 enum { LOAD_ERROR_SIZE = 256 };
 
 /* A symbol of a library that lies beside the runtime, or else on the library path. If there is

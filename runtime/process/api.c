@@ -7,9 +7,11 @@
 #include "process/lifecycle.h"
 #include "process/publish.h"
 #include "process/standard_error.h"
+#include "record/boundary.h"
 #include "record/calls.h"
 #include "record/control.h"
 #include "record/markers.h"
+#include "record/peaks.h"
 #include "record/tasks.h"
 
 static bool is_usable(const char *label, const char *function) {
@@ -25,9 +27,17 @@ static struct label *recorded_label(const char *text, const char *file, uint32_t
   return label ? label : label_for_excess();
 }
 
-EXPORTED void prof_enable(void) { control_switch(SWITCH_BY_PROGRAM, true); }
-EXPORTED void prof_disable(void) { control_switch(SWITCH_BY_PROGRAM, false); }
-EXPORTED void prof_reset(void) { control_reset(); }
+static void switch_recording(bool is_on) {
+  lifecycle_start();
+  control_switch(SWITCH_BY_PROGRAM, is_on);
+  int saved_errno = errno;
+  if (sync_request_profiler(is_on)) boundary_close(boundary_open(STACK_POSITION(), NO_WAIT));
+  errno = saved_errno;
+}
+
+EXPORTED void prof_enable(void) { switch_recording(true); }
+EXPORTED void prof_disable(void) { switch_recording(false); }
+EXPORTED void prof_reset(void) { lifecycle_reset(); }
 
 EXPORTED void prof_begin(const char *label) {
   if (is_usable(label, "prof_begin")) markers_begin_text(label);
@@ -56,6 +66,26 @@ EXPORTED uint64_t prof_detail_scope_begin(const char *label, const char *file, i
 
 EXPORTED void prof_detail_scope_end(const uint64_t *token) {
   if (*token) prof_abi_end(*token);
+}
+
+static void change_memory(enum prof_memory memory, size_t bytes, int sign) {
+  static atomic_bool warned;
+  lifecycle_start();
+  if ((memory == PROF_MEMORY_HOST || memory == PROF_MEMORY_DEVICE) && bytes <= INT64_MAX)
+    peaks_change_level(memory == PROF_MEMORY_HOST ? MEMORY_HOST : MEMORY_DEVICE,
+                       sign * (int64_t)bytes);
+  else if (first_time(&warned))
+    warn("prof_allocated or prof_freed was given memory %d and %lu bytes, and is ignored; pass "
+         "PROF_MEMORY_HOST or PROF_MEMORY_DEVICE, and a size that is not negative",
+         (int)memory, bytes);
+}
+
+EXPORTED void prof_allocated(enum prof_memory memory, size_t bytes) {
+  change_memory(memory, bytes, 1);
+}
+
+EXPORTED void prof_freed(enum prof_memory memory, size_t bytes) {
+  change_memory(memory, bytes, -1);
 }
 
 EXPORTED void prof_print(FILE *out, const char *label, size_t iterations) {

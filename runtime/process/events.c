@@ -3,15 +3,17 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "gpu/capture.h"
 #include "gpu/sync.h"
 #include "process/standard_error.h"
+#include "record/boundary.h"
 #include "record/claim.h"
 #include "record/clock.h"
 #include "record/jumps.h"
 #include "record/tasks.h"
 
 static uint64_t follow_jump(uint32_t event, uint64_t value, uintptr_t stack_position) {
-  struct recorder *recorder = this_thread ? claim_acquire(threads_attach(), stack_position) : NULL;
+  struct recorder *recorder = boundary_visit(stack_position).recorder;
   if (!recorder) return 0;
   uint64_t next_token = recorder->next_token;
   if (event != PROF_ABI_BEFORE_SETJMP && recorder->top != &recorder->bottom) {
@@ -26,6 +28,12 @@ static uint64_t follow_jump(uint32_t event, uint64_t value, uintptr_t stack_posi
   }
   claim_release(recorder);
   return next_token;
+}
+
+static void follow_host_function(bool is_entered) {
+  struct recorder *thread = threads_attach();
+  if (thread && (is_entered || thread->sync.host_functions))
+    thread->sync.host_functions += is_entered ? 1 : -1;
 }
 
 static uint64_t dispatch(uint32_t event, uint64_t value, uintptr_t stack_position) {
@@ -53,6 +61,15 @@ static uint64_t dispatch(uint32_t event, uint64_t value, uintptr_t stack_positio
     break;
   case PROF_ABI_COROUTINE_END:
     tasks_end(value);
+    break;
+  case PROF_ABI_CAPTURE_BEGINS:
+    capture_begins(value);
+    break;
+  case PROF_ABI_CAPTURE_ENDED:
+    capture_ended(value);
+    break;
+  case PROF_ABI_HOST_FUNCTION:
+    follow_host_function(value);
     break;
   default:
     break;

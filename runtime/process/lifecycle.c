@@ -6,7 +6,9 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "gpu/activity.h"
 #include "gpu/libraries.h"
+#include "gpu/nvtx.h"
 #include "gpu/sync.h"
 #include "process/final_report.h"
 #include "process/options.h"
@@ -16,9 +18,17 @@
 #include "record/clock.h"
 #include "record/control.h"
 #include "record/threads.h"
+#include "record/work.h"
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): libc's, and declared in no C header */
 int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
+
+void lifecycle_reset(void) {
+  control_reset();
+  work_reset();
+  activity_reset();
+  sync_reset();
+}
 
 static void before_fork(void) {
   int saved_errno = errno;
@@ -29,7 +39,8 @@ static void before_fork(void) {
 static void begin_child(void) {
   int saved_errno = errno;
   control_begin_process();
-  control_reset();
+  lifecycle_reset();
+  activity_stop_in_child();
   threads_keep_only_caller();
   standard_error_drop_copy();
   sync_after_fork_in_child();
@@ -51,6 +62,8 @@ void lifecycle_start(void) {
   control_set_mode(MODE_SLOW_CLOCK, !clock_is_counter);
   threads_start();
   libraries_start();
+  activity_start();
+  nvtx_start();
   sync_start();
   pthread_atfork(before_fork, sync_after_fork_in_parent, begin_child);
   at_quick_exit(final_report_on_quick_exit);

@@ -6,4 +6,7 @@
  * constructor gets there first, so it never races with a thread that records. */
 void lifecycle_start(void);
 
+/* Forgets all that was recorded. Safe on any thread. */
+void lifecycle_reset(void);
+
 #endif

@@ -79,12 +79,16 @@ static const struct option table[] = {
      "Report on a fatal signal that the program does not handle"},
     {"PROF_SYNC", parse_sync, &options.sync, "device", "device", "device, all or none",
      "Which devices a range waits for"},
+    {"PROF_GPU", parse_switch, &options.gpu, "0", "0", SWITCH_VALUES,
+     "Add kernel launches, device time, copies and device memory, through CUPTI"},
+    {"PROF_NVTX", parse_switch, &options.nvtx, "1", "1", SWITCH_VALUES,
+     "Mirror ranges to NVTX when a tool is attached"},
 };
 
 /* Whoever sets one of these expects something of it, so it must not pass in silence. */
-static const char *const reserved_names[] = {
-    "PROF_OUTPUT",     "PROF_TRACE",    "PROF_FLUSH", "PROF_GPU",   "PROF_NVTX",
-    "PROF_HW_METRICS", "PROF_SCHEDULE", "PROF_STEP",  "PROF_RANKS", "PROF_TIMING"};
+static const char *const reserved_names[] = {"PROF_OUTPUT",     "PROF_TRACE",    "PROF_FLUSH",
+                                             "PROF_HW_METRICS", "PROF_SCHEDULE", "PROF_STEP",
+                                             "PROF_RANKS",      "PROF_TIMING"};
 
 static void print_padded(struct text *out, const char *string, size_t width) {
   text_string(out, string);

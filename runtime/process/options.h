@@ -8,7 +8,7 @@ enum switch_setting { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON };
 enum sync_scope { SYNC_DEVICE, SYNC_ALL, SYNC_NONE };
 
 struct options {
-  enum switch_setting help, enable, signals;
+  enum switch_setting help, enable, signals, gpu, nvtx;
   enum sync_scope sync;
   struct report_style report;
 };

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "gpu/activity.h"
+#include "gpu/sync.h"
 #include "process/options.h"
 #include "process/standard_error.h"
 #include "record/snapshot.h"
@@ -15,7 +17,9 @@ void publish_begin_child(void) { forked_pid = system_process_id(); }
 static void publish(struct text *out, struct profile profile, const struct report_style *style) {
   struct scratch scratch = {0};
   profile.forked_pid = forked_pid;
-  if (!snapshot_take(&profile, &scratch) || !report_write(out, &profile, style, &scratch))
+  profile.waits = sync_waits();
+  if (!snapshot_take(&profile, &scratch) || !activity_describe(&profile, &scratch) ||
+      !report_write(out, &profile, style, &scratch))
     warn("out of memory for the report; raise the process's memory limit");
   scratch_free(&scratch);
 }
@@ -42,6 +46,7 @@ void publish_to_stream(FILE *file, const char *label, size_t iterations) {
   if (!style.parts || label) style.parts = 1u << REPORT_TABLE;
   style.only_label = label;
   style.iterations = iterations;
+  activity_flush();
   struct stream stream = {.file = file};
   publish(&(struct text){.deliver = deliver_to_stream, .destination = &stream},
           (struct profile){.moment = PROFILE_WHILE_RUNNING}, &style);

@@ -19,7 +19,8 @@ static void serve_devices(struct recorder *thread, uintptr_t stack_position,
   uint64_t now = clock_now();
   if (now >= thread->next_poll)
     thread->next_poll = sync_look_for_driver() ? UINT64_MAX : now + clock_short_interval();
-  if (wait == WAIT_FOR_DEVICE) sync_wait();
+  if (wait == WAIT_FOR_DEVICE) sync_wait(&thread->sync);
+  sync_switch_profiler(&thread->sync);
   thread->waiting_position = 0;
 }
 
@@ -31,6 +32,12 @@ struct boundary boundary_open(uintptr_t stack_position, enum device_wait wait) {
   /* A claim here means a signal handler, where no driver may be called. */
   if (!LOAD_RELAXED(thread->claim)) serve_devices(thread, stack_position, wait);
   boundary.recorder = claim_acquire(thread, stack_position);
+  return boundary;
+}
+
+struct boundary boundary_visit(uintptr_t stack_position) {
+  struct boundary boundary = {.saved_errno = errno};
+  if (this_thread) boundary.recorder = claim_acquire(threads_attach(), stack_position);
   return boundary;
 }
 

@@ -19,7 +19,10 @@ struct boundary {
 /* Waits for the device if need be, and claims a recorder. Read the clock afterwards. */
 struct boundary boundary_open(uintptr_t stack_position, enum device_wait wait);
 
-/* Follows every boundary_open. */
+/* Claims the thread's recorder if it has one, and calls no driver. */
+struct boundary boundary_visit(uintptr_t stack_position);
+
+/* Follows each of the two above. */
 void boundary_close(struct boundary boundary);
 
 /* A call that found no recorder still counts, under (other). */

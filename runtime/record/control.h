@@ -15,8 +15,10 @@ extern HIDDEN _Atomic uint64_t control_mode;
 enum mode_flag {
   MODE_PAUSED = 1,
   MODE_SLOW_CLOCK = 2,
-  MODE_DEVICE_SYNC = 4,
+  MODE_CUDA = 4,
   MODE_CUSTOM_SYNC = 8,
+  MODE_PEAKS = 16,
+  MODE_NVTX = 32,
   MODE_FLAGS = 0xffff, /* the bits above count resets */
 };
 

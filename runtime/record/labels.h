@@ -12,6 +12,7 @@ enum { LABEL_TRIE_BITS = 2 };
 struct label {
   struct label *_Atomic children[1 << LABEL_TRIE_BITS];
   uint64_t hash;
+  struct work *_Atomic work; /* NULL until it has caused some */
   const char *text;
   const char *file; /* where it was first seen; may be NULL */
   uint32_t line;

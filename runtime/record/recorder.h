@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include "gpu/sync.h"
 #include "record/tree.h"
 
 enum range_kind {
@@ -33,6 +34,12 @@ struct open_range {
   bool is_recursive;
   /* A marker's: begins of its label inside it that were not recorded, and have not ended. */
   uint64_t unrecorded_markers;
+
+  /* For optional features. The fast path neither sets nor clears these, and never runs again once
+   * one of those features is on. */
+  int64_t start_level[MEMORY_KIND_COUNT], peak[MEMORY_KIND_COUNT];
+  struct label_path *path; /* see work.c; NULL until it is needed */
+  uint64_t nvtx_id;
 
   /* Only while suspended. */
   uint64_t suspended_at, outer_token, caller_token;
@@ -72,6 +79,7 @@ struct recorder {
   uint64_t first_token; /* since that reset */
   uint64_t jumped_at;   /* when a longjmp was last seen to leave */
   uint64_t excess_open, excess_start;
+  _Atomic int64_t high_water[MEMORY_KIND_COUNT]; /* see peaks.c; any thread raises it */
 
   uint32_t index;
   /* Serves a signal handler that interrupts this one's claim. */
@@ -81,6 +89,7 @@ struct recorder {
   _Atomic pid_t thread_id;
   atomic_bool is_stalled;     /* a handler that interrupted a claim is waiting out a pause */
   uintptr_t waiting_position; /* of the call that is waiting for a device, or 0 */
+  struct sync_thread sync;
   unsigned exit_rounds;
   void *signal_stack;
 };

@@ -6,10 +6,12 @@
 #include "record/boundary.h"
 #include "record/clock.h"
 #include "record/control.h"
+#include "record/peaks.h"
 #include "record/stack.h"
 #include "record/suspended.h"
 #include "record/tasks.h"
 #include "record/threads.h"
+#include "record/work.h"
 
 struct label_sum {
   const struct label *label; /* NULL: unused */
@@ -60,6 +62,7 @@ static void merge_tree(struct merger *merger, struct recorder *recorder, uint64_
     node->merged = merged_node(merger, node->parent->merged, sum->label->index);
     merger->nodes[node->merged].count += node->count;
     merger->nodes[node->merged].self_ns += self;
+    work_read(LOAD_ACQUIRE(node->work), merger->nodes[node->merged].work);
     sum->self += self;
   }
 }
@@ -79,12 +82,12 @@ static void merge_recorder(struct merger *merger, struct recorder *recorder) {
   for (const struct open_range *range = recorder->top; range->below && left--;
        range = range->below) {
     struct tally *tally = &sum_of(merger, range->stats->label)->tally;
-    range_add_to(range, tally, max_u64(now, range->start));
+    stack_add_range(range, tally, max_u64(now, range->start));
     tally->open_count += range->kind != RANGE_STRETCH;
   }
   if (recorder->excess_open) {
     struct tally *tally = &sum_of(merger, &other_label)->tally;
-    range_add_to(&(struct open_range){.start = recorder->excess_start}, tally, now);
+    range_add_time(&(struct open_range){.start = recorder->excess_start}, tally, now);
     tally->open_count += recorder->excess_open;
   }
   merge_suspended(merger, &recorder->suspended.on_thread_stack);
@@ -102,9 +105,9 @@ static void merge_task(struct open_task task, void *merger) {
 static bool merge_all(struct merger *merger, struct pause *pause) {
   uint32_t recorder_count = threads_recorder_count();
   for (uint32_t index = 0; index < recorder_count; index++) {
-    const struct recorder *recorder = threads_recorder_at(index);
+    struct recorder *recorder = threads_recorder_at(index);
     if (!recorder) continue;
-    control_wait_until_idle(pause, recorder);
+    if (control_wait_until_idle(pause, recorder)) peaks_settle_all(recorder);
     merger->node_capacity += recorder->tree.node_count;
   }
   merger->now = clock_now();
@@ -165,6 +168,9 @@ static struct profile_range to_range(const struct label_sum *sum, struct clock_r
                                 .recursive_count = tally->recursive_count,
                                 .abandoned_count = tally->abandoned_count,
                                 .open_count = tally->open_count};
+  range.has_work = sum->is_in_tree;
+  work_read(LOAD_ACQUIRE(sum->label->work), range.work);
+  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) range.peak[kind] = tally->peak[kind];
   if (range.is_timed) {
     range.total_ns = clock_to_ns(rate, tally->total);
     range.mean_ns = clock_mean_ns(rate, tally->sum, tally->count);
@@ -204,6 +210,9 @@ bool snapshot_take(struct profile *profile, struct scratch *scratch) {
   control_resume(&pause);
   if (!has_merged) return false;
 
+  work_read(work_of_whole(), profile->work);
+  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+    profile->tracks_memory[kind] = peaks_are_tracked(kind);
   struct clock_rate rate = clock_rate();
   finish_tree(&merger, rate);
   return finish_ranges(&merger, rate, profile);

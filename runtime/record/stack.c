@@ -1,6 +1,10 @@
 #include "record/stack.h"
 
+#include "gpu/nvtx.h"
+#include "record/control.h"
 #include "record/limits.h"
+#include "record/peaks.h"
+#include "record/threads.h"
 
 /* Under more overlapping markers than this, they keep their nodes: moving them all at each end
  * would take quadratic time and memory. */
@@ -9,6 +13,40 @@ enum { MOST_RANGES_TO_REHANG = 16 };
 void stack_start(struct recorder *recorder) {
   recorder->bottom = (struct open_range){.node = &recorder->tree.root, .frame = UINTPTR_MAX};
   recorder->top = &recorder->bottom;
+}
+
+static bool tracks_peaks(void) { return LOAD_RELAXED(control_mode) & MODE_PEAKS; }
+
+/* Optional features learn here of each range that joins the stack or leaves it. Calls nest, so
+ * NVTX can push and pop them; markers need not. */
+static void announce_joining(struct recorder *recorder, bool is_new) {
+  struct open_range *range = recorder->top;
+  range->path = NULL;
+  if (tracks_peaks()) peaks_begin(recorder, range, is_new);
+  if (nvtx && range->kind == RANGE_MARKER)
+    range->nvtx_id = nvtx->begin(range->stats->label->text);
+  else if (nvtx)
+    nvtx->push(range->stats->label->text);
+}
+
+static void end_in_nvtx(const struct recorder *recorder, const struct open_range *range) {
+  if (nvtx && range->kind == RANGE_MARKER)
+    nvtx->end(range->nvtx_id);
+  else if (nvtx && recorder->thread == this_thread)
+    nvtx->pop();
+}
+
+static void announce_leaving(struct recorder *recorder, struct open_range *range) {
+  end_in_nvtx(recorder, range);
+  if (!tracks_peaks()) return;
+  peaks_settle(recorder, range);
+  for (struct open_range *above = recorder->top; above != range; above = above->below)
+    above->path = NULL;
+}
+
+void stack_add_range(const struct open_range *range, struct tally *tally, uint64_t end) {
+  range_add_time(range, tally, end);
+  if (tracks_peaks()) peaks_add_to(range, tally);
 }
 
 void stack_recycle(struct recorder *recorder, struct open_range *range) {
@@ -40,7 +78,9 @@ uint64_t stack_open(struct recorder *recorder, struct label *label, struct openi
     edge.node->count++;
   }
   opening.is_recursive = opening.is_recursive && edge.stats->innermost;
-  return stack_push(recorder, &edge, opening, now);
+  uint64_t token = stack_push(recorder, &edge, opening, now);
+  announce_joining(recorder, true);
+  return token;
 }
 
 /* The next range up with the same label, if any. */
@@ -52,6 +92,7 @@ static struct open_range *inner_of(const struct open_range *range) {
 }
 
 void stack_unlink(struct recorder *recorder, struct open_range *range) {
+  announce_leaving(recorder, range);
   struct open_range *inner = inner_of(range);
   *(inner ? &inner->outer : &range->stats->innermost) = range->outer;
   if (recorder->top == range) recorder->top = range->below;
@@ -68,6 +109,7 @@ void stack_relink(struct recorder *recorder, struct open_range *range) {
   range->stats->innermost = range;
   SIGNAL_FENCE();
   recorder->top = range;
+  announce_joining(recorder, false);
 }
 
 void stack_rehang(struct recorder *recorder, struct open_range *base) {
@@ -83,7 +125,7 @@ void stack_close(struct recorder *recorder, struct open_range *range, uint64_t n
   struct open_range *base = range->below, *inner = inner_of(range);
   struct tally *tally = &range->stats->tally;
   stack_unlink(recorder, range);
-  range_add_to(range, tally, now);
+  stack_add_range(range, tally, now);
   if (inner && inner->is_recursive && !range->is_recursive) {
     /* It outlives the outermost call, so the rest of its time belongs in the total. */
     inner->is_recursive = false;
@@ -101,14 +143,16 @@ void stack_begin_excess(struct recorder *recorder, uint64_t now) {
 
 void stack_end_excess(struct recorder *recorder, uint64_t now) {
   if (!recorder->excess_open || --recorder->excess_open) return;
-  range_add_to(&(struct open_range){.start = recorder->excess_start},
-               &recorder->tree.other_stats.tally, stack_advance(recorder, now));
+  range_add_time(&(struct open_range){.start = recorder->excess_start},
+                 &recorder->tree.other_stats.tally, stack_advance(recorder, now));
 }
 
 void stack_clear(struct recorder *recorder) {
-  for (struct open_range *range = recorder->top; range->below; range = range->below)
+  for (struct open_range *range = recorder->top; range->below; range = range->below) {
+    end_in_nvtx(recorder, range);
     if (range->kind == RANGE_MARKER)
       range->stats->unrecorded_markers += 1 + range->unrecorded_markers;
+  }
   recorder->top = &recorder->bottom;
   recorder->open_markers = recorder->excess_open = 0;
   for (struct label_stats *stats = &recorder->tree.other_stats; stats; stats = stats->next) {

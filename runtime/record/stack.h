@@ -64,8 +64,8 @@ ALWAYS_INLINE uint64_t stack_count_and_push(struct recorder *recorder, const str
   return stack_push(recorder, edge, opening, now);
 }
 
-/* Adds a range that ends at `end` to a tally. */
-ALWAYS_INLINE void range_add_to(const struct open_range *range, struct tally *tally, uint64_t end) {
+ALWAYS_INLINE void range_add_time(const struct open_range *range, struct tally *tally,
+                                  uint64_t end) {
   uint64_t duration = end - range->start;
   if (range->is_recursive)
     tally->recursive_count++;
@@ -83,10 +83,13 @@ ALWAYS_INLINE void stack_pop(struct recorder *recorder, uint64_t now) {
   SIGNAL_FENCE();
   stats->innermost = range->outer;
   range->token = 0;
-  range_add_to(range, &stats->tally, now);
+  range_add_time(range, &stats->tally, now);
 }
 
 void stack_start(struct recorder *recorder);
+
+/* Adds all the figures of a range that ends at `end` to a tally. */
+void stack_add_range(const struct open_range *range, struct tally *tally, uint64_t end);
 
 /* Counts and opens a range under the innermost one, making whatever that needs. Without the
  * memory, the result is TOKEN_EXCESS and the range is open as an excess one. */

@@ -15,6 +15,8 @@ void tally_merge(struct tally *into, const struct tally *from) {
   into->recursive_count += from->recursive_count;
   into->abandoned_count += from->abandoned_count;
   into->open_count += from->open_count;
+  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+    into->peak[kind] = max_u64(into->peak[kind], from->peak[kind]);
   /* Less one, "none yet" is the greatest. */
   into->first_entry = min_u64(into->first_entry - 1, from->first_entry - 1) + 1;
 }

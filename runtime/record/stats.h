@@ -2,7 +2,7 @@
 #ifndef PROF_RECORD_STATS_H
 #define PROF_RECORD_STATS_H
 
-#include "base/compiler.h"
+#include "report/profile.h"
 
 /* The figures that add up over threads. */
 struct tally {
@@ -10,6 +10,7 @@ struct tally {
   uint64_t total; /* without recursive calls */
   uint64_t sum, min, max;
   uint64_t recursive_count, abandoned_count, open_count;
+  uint64_t peak[MEMORY_KIND_COUNT];
   uint64_t first_entry; /* its place among the first entries of the process; 0: none yet */
 };
 

@@ -60,7 +60,7 @@ static void take_out(struct recorder *recorder, struct open_range *range) {
 }
 
 void suspended_add_to(const struct open_range *range, struct tally *tally) {
-  range_add_to(range, tally, range->suspended_at);
+  stack_add_range(range, tally, range->suspended_at);
   tally->abandoned_count += range->kind != RANGE_STRETCH;
 }
 
@@ -145,7 +145,7 @@ void suspended_resume(struct recorder *recorder, struct open_range *range) {
 void suspended_close(struct recorder *recorder, struct open_range *range, uint64_t now) {
   take_out(recorder, range);
   reconsider_recursion(range);
-  range_add_to(range, &range->stats->tally, max_u64(now, range->suspended_at));
+  stack_add_range(range, &range->stats->tally, max_u64(now, range->suspended_at));
   stack_recycle(recorder, range);
 }
 

@@ -1,6 +1,7 @@
 /* A task changes only while its thread holds a claim, so a pause sees each one whole. */
 #include "record/tasks.h"
 
+#include "gpu/nvtx.h"
 #include "record/boundary.h"
 #include "record/calls.h"
 #include "record/claim.h"
@@ -23,6 +24,7 @@ struct task {
   uint64_t epoch;
   uint64_t elapsed, running_since;
   uint64_t stretch_token;
+  uint64_t nvtx_id; /* a span's */
 };
 
 static struct task *_Atomic blocks[MAX_OPEN_TASKS / TASKS_PER_BLOCK + 1];
@@ -126,6 +128,7 @@ uint64_t tasks_begin(struct label *label, enum task_kind kind, uint32_t site_fla
     task->epoch = recorder->epoch;
     task->elapsed = 0;
     STORE_RELAXED(task->flags, site_flags);
+    if (nvtx && kind == TASK_SPAN) task->nvtx_id = nvtx->begin(label->text);
     start_running(recorder, task, true);
     handle = task->last_handle += REUSE;
     STORE_RELEASE(task->handle, handle);
@@ -171,6 +174,7 @@ void tasks_end(uint64_t handle) {
       tally_add_duration(tally, task->elapsed);
       if (task->kind == TASK_SPAN) tally->total += task->elapsed;
     }
+    if (nvtx && task->kind == TASK_SPAN) nvtx->end(task->nvtx_id);
     free_slot(task);
   }
   boundary_close(boundary);

@@ -66,6 +66,8 @@ static struct recorder *new_recorder(struct recorder *thread) {
   recorder->thread = thread ? thread : recorder;
   recorder->fast_mode = MODE_NEVER_FAST;
   recorder->next_token = (uint64_t)index << TOKEN_RECORDER_SHIFT | TOKEN_STEP;
+  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+    STORE_RELAXED(recorder->high_water[kind], INT64_MIN);
   tree_start(&recorder->tree, &recorder->arena);
   stack_start(recorder);
   atomic_store(&recorders[index], recorder);
@@ -135,6 +137,7 @@ static void describe_thread(struct recorder *thread) {
   thread->stack_size = usual_stack_size;
   thread->exit_rounds = 0;
   thread->waiting_position = 0;
+  thread->sync = (struct sync_thread){0};
 }
 
 struct recorder *threads_attach(void) {

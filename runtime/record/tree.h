@@ -12,8 +12,9 @@ struct node {
   uint64_t self; /* ticks during which it was the innermost range */
   struct label *label;
   struct node *parent;
-  struct node *next; /* in order of creation, so after its parent */
-  uint32_t merged;   /* for a snapshot's use */
+  struct node *next;         /* in order of creation, so after its parent */
+  struct work *_Atomic work; /* NULL until it has caused some */
+  uint32_t merged;           /* for a snapshot's use */
 };
 
 /* Where a range goes: entering `label` under `parent` leads to `node`, which is a child of the

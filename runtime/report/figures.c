@@ -21,6 +21,22 @@ struct spelling spell_duration(uint64_t nanoseconds) {
   return spell_decimal(digits, (unsigned)decimals, units[unit]);
 }
 
+struct spelling spell_bytes(uint64_t bytes) {
+  static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+  unsigned unit = 0, decimals = DIGITS_PER_UNIT;
+  while (unit + 1 < LENGTH_OF(units) && divide_rounding(bytes, UINT64_C(1) << 10 * unit) >= 1024)
+    unit++;
+  uint64_t scale = 1000, digits;
+  while ((digits = divide_rounding((uint128)bytes * scale, UINT64_C(1) << 10 * unit)) >=
+             FIRST_WITH_FIVE_DIGITS &&
+         decimals) {
+    scale /= 10;
+    decimals--;
+  }
+  for (; decimals && digits % 10 == 0; decimals--) digits /= 10;
+  return spell_decimal(digits, decimals, units[unit]);
+}
+
 struct spelling spell_share(uint64_t part, uint64_t whole) {
   return whole ? spell_decimal(divide_rounding((uint128)part * 1000, whole), 1, "%")
                : spell_unknown();

@@ -7,6 +7,9 @@
 /* Four significant digits, no exponent, and one of ns, us, ms and s. */
 struct spelling spell_duration(uint64_t nanoseconds);
 
+/* Likewise, with B, KiB, MiB, GiB, TiB or PiB. */
+struct spelling spell_bytes(uint64_t bytes);
+
 /* A percentage with one decimal. */
 struct spelling spell_share(uint64_t part, uint64_t whole);
 

@@ -15,7 +15,7 @@ static size_t label_width(const struct grid_row *row) {
 }
 
 static struct grid_row row_at(const struct grid *grid, size_t index) {
-  struct grid_row row = {0};
+  struct grid_row row = {.label = ""};
   grid->fill_row(grid->source, index, &row);
   return row;
 }
@@ -46,17 +46,19 @@ static void write_figure(struct text *out, const char *figure, size_t width) {
 
 void grid_write(struct text *out, const struct grid *grid) {
   struct widths widths = measure(grid);
-  write_label(out, &(struct grid_row){.label = "Label"}, widths.label);
+  if (!grid->has_no_labels) write_label(out, &(struct grid_row){.label = "Label"}, widths.label);
   for (size_t i = 0; i < widths.figure_count; i++)
     write_figure(out, grid->headings[i], widths.figures[i]);
-  text_string(out, grid->has_locations ? "  Location\n" : "\n");
+  if (grid->trailer_heading) text_format(out, "  %s", grid->trailer_heading);
+  text_string(out, "\n");
 
   for (size_t index = 0; index < grid->row_count; index++) {
     struct grid_row row = row_at(grid, index);
-    write_label(out, &row, widths.label);
+    if (!grid->has_no_labels) write_label(out, &row, widths.label);
     for (size_t i = 0; i < widths.figure_count; i++)
       write_figure(out, row.figures[i].text, widths.figures[i]);
-    if (row.file) text_format(out, "  %s:%lu", row.file, (unsigned long)row.line);
+    if (row.trailer) text_format(out, "  %s", row.trailer);
+    if (row.trailer && row.line) text_format(out, ":%lu", (unsigned long)row.line);
     text_string(out, "\n");
   }
 }

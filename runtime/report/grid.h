@@ -4,20 +4,21 @@
 
 #include "base/text.h"
 
-enum { GRID_MAX_FIGURES = 12 };
+enum { GRID_MAX_FIGURES = 16 };
 
 struct grid_row {
   size_t indent;
   struct spelling prefix; /* goes before the label */
   const char *label;
   struct spelling figures[GRID_MAX_FIGURES];
-  const char *file; /* with `line`, follows the figures; may be NULL */
-  uint32_t line;
+  const char *trailer; /* follows the figures; may be NULL */
+  uint32_t line;       /* follows the trailer, unless it is 0 */
 };
 
 struct grid {
+  bool has_no_labels;
   const char *const *headings; /* of the figures; ends with NULL */
-  bool has_locations;
+  const char *trailer_heading; /* may be NULL */
   size_t row_count;
   /* Called twice for each row, to measure it and to write it. `row` starts zeroed. */
   void (*fill_row)(const void *source, size_t index, struct grid_row *row);

@@ -1,4 +1,5 @@
 /* The notes under a report: what its figures alone would hide. */
+#include "report/figures.h"
 #include "report/parts.h"
 
 enum { MOST_RECURSIVE_NAMES = 8, MOST_UNFINISHED_NAMES = 64 };
@@ -53,6 +54,34 @@ static void note_open_ranges(struct notes *notes) {
   end_with_labels(notes->report, open_calls, MOST_UNFINISHED_NAMES);
 }
 
+static void note_waits(struct notes *notes) {
+  const struct profile_waits *waits = &notes->report->profile->waits;
+  if (waits->count)
+    text_format(begin_note(notes), "%lu begins and ends waited for the device, for %s in all\n",
+                waits->count, spell_duration(waits->total_ns).text);
+  if (waits->skipped_in_capture)
+    text_format(begin_note(notes), "%lu begins and ends did not wait, during a graph capture\n",
+                waits->skipped_in_capture);
+  if (waits->skipped_in_host_function)
+    text_format(begin_note(notes), "%lu begins and ends did not wait, in a host function\n",
+                waits->skipped_in_host_function);
+}
+
+static void note_gaps_in_gpu_figures(struct notes *notes) {
+  const struct profile_gpu *gpu = &notes->report->profile->gpu;
+  if (gpu->lost_records)
+    text_format(begin_note(notes), "%lu GPU records were lost; + marks a lower bound\n",
+                gpu->lost_records);
+  if (gpu->unfinished_records)
+    text_format(begin_note(notes), "%lu kernels and copies had no time; + marks a lower bound\n",
+                gpu->unfinished_records);
+  if (gpu->may_lag)
+    text_string(begin_note(notes), "the latest GPU work may be missing; + marks a lower bound\n");
+  if (gpu->is_stopped_by_fork)
+    text_string(begin_note(notes),
+                "PROF_GPU=1 does not reach a forked child, unless it calls exec\n");
+}
+
 void notes_write(const struct report *report) {
   struct notes notes = {.report = report};
   size_t hidden_rows = report->row_count - report->shown_count;
@@ -68,4 +97,6 @@ void notes_write(const struct report *report) {
     end_with_labels(report, abandoned_calls, MOST_UNFINISHED_NAMES);
   }
   note_open_ranges(&notes);
+  note_waits(&notes);
+  note_gaps_in_gpu_figures(&notes);
 }

@@ -26,6 +26,15 @@ int report_compare(const struct profile_range *a, const struct profile_range *b,
 
 void table_write(const struct report *report);
 void table_write_per_iteration(const struct report *report);
+
+/* The columns for work and memory, of which a profile has those that were measured. Each function
+ * adds to its array, which has room for GRID_MAX_FIGURES, from `first` on. */
+void work_headings(const struct profile *profile, const char **first);
+void work_figures(const struct profile *profile, const struct profile_range *range,
+                  struct spelling *first);
+void work_write_per_iteration(const struct report *report);
+bool kernels_write(const struct report *report);
+
 bool tree_write(const struct report *report);
 void notes_write(const struct report *report);
 

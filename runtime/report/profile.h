@@ -5,6 +5,18 @@
 
 #include "base/compiler.h"
 
+enum memory_kind { MEMORY_DEVICE, MEMORY_HOST, MEMORY_KIND_COUNT };
+
+/* What ranges cause, and that adds up. */
+enum work_kind {
+  WORK_KERNELS,
+  WORK_DEVICE_NS, /* in which a device was busy */
+  WORK_COPIED,
+  WORK_DEVICE_ALLOCATED,
+  WORK_HOST_ALLOCATED,
+  WORK_KIND_COUNT
+};
+
 struct profile_range {
   const char *label;
   const char *file; /* NULL for a label that was made at run time */
@@ -12,9 +24,12 @@ struct profile_range {
   bool is_timed; /* false when no call has a duration: the times below then mean nothing */
   uint64_t count;
   uint64_t total_ns, self_ns, mean_ns, min_ns, max_ns;
-  uint64_t recursive_count; /* calls that add nothing to the total */
-  uint64_t abandoned_count; /* calls that were left without reaching their end */
-  uint64_t open_count;      /* calls that were in progress when the snapshot was taken */
+  uint64_t recursive_count;         /* calls that add nothing to the total */
+  uint64_t abandoned_count;         /* calls that were left without reaching their end */
+  uint64_t open_count;              /* calls that were in progress when the snapshot was taken */
+  bool has_work;                    /* false for spans: the figures below then mean nothing */
+  uint64_t work[WORK_KIND_COUNT];   /* with that of the ranges inside it */
+  uint64_t peak[MEMORY_KIND_COUNT]; /* the most that memory rose in one call */
 };
 
 #define PROFILE_NO_PARENT UINT32_MAX
@@ -24,7 +39,29 @@ struct profile_node {
   uint32_t parent; /* a lower index into the nodes, or PROFILE_NO_PARENT */
   uint64_t count;  /* 0 where a marker went on after the range around it had ended */
   uint64_t self_ns;
-  uint64_t total_ns; /* its self plus its children's totals */
+  uint64_t total_ns;              /* its self plus its children's totals */
+  uint64_t work[WORK_KIND_COUNT]; /* without its children's */
+};
+
+struct profile_kernel {
+  const char *name;
+  uint64_t count, timed_count;
+  uint64_t total_ns, min_ns, max_ns; /* of the timed launches */
+};
+
+struct profile_gpu {
+  bool is_traced; /* without it, kernels, device time and copies are not known */
+  bool is_stopped_by_fork;
+  bool may_lag; /* the latest work may not have been reported */
+  uint64_t lost_records, unfinished_records;
+  struct profile_kernel *kernels;
+  size_t kernel_count;
+};
+
+/* Begins and ends that waited for a device, or could not. */
+struct profile_waits {
+  uint64_t count, total_ns;
+  uint64_t skipped_in_capture, skipped_in_host_function;
 };
 
 enum profile_moment { PROFILE_WHILE_RUNNING, PROFILE_AT_EXIT, PROFILE_AT_SIGNAL };
@@ -34,6 +71,10 @@ struct profile {
   size_t range_count;
   struct profile_node *nodes;
   size_t node_count;
+  uint64_t work[WORK_KIND_COUNT]; /* in ranges or not */
+  bool tracks_memory[MEMORY_KIND_COUNT];
+  struct profile_gpu gpu;
+  struct profile_waits waits;
   enum profile_moment moment;
   const char *signal_name; /* with PROFILE_AT_SIGNAL */
   int forked_pid;          /* 0 unless the process is a forked child */

@@ -57,12 +57,15 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
                   struct scratch *scratch) {
   struct report report = {.out = out, .profile = profile, .style = style, .scratch = scratch};
   if (!select_rows(&report)) return false;
-  if (!report.row_count || !style->parts) return true;
+  bool has_kernels = profile->gpu.kernel_count && !style->only_label;
+  if ((!report.row_count && !has_kernels) || !style->parts) return true;
 
   bool complete = true;
-  if (style->parts & 1u << REPORT_TABLE) table_write(&report);
-  if (style->iterations > 1) table_write_per_iteration(&report);
+  if (style->iterations && !style->only_label) work_write_per_iteration(&report);
+  if (style->parts & 1u << REPORT_TABLE && report.row_count) table_write(&report);
+  if (style->iterations > 1 && report.row_count) table_write_per_iteration(&report);
   if (style->parts & 1u << REPORT_TREE) complete = tree_write(&report);
+  if (has_kernels) complete &= kernels_write(&report);
   notes_write(&report);
   text_flush(out);
   return complete;

@@ -29,7 +29,7 @@ struct report_style {
   enum sort_key sort;
   uint64_t limit;
   const char *only_label; /* NULL: every label */
-  uint64_t iterations;    /* above 1: also give each total for one iteration */
+  uint64_t iterations;    /* above 0: also give figures for one iteration */
 };
 
 /* Writes nothing for a profile with no rows. Returns false if memory ran out. */

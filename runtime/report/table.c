@@ -7,17 +7,22 @@ static struct spelling spell_time(const struct profile_range *range, uint64_t na
   return range->is_timed ? spell_duration(nanoseconds) : spell_unknown();
 }
 
-static void fill_range_row(const void *report, size_t index, struct grid_row *row) {
+enum { TIME_COLUMNS = 5 };
+
+static void fill_range_row(const void *source, size_t index, struct grid_row *row) {
+  const struct report *report = source;
   const struct profile_range *range = report_row(report, index);
   *row = (struct grid_row){
       .label = range->label,
       .figures = {spell_integer(range->count), spell_time(range, range->total_ns),
                   spell_time(range, range->mean_ns), spell_time(range, range->min_ns),
                   spell_time(range, range->max_ns)}};
+  work_figures(report->profile, range, row->figures + TIME_COLUMNS);
 }
 
 void table_write(const struct report *report) {
-  static const char *const headings[] = {"Count", "Total", "Mean", "Min", "Max", NULL};
+  const char *headings[GRID_MAX_FIGURES + 1] = {"Count", "Total", "Mean", "Min", "Max"};
+  work_headings(report->profile, headings + TIME_COLUMNS);
   report_heading(report, "Ranges");
   grid_write(report->out, &(struct grid){.headings = headings,
                                          .row_count = report->shown_count,

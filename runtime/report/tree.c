@@ -121,7 +121,7 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   if (line->depth > DEEPEST_INDENT) row->prefix = spell_decimal(line->depth, 0, "> ");
   row->label = range.label;
   row->figures[2] = spell_duration(range.self_ns);
-  row->file = range.file;
+  row->trailer = range.file;
   row->line = range.line;
 }
 
@@ -151,7 +151,7 @@ bool tree_write(const struct report *report) {
   }
   report_heading(report, "Call tree");
   grid_write(report->out, &(struct grid){.headings = headings,
-                                         .has_locations = true,
+                                         .trailer_heading = "Location",
                                          .row_count = tree.line_count,
                                          .fill_row = fill_row,
                                          .source = &tree});

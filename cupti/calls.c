@@ -1,0 +1,104 @@
+/* CUPTI calls this on the program's thread, as each CUDA call begins and ends. No CUDA function may
+ * be called from here. */
+#include <cupti.h>
+#include <fnmatch.h>
+
+#include "tracing.h"
+
+enum role {
+  NOT_YET_KNOWN,
+  IGNORED,
+  ASKS_FOR_WORK,
+  ALLOCATES,
+  ALLOCATES_ROWS,
+  FREES,
+  BEGINS_CAPTURE,
+  ENDS_CAPTURE,
+};
+
+/* The first match wins. A star at the end covers versions and _ptsz forms. */
+static const struct {
+  const char *pattern;
+  enum role role;
+} roles[] = {
+    {"cu*Launch*", ASKS_FOR_WORK},
+    {"cu*Memcpy*", ASKS_FOR_WORK},
+    {"cu*Memset*", ASKS_FOR_WORK},
+    {"cuMemAlloc_v2", ALLOCATES},
+    {"cuMemAllocManaged", ALLOCATES},
+    {"cuMemAllocAsync*", ALLOCATES},
+    {"cuMemAllocFromPoolAsync*", ALLOCATES},
+    {"cuMemCreate", ALLOCATES},
+    {"cudaMalloc", ALLOCATES},
+    {"cudaMallocManaged", ALLOCATES},
+    {"cudaMallocAsync*", ALLOCATES},
+    {"cudaMallocFromPoolAsync*", ALLOCATES},
+    {"cuMemAllocPitch_v2", ALLOCATES_ROWS},
+    {"cudaMallocPitch", ALLOCATES_ROWS},
+    {"cuMemFree_v2", FREES},
+    {"cuMemFreeAsync*", FREES},
+    {"cuMemRelease", FREES},
+    {"cudaFree", FREES},
+    {"cudaFreeAsync*", FREES},
+    {"cu*StreamBeginCapture*", BEGINS_CAPTURE},
+    {"cu*StreamEndCapture*", ENDS_CAPTURE},
+};
+
+/* Within a role, all the functions begin with the same parameters as the one named here. */
+typedef cuMemAlloc_v2_params allocation_parameters;
+typedef cuMemAllocPitch_v2_params row_parameters;
+typedef cuMemFree_v2_params release_parameters;
+typedef cuStreamEndCapture_params capture_parameters;
+
+enum { MOST_CALLBACK_IDS = 2048 };
+
+static enum role role_of(bool is_driver, CUpti_CallbackId id, const char *name) {
+  static _Atomic uint8_t known[2][MOST_CALLBACK_IDS];
+  enum role role = id < MOST_CALLBACK_IDS ? LOAD_RELAXED(known[is_driver][id]) : NOT_YET_KNOWN;
+  for (size_t i = 0; !role && i < LENGTH_OF(roles); i++)
+    if (fnmatch(roles[i].pattern, name, 0) == 0) role = roles[i].role;
+  if (!role) role = IGNORED;
+  if (id < MOST_CALLBACK_IDS) STORE_RELAXED(known[is_driver][id], role);
+  return role;
+}
+
+/* A release is taken here, before another thread can be given the same address. */
+static void observe_entry(enum role role, const CUpti_CallbackData *call) {
+  if (role == ASKS_FOR_WORK)
+    origins_remember(call->correlationId, host->origin_here());
+  else if (role == FREES)
+    allocations_remove(((const release_parameters *)call->functionParams)->dptr);
+  else if (role == BEGINS_CAPTURE)
+    host->capture_begins((uintptr_t)((const capture_parameters *)call->functionParams)->hStream);
+}
+
+static void observe_exit(enum role role, const CUpti_CallbackData *call) {
+  CUresult result = *(const CUresult *)call->functionReturnValue; /* cudart's numbers agree */
+  if (role == ASKS_FOR_WORK && !result) {
+    tracing_flush_at_exit();
+  } else if (role == ALLOCATES && !result) {
+    const allocation_parameters *block = call->functionParams;
+    allocations_add(*block->dptr, block->bytesize, call->context);
+  } else if (role == ALLOCATES_ROWS && !result) {
+    const row_parameters *rows = call->functionParams;
+    allocations_add(*rows->dptr, *rows->pPitch * rows->Height, call->context);
+  } else if ((role == BEGINS_CAPTURE && result && result != CUDA_ERROR_ILLEGAL_STATE) ||
+             (role == ENDS_CAPTURE && result != CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD)) {
+    host->capture_ended((uintptr_t)((const capture_parameters *)call->functionParams)->hStream);
+  }
+}
+
+void calls_observe(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                   const void *data) {
+  (void)unused;
+  if (is_stopped) return;
+  if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
+    if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING)
+      allocations_remove_all_of(((const CUpti_ResourceData *)data)->context);
+    return;
+  }
+  const CUpti_CallbackData *call = data;
+  enum role role = role_of(domain == CUPTI_CB_DOMAIN_DRIVER_API, id, call->functionName);
+  if (role != IGNORED)
+    (call->callbackSite == CUPTI_API_ENTER ? observe_entry : observe_exit)(role, call);
+}

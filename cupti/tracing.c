@@ -1,0 +1,90 @@
+/* Starts and stops PROF_GPU=1. */
+#include "tracing.h"
+
+#include <cupti_version.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "library.h"
+
+enum { FLUSH_PERIOD_MS = 1000 };
+
+const struct activity_host *host;
+struct cupti_calls cupti_calls;
+atomic_bool is_stopped;
+
+static const char *explain(CUptiResult error) {
+  static char message[256];
+  if (error == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
+    return "another tool holds CUPTI; run outside Nsight and other profilers";
+  if (error == CUPTI_ERROR_INSUFFICIENT_PRIVILEGES)
+    return "this user may not profile the GPU; ask for CAP_PERFMON, or set the driver's "
+           "NVreg_RestrictProfilingToAdminUsers=0";
+  const char *name = "an unknown error";
+  CUPTI_FUNCTION(cuptiGetResultString)(error, &name);
+  snprintf(message, sizeof message,
+           "CUPTI gave %s (%d); check that the driver is as new as CUDA " CUDA_MAJOR_VERSION
+           ", and sees a GPU",
+           name, error);
+  return message;
+}
+
+static CUptiResult enable(CUpti_SubscriberHandle subscriber) {
+  static const CUpti_CallbackDomain domains[] = {
+      CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_CB_DOMAIN_RESOURCE};
+  /* CUPTI_ACTIVITY_KIND_KERNEL would run the kernels one at a time. */
+  static const CUpti_ActivityKind kinds[] = {
+      CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
+      CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
+  CUptiResult error =
+      CUPTI_FUNCTION(cuptiActivityRegisterCallbacks)(records_give_buffer, records_take_buffer);
+  for (size_t i = 0; !error && i < LENGTH_OF(domains); i++)
+    error = CUPTI_FUNCTION(cuptiEnableDomain)(1, subscriber, domains[i]);
+  for (size_t i = 0; !error && i < LENGTH_OF(kinds); i++)
+    error = CUPTI_FUNCTION(cuptiActivityEnable)(kinds[i]);
+  /* So that a report at a fatal signal, which cannot flush, lacks little. */
+  if (!error) CUPTI_FUNCTION(cuptiActivityFlushPeriod)(FLUSH_PERIOD_MS);
+  return error;
+}
+
+static const char *start(const struct activity_host *runtime) {
+  const char *failure = cupti_load_driver();
+  if (failure || (failure = cupti_load())) return failure;
+
+  /* Records grow at their ends, so those of an older CUPTI may be shorter than the headers say. */
+  uint32_t version = 0;
+  CUPTI_FUNCTION(cuptiGetVersion)(&version);
+  if (version / 100 < CUPTI_API_VERSION / 100)
+    return "this CUPTI is older than the one that profrewrite was built with; build it again";
+
+  host = runtime;
+  cupti_calls = (struct cupti_calls){CUPTI_FUNCTION(cuptiActivityFlushAll),
+                                     CUPTI_FUNCTION(cuptiActivityGetNextRecord),
+                                     CUPTI_FUNCTION(cuptiActivityGetNumDroppedRecords)};
+  CUpti_SubscriberHandle subscriber;
+  CUptiResult error = CUPTI_FUNCTION(cuptiSubscribe)(&subscriber, calls_observe, NULL);
+  if (!error && (error = enable(subscriber))) {
+    is_stopped = true;
+    CUPTI_FUNCTION(cuptiUnsubscribe)(subscriber);
+  }
+  return error ? explain(error) : NULL;
+}
+
+static void flush_with(uint32_t flags) {
+  if (is_stopped) return;
+  cupti_calls.flush_all(flags);
+  records_count_dropped();
+}
+
+static void flush(void) { flush_with(0); }
+static void flush_for_good(void) { flush_with(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); }
+
+/* Registered after those of cudart and the driver, this handler runs before them. */
+void tracing_flush_at_exit(void) {
+  static atomic_bool is_registered;
+  if (first_time(&is_registered)) atexit(flush_for_good);
+}
+
+static void stop(void) { is_stopped = true; }
+
+EXPORTED const struct activity_module prof_activity = {start, flush, stop};

@@ -1,0 +1,21 @@
+/* Keeps waits for the device apart from stream capture, which a wait on any thread would ruin. The
+ * plugin and CUPTI may both report one capture, so repeating a call changes nothing. Thread-safe.
+ */
+#ifndef PROF_GPU_CAPTURE_H
+#define PROF_GPU_CAPTURE_H
+
+#include "base/compiler.h"
+
+/* Before the driver is asked to begin. Returns when the waits in progress have ended. */
+void capture_begins(uint64_t stream);
+
+/* After a capture has ended, or has failed to begin. */
+void capture_ended(uint64_t stream);
+
+/* If true, no capture is known, and none begins until capture_release. */
+bool capture_hold_off(void);
+void capture_release(void);
+
+void capture_forget_all(void);
+
+#endif
