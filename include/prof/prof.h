@@ -50,7 +50,7 @@ void prof_print(FILE *out, const char *label, size_t iterations);
 void prof_set_sync(prof_sync_callback callback, void *context);
 
 /* PROF_SCOPE("label"); is a range from here to the end of the enclosing block. */
-#define PROF_SCOPE(label) PROF_DETAIL_SCOPE(label, __COUNTER__)
+#define PROF_SCOPE(label) PROF_DETAIL_SCOPE(label, __LINE__)
 
 /* The rest of this branch serves PROF_SCOPE, and is not to be used directly. */
 #define PROF_DETAIL_SCOPE(label, number) PROF_DETAIL_NUMBERED_SCOPE(label, number)

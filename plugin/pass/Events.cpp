@@ -40,7 +40,7 @@ const WatchedCalls Watched[] = {
     {{"freopen", "freopen64"}, reportResult, PROF_ABI_REOPENED, true},
     // An exception may have passed through C functions, which have no cleanups.
     {{"__cxa_begin_catch"}, reportFrame, PROF_ABI_CAUGHT, false},
-    {{"exit", "quick_exit"}, reportFrame, PROF_ABI_EXITING, false},
+    {{"exit", "quick_exit", "err", "errx", "verr", "verrx"}, reportFrame, PROF_ABI_EXITING, true},
 };
 
 void reportReturnsOfMain(Function *Main, Runtime &Calls) {
@@ -61,6 +61,8 @@ bool reportEvents(Module &M, Runtime &Calls, bool HasSites) {
     if (!Kind.IsRare && !HasSites) continue;
     for (StringRef Name : Kind.Names) {
       for (CallBase *Call : callsTo(M.getFunction(Name))) {
+        // A program may have an err of its own, which returns.
+        if (Kind.Event == PROF_ABI_EXITING && !Call->doesNotReturn()) continue;
         Kind.Report(*Call, Kind.Event, Calls);
         HasChanged = true;
       }

@@ -56,9 +56,11 @@ private:
 
   void visit(PathState State) {
     const CFGBlock &Block = *State.Block;
+    bool EndsInMarker = false;
     for (const CFGElement &Element : Block) {
       auto Statement = Element.getAs<CFGStmt>();
       if (!Statement) continue;
+      EndsInMarker = Statement->getStmt() == Begin.Call;
       Tests.apply(*Statement->getStmt(), State.Facts);
       if (Statement->getStmt() == Begin.Call) State.IsOpen = true;
       if (Ends.count(Statement->getStmt())) ReachesEnd |= std::exchange(State.IsOpen, false);
@@ -67,6 +69,9 @@ private:
 
     unsigned Branch = 0;
     for (const CFGBlock *Next : Block.succs()) {
+      // Any call may throw. That matters only where this function catches it.
+      bool IsThrown = Branch == 1 && !Block.getTerminatorStmt();
+      if (IsThrown && (Next == &Graph.getExit() || EndsInMarker)) break;
       PathState Taken{Next, State.IsOpen, State.Facts};
       if (!Tests.assume(Block, Branch++, Taken.Facts) || !Next) continue;
       if (Next != &Graph.getExit())
@@ -100,10 +105,13 @@ void checkBalance(const FunctionDecl &Function, ArrayRef<Marker> Markers, Report
   if (auto *Coroutine = dyn_cast<CoroutineBodyStmt>(Body)) Body = Coroutine->getBody();
   CFG::BuildOptions Options;
   Options.setAllAlwaysAdd();
+  Options.AddEHEdges = true;
   std::unique_ptr<CFG> Graph = CFG::buildCFG(&Function, Body, &Function.getASTContext(), Options);
   if (!Graph) return;
 
-  Conditions Tests(*Graph, Function.getASTContext());
+  std::set<const Stmt *> Calls;
+  for (const Marker &Each : Markers) Calls.insert(Each.Call);
+  Conditions Tests(*Graph, *Body, Calls, Function.getASTContext());
   for (const Marker &Begin : Markers) {
     if (Begin.isEnd()) continue;
     PathWalk Walk(*Graph, Tests, Begin, Markers);

@@ -44,12 +44,51 @@ static const Expr *stripNegations(const Expr *Tested, bool &IsNegated) {
     } else if (Binary && Binary->isEqualityOp() && isZero(Binary->getRHS())) {
       IsNegated ^= Binary->getOpcode() == BO_EQ;
       Tested = Binary->getLHS();
+    } else if (Binary && Binary->isEqualityOp() && isZero(Binary->getLHS())) {
+      IsNegated ^= Binary->getOpcode() == BO_EQ;
+      Tested = Binary->getRHS();
     } else if (Call && Call->getBuiltinCallee() == Builtin::BI__builtin_expect) {
       Tested = Call->getArg(0);
     } else {
       return Tested;
     }
   }
+}
+
+// The earlier operands of && and || are tested by blocks of their own.
+static const Expr *lastOperand(const Expr *Tested) {
+  const auto *Binary = dyn_cast<BinaryOperator>(Tested->IgnoreParens());
+  return Binary && Binary->isLogicalOp() ? lastOperand(Binary->getRHS()) : Tested;
+}
+
+static bool hasCall(const Stmt *Statement) {
+  return isa<CallExpr>(Statement) || llvm::any_of(Statement->children(), [](const Stmt *Child) {
+           return Child && hasCall(Child);
+         });
+}
+
+void Conditions::addGuard(const Stmt &Part) {
+  Guards.insert(&Part);
+  for (const Stmt *Child : Part.children())
+    if (Child) addGuard(*Child);
+}
+
+// Returns whether the statement holds a marker.
+bool Conditions::findGuards(const Stmt &Statement, const std::set<const Stmt *> &Markers) {
+  bool HasMarker = Markers.count(&Statement);
+  for (const Stmt *Child : Statement.children()) HasMarker |= Child && findGuards(*Child, Markers);
+  const auto *If = dyn_cast<IfStmt>(&Statement);
+  const auto *Switch = dyn_cast<SwitchStmt>(&Statement);
+  const Expr *Tested = If ? If->getCond() : Switch ? Switch->getCond() : dyn_cast<Expr>(&Statement);
+  if (HasMarker && Tested) addGuard(*Tested);
+  return HasMarker;
+}
+
+unsigned Conditions::numberOf(const llvm::FoldingSetNodeID &Shape, const Expr *Tested) {
+  auto [Entry, IsNew] = Numbers.emplace(Shape, All.size());
+  if (IsNew) collectVariables(Tested, All.emplace_back().Variables);
+  All[Entry->second].TimesTested++;
+  return Entry->second;
 }
 
 void Conditions::addTest(const CFGBlock &Block, const Expr *Tested) {
@@ -67,21 +106,46 @@ void Conditions::addTest(const CFGBlock &Block, const Expr *Tested) {
     Tested->Profile(Shape, Context, /*Canonical=*/true);
   }
 
-  auto [Entry, IsNew] = Numbers.emplace(Shape, All.size());
-  if (IsNew) {
-    Condition &Added = All.emplace_back();
-    collectVariables(Tested, Added.Variables);
-    if (isa<DeclRefExpr>(Tested)) Added.Flag = variableNamedBy(Tested);
-  }
-  All[Entry->second].TimesTested++;
-  Tests[&Block] = {Entry->second, IsNegated};
+  unsigned Number = numberOf(Shape, Tested);
+  if (isa<DeclRefExpr>(Tested)) All[Number].Flag = variableNamedBy(Tested);
+  Tests[&Block][0] = {Number, IsNegated};
 }
 
-Conditions::Conditions(const CFG &Graph, const ASTContext &Context) : Context(Context) {
-  for (const CFGBlock *Block : Graph)
-    if (Block->succ_size() == 2 &&
-        !isa_and_nonnull<SwitchStmt, CXXTryStmt, IndirectGotoStmt>(Block->getTerminatorStmt()))
-      if (const Expr *Tested = Block->getLastCondition()) addTest(*Block, Tested);
+// Each case is the condition that the value equals its constant.
+void Conditions::addSwitch(const CFGBlock &Block, const Expr *Tested) {
+  for (unsigned Branch = 0; Branch + 1 < Block.succ_size(); Branch++) {
+    const CFGBlock *Next = Block.succ_begin()[Branch];
+    const auto *Case = Next ? dyn_cast_or_null<CaseStmt>(Next->getLabel()) : nullptr;
+    if (!Case) continue;
+    llvm::FoldingSetNodeID Shape;
+    Tested->Profile(Shape, Context, /*Canonical=*/true);
+    Case->getLHS()->Profile(Shape, Context, /*Canonical=*/true);
+    Tests[&Block][Branch] = {numberOf(Shape, Tested), false};
+  }
+}
+
+Conditions::Conditions(const CFG &Graph, const Stmt &Body, const std::set<const Stmt *> &Markers,
+                       const ASTContext &Context)
+    : Context(Context) {
+  findGuards(Body, Markers);
+  for (const CFGBlock *Block : Graph) {
+    const Stmt *Terminator = Block->getTerminatorStmt();
+    const auto *Switch = dyn_cast_or_null<SwitchStmt>(Terminator);
+    bool HasTwoWays =
+        Terminator && Block->succ_size() == 2 && !isa<CXXTryStmt, IndirectGotoStmt>(Terminator);
+    const Expr *Tested = Switch       ? Switch->getCond()
+                         : HasTwoWays ? dyn_cast_or_null<Expr>(Block->getTerminatorCondition())
+                                      : nullptr;
+    if (!Tested) continue;
+    if (!Switch) Tested = lastOperand(Tested);
+    // A call that guards markers asks whether to profile; any other may answer differently each
+    // time.
+    if (hasCall(Tested) && !Guards.count(Tested)) continue;
+    if (Switch)
+      addSwitch(*Block, Tested);
+    else
+      addTest(*Block, Tested);
+  }
 }
 
 void Conditions::assign(const Decl *Variable, const Expr *Value, Facts &Known) const {
@@ -102,8 +166,12 @@ void Conditions::apply(const Stmt &Statement, Facts &Known) const {
       assign(variableNamedBy(Binary->getLHS()),
              Binary->isCompoundAssignmentOp() ? nullptr : Binary->getRHS(), Known);
   } else if (const auto *Unary = dyn_cast<UnaryOperator>(&Statement)) {
-    if (Unary->isIncrementDecrementOp())
+    if (Unary->isIncrementDecrementOp() || Unary->getOpcode() == UO_AddrOf)
       assign(variableNamedBy(Unary->getSubExpr()), nullptr, Known);
+  } else if (const auto *Call = dyn_cast<CallExpr>(&Statement)) {
+    for (const Expr *Argument : Call->arguments())
+      if (Argument->isLValue() && !Argument->getType().isConstQualified())
+        assign(variableNamedBy(Argument), nullptr, Known);
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(&Statement)) {
     for (const Decl *Declared : Declarations->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(Declared);
@@ -112,14 +180,18 @@ void Conditions::apply(const Stmt &Statement, Facts &Known) const {
   }
 }
 
+bool Conditions::learn(Test Taken, bool Outcome, Facts &Known) const {
+  bool Truth = Outcome != Taken.IsNegated;
+  if (auto Fact = Known.find(Taken.Number); Fact != Known.end()) return Fact->second == Truth;
+  if (All[Taken.Number].TimesTested > 1) Known[Taken.Number] = Truth;
+  return true;
+}
+
 bool Conditions::assume(const CFGBlock &Block, unsigned Branch, Facts &Known) const {
   auto Found = Tests.find(&Block);
-  if (Found == Tests.end()) return true;
-  auto [Number, IsNegated] = Found->second;
-  bool Truth = (Branch == 0) != IsNegated;
-  if (auto Fact = Known.find(Number); Fact != Known.end()) return Fact->second == Truth;
-  if (All[Number].TimesTested > 1) Known[Number] = Truth;
-  return true;
+  return Found == Tests.end() || llvm::all_of(Found->second, [&](const auto &Entry) {
+           return learn(Entry.second, Entry.first == Branch, Known);
+         });
 }
 
 } // namespace profrewrite

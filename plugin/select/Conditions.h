@@ -24,7 +24,8 @@ public:
   /// The truth of some conditions, by their number.
   using Facts = std::map<unsigned, bool>;
 
-  Conditions(const clang::CFG &Graph, const clang::ASTContext &Context);
+  Conditions(const clang::CFG &Graph, const clang::Stmt &Body,
+             const std::set<const clang::Stmt *> &Markers, const clang::ASTContext &Context);
 
   /// Forgets what a statement makes stale, and learns a flag that it sets to a constant.
   void apply(const clang::Stmt &Statement, Facts &Known) const;
@@ -43,13 +44,21 @@ private:
     bool IsNegated;
   };
 
+  bool findGuards(const clang::Stmt &Statement, const std::set<const clang::Stmt *> &Markers);
+  void addGuard(const clang::Stmt &Part);
   void addTest(const clang::CFGBlock &Block, const clang::Expr *Tested);
+  void addSwitch(const clang::CFGBlock &Block, const clang::Expr *Tested);
+  unsigned numberOf(const llvm::FoldingSetNodeID &Shape, const clang::Expr *Tested);
+  bool learn(Test Taken, bool Outcome, Facts &Known) const;
   void assign(const clang::Decl *Variable, const clang::Expr *Value, Facts &Known) const;
 
   const clang::ASTContext &Context;
   std::map<llvm::FoldingSetNodeID, unsigned> Numbers;
   std::vector<Condition> All;
-  std::map<const clang::CFGBlock *, Test> Tests;
+  /// A block's tests, by the successor that each one leads to.
+  std::map<const clang::CFGBlock *, std::map<unsigned, Test>> Tests;
+  /// The parts of the conditions that decide whether a marker runs.
+  std::set<const clang::Stmt *> Guards;
 };
 
 } // namespace profrewrite

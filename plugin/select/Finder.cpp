@@ -1,7 +1,9 @@
 #include "select/Finder.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -26,6 +28,13 @@ void Finder::HandleCXXStaticMemberVarInstantiation(VarDecl *Variable) { visitDec
 // A function that is defaulted in its class gets its body when it is first used.
 void Finder::CompletedImplicitDefinition(const FunctionDecl *Function) {
   if (!Function->isImplicit()) visitDecl(const_cast<FunctionDecl &>(*Function));
+}
+
+// A lambda may stand in a type or a template argument, where no walk of code finds it.
+void Finder::DeclarationMarkedUsed(const Decl *Used) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(Used);
+      Function && isLambdaCallOperator(Function))
+    visitDecl(const_cast<FunctionDecl &>(*Function));
 }
 
 // Members that have no body come no other way, and their annotations must be checked too.
@@ -55,12 +64,14 @@ void Finder::visitDecl(Decl &Declaration) {
     visitCode(Variable->getInit(), Markers);
     for (const Marker &Found : Markers) foundMarker(Found);
   } else if (auto *Class = dyn_cast<CXXRecordDecl>(&Declaration)) {
-    // Initialisers may hold lambdas.
+    // Initialisers may hold lambdas, and older Clangs hand over no member with a try block.
     for (Decl *Member : Class->decls()) {
       std::vector<Marker> Markers;
       if (auto *Field = dyn_cast<FieldDecl>(Member))
         visitCode(Field->getInClassInitializer(), Markers);
-      else if (isa<VarDecl, CXXRecordDecl>(Member))
+      else if (auto *Friend = dyn_cast<FriendDecl>(Member); Friend && Friend->getFriendDecl())
+        visitDecl(*Friend->getFriendDecl());
+      else if (!Member->isImplicit())
         visitDecl(*Member);
       for (const Marker &Found : Markers) foundMarker(Found);
     }
@@ -127,6 +138,9 @@ void Finder::visitCode(Stmt *Root, std::vector<Marker> &Markers) {
     auto [Statement, IsUsed] = Pending.pop_back_val();
     if (auto *Lambda = dyn_cast<LambdaExpr>(Statement)) {
       visitDecl(*Lambda->getCallOperator());
+    } else if (auto *Declarations = dyn_cast<DeclStmt>(Statement)) {
+      for (Decl *Local : Declarations->decls())
+        if (isa<CXXRecordDecl>(Local)) visitDecl(*Local);
     } else if (auto *Call = dyn_cast<CallExpr>(Statement)) {
       if (std::optional<Marker> Found = matchMarker(*Call, IsUsed, *Context, Args, Report))
         Markers.push_back(std::move(*Found));

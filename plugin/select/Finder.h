@@ -28,6 +28,7 @@ public:
   void HandleTagDeclDefinition(clang::TagDecl *Tag) override;
   clang::ASTMutationListener *GetASTMutationListener() override { return this; }
   void CompletedImplicitDefinition(const clang::FunctionDecl *Function) override;
+  void DeclarationMarkedUsed(const clang::Decl *Used) override;
 
 protected:
   virtual void foundFunction(clang::FunctionDecl &Function, const Site &Where) = 0;

@@ -125,7 +125,9 @@ private:
     case TemplateArgument::Integral:
       return integer(Argument.getAsIntegral(), Argument.getIntegralType());
     case TemplateArgument::Declaration:
-      if (isa<TemplateParamObjectDecl>(Argument.getAsDecl())) break;
+      if (const auto *Object = dyn_cast<TemplateParamObjectDecl>(Argument.getAsDecl()))
+        return type(Object->getType().getUnqualifiedType()) +
+               Object->getValue().getAsString(Context, Object->getType());
       return (Argument.getParamTypeForDecl()->isReferenceType() ? "" : "&") +
              qualifiedName(*Argument.getAsDecl());
     case TemplateArgument::Template:
@@ -174,9 +176,11 @@ private:
       return type(Function->getReturnType(), Declarator + parameterList(*Function));
 
     std::string Qualifiers = Type.getQualifiers().getAsString(Policy);
-    if (Type->isPointerType() || Type->isReferenceType()) {
+    if (Type->isPointerType() || Type->isReferenceType() || Type->isMemberPointerType()) {
       QualType Pointee = Type->getPointeeType();
-      const char *Sign = Type->isPointerType() ? "*" : Type->isLValueReferenceType() ? "&" : "&&";
+      std::string Sign = Type->isLValueReferenceType() ? "&" : Type->isReferenceType() ? "&&" : "*";
+      if (const auto *Member = Type->getAs<MemberPointerType>())
+        Sign = qualifiedName(*Member->getMostRecentCXXRecordDecl()) + "::*";
       std::string Inner = Sign + Join(Qualifiers, Declarator);
       return type(Pointee,
                   Pointee->isArrayType() || Pointee->isFunctionType() ? "(" + Inner + ")" : Inner);

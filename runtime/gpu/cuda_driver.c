@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "gpu/libraries.h"
+#include "gpu/watch.h"
 #include "process/standard_error.h"
 
 /* The few declarations of cuda.h that are needed, so that the runtime builds with no toolkit. */
@@ -47,7 +48,7 @@ static const struct symbol_request symbols[] = {
     {"cuProfilerStop", offsetof(struct driver, stop_profiler)},
 };
 
-static struct library_watch watch = {"libcuda.so", symbols, LENGTH_OF(symbols), 0};
+static struct library_watch watch = {.file_name = "/libcuda.so"};
 static const struct driver *_Atomic attached;
 
 static void warn_of_old_driver(const char *consequence) {
@@ -57,11 +58,17 @@ static void warn_of_old_driver(const char *consequence) {
          consequence);
 }
 
+void cuda_start(void) { watch_start(&watch); }
+
 bool cuda_attach(void) {
   static const struct driver unusable;
   struct driver found = {0};
   if (LOAD_ACQUIRE(attached)) return true;
-  if (!libraries_bind(&watch, &found)) return false;
+  if (!watch_finds_library(&watch)) return false;
+  if (!libraries_bind("libcuda.so.1", symbols, LENGTH_OF(symbols), &found)) {
+    watch_give_up_until_next_load(&watch);
+    return false;
+  }
 
   /* Threads may get here together, so each publishes a copy of its own. */
   static struct driver first_copy;

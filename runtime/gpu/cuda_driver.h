@@ -6,6 +6,8 @@
 
 #include "base/compiler.h"
 
+void cuda_start(void);
+
 /* Returns true once the program has loaded the driver. */
 bool cuda_attach(void);
 

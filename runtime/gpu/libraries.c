@@ -15,14 +15,9 @@
 #pragma weak dlsym
 #pragma weak dlvsym
 #pragma weak dlerror
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's, from 2.32 */
-extern char __libc_single_threaded __attribute__((weak));
 
 static const struct r_debug *loader;
 static const char *own_path = "";
-
-/* A library that is never unloaded, as late in the loader's list as is known. */
-static const struct link_map *last_permanent;
 
 /* glibc keeps dlerror's state in a thread-local pointer, at this distance from errno; or 0. */
 static intptr_t dlerror_state_offset;
@@ -30,11 +25,6 @@ static intptr_t dlerror_state_offset;
 /* From what glibc tells debuggers of a thread's descriptor; or 0. */
 static uint32_t start_routine_offset;
 static int (*find_object)(void *address, void *result);
-
-static atomic_uint threads_in_loader, forks_in_progress;
-
-/* Another thread of the parent may have been inside dl_iterate_phdr at the fork. */
-static bool lock_may_be_orphaned;
 
 struct dlerror_state {
   void **slot;
@@ -54,8 +44,10 @@ static void restore_dlerror(struct dlerror_state state) {
   if (state.slot) *state.slot = state.saved;
 }
 
-static void *private_symbol(const char *name) {
-  return dlvsym ? dlvsym(RTLD_DEFAULT, name, "GLIBC_PRIVATE") : NULL;
+void *libraries_private_symbol(const char *name) {
+  void *symbol = dlvsym ? dlvsym(RTLD_DEFAULT, name, "GLIBC_PRIVATE") : NULL;
+  if (!symbol) dlerror();
+  return symbol;
 }
 
 void libraries_start(void) {
@@ -68,17 +60,16 @@ void libraries_start(void) {
   for (const struct link_map *map = loader->r_map; map; map = map->l_next) {
     bool is_ours = map->l_ld == _DYNAMIC;
     if (is_ours) own_path = map->l_name;
-    if (is_ours || map->l_addr == loader->r_ldbase) last_permanent = map;
 #ifdef PROF_STATIC_LIBRARY
     /* Linked into a library, the runtime's handlers must outlive that library's dlclose. */
     if (is_ours && map->l_name[0]) dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 #endif
   }
-  void *state = private_symbol("__libc_dlerror_result");
+  void *state = libraries_private_symbol("__libc_dlerror_result");
   if (state) dlerror_state_offset = (intptr_t)state - (intptr_t)&errno;
   const struct {
     uint32_t bits, count, offset;
-  } *field = private_symbol("_thread_db_pthread_start_routine");
+  } *field = libraries_private_symbol("_thread_db_pthread_start_routine");
   if (field) start_routine_offset = field->offset;
   *(void **)&find_object = dlsym(RTLD_DEFAULT, "_dl_find_object");
   dlerror();
@@ -97,74 +88,22 @@ bool libraries_started_this_thread(uintptr_t code) {
   return routine >= library.start && routine < library.end;
 }
 
-/* A thread that held one of the loader's locks at a fork would leave it held in the child. */
-static bool enter_loader(void) {
-  atomic_fetch_add(&threads_in_loader, 1);
-  if (!atomic_load(&forks_in_progress) && loader->r_state == RT_CONSISTENT) return true;
-  atomic_fetch_sub(&threads_in_loader, 1);
-  return false;
-}
+bool libraries_can_load(void) { return loader; }
+bool libraries_are_settled(void) { return loader && loader->r_state == RT_CONSISTENT; }
 
-static void leave_loader(void) { atomic_fetch_sub(&threads_in_loader, 1); }
-
-struct search {
-  const struct library_watch *watch;
-  uint64_t loads;
-  bool is_found;
-  char path[PATH_MAX];
-};
-
-static bool matches(struct search *search, const char *path) {
-  const char *slash = strrchr(path, '/'), *wanted = search->watch->file_name;
-  size_t size = strlen(path) + 1;
-  if (strncmp(slash ? slash + 1 : path, wanted, strlen(wanted)) != 0 || size > sizeof search->path)
-    return false;
-  memcpy(search->path, path, size);
-  return search->is_found = true;
-}
-
-static int visit_library(struct dl_phdr_info *library, size_t size, void *context) {
-  (void)size;
-  struct search *search = context;
-  search->loads = library->dlpi_adds;
-  return search->loads == LOAD_RELAXED(search->watch->loads_seen) ||
-         matches(search, library->dlpi_name);
-}
-
-static void search_libraries(struct search *search) {
-  search->is_found = false;
-  search->loads = LOAD_RELAXED(search->watch->loads_seen);
-  if (!lock_may_be_orphaned) {
-    dl_iterate_phdr(visit_library, search);
-    return;
-  }
-  for (const struct link_map *map = last_permanent; map && !matches(search, map->l_name);)
-    map = map->l_next;
-}
-
-static bool bind_symbols(const struct library_watch *watch, const char *path, void *table) {
+bool libraries_bind(const char *soname, const struct symbol_request *symbols, size_t count,
+                    void *table) {
+  sigset_t signals; /* a handler that jumped out would leave the loader locked */
+  system_block_signals(&signals);
   struct dlerror_state state = set_dlerror_aside();
-  void *library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-  for (size_t i = 0; library && i < watch->symbol_count; i++) {
-    void *symbol = dlsym(library, watch->symbols[i].name);
-    memcpy((char *)table + watch->symbols[i].offset, (const void *)&symbol, sizeof symbol);
+  void *library = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  for (size_t i = 0; library && i < count; i++) {
+    void *symbol = dlsym(library, symbols[i].name);
+    memcpy((char *)table + symbols[i].offset, (const void *)&symbol, sizeof symbol);
   }
   restore_dlerror(state);
+  system_restore_signals(&signals);
   return library;
-}
-
-bool libraries_bind(struct library_watch *watch, void *table) {
-  if (!last_permanent) return false;
-  bool has_looked = LOAD_RELAXED(watch->loads_seen);
-  if (has_looked && !__atomic_load_n(&last_permanent->l_next, __ATOMIC_RELAXED)) return false;
-  if (!enter_loader()) return false;
-  struct search search;
-  search.watch = watch;
-  search_libraries(&search);
-  if (!search.is_found) STORE_RELAXED(watch->loads_seen, search.loads);
-  bool is_bound = search.is_found && bind_symbols(watch, search.path, table);
-  leave_loader();
-  return is_bound;
 }
 
 static void *open_beside_runtime(const char *file_name) {
@@ -192,20 +131,4 @@ void *libraries_load_own(const char *file_name, const char *symbol, char error[L
   if (reason) strncat(error, reason, LOAD_ERROR_SIZE - 1);
   restore_dlerror(state);
   return address;
-}
-
-void libraries_before_fork(void) {
-  atomic_fetch_add(&forks_in_progress, 1);
-  for (unsigned attempt = 0; atomic_load(&threads_in_loader) && attempt < SYSTEM_NAPS_PER_SECOND;)
-    system_nap(attempt++);
-}
-
-void libraries_after_fork(bool is_child) {
-  if (is_child) {
-    lock_may_be_orphaned |= !&__libc_single_threaded || !__libc_single_threaded;
-    atomic_store(&threads_in_loader, 0);
-    atomic_store(&forks_in_progress, 0);
-  } else {
-    atomic_fetch_sub(&forks_in_progress, 1);
-  }
 }

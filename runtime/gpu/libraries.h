@@ -1,5 +1,5 @@
-/* Watches for a library that the program loads, and looks inside it, without disturbing the
- * program's use of the dynamic loader. Safe on any thread after libraries_start. */
+/* Uses the dynamic loader without disturbing the program's own use of it. Safe on any thread after
+ * libraries_start. */
 #ifndef PROF_GPU_LIBRARIES_H
 #define PROF_GPU_LIBRARIES_H
 
@@ -12,17 +12,19 @@ struct symbol_request {
   size_t offset; /* of the function pointer that receives it */
 };
 
-struct library_watch {
-  const char *file_name; /* a version may follow it */
-  const struct symbol_request *symbols;
-  size_t symbol_count;
-  _Atomic uint64_t loads_seen; /* starts 0 */
-};
+/* False in a static program. */
+bool libraries_can_load(void);
 
-/* If the program has loaded the library, fills `table` from it, with NULL for a symbol that it
- * lacks, and keeps it loaded for good. Until then this takes no lock in a program that has not used
- * dlopen, and makes no system call in any. The thread's dlerror state is kept. */
-bool libraries_bind(struct library_watch *watch, void *table);
+/* Whether the loader exists, and is not loading or unloading. Takes no lock. */
+bool libraries_are_settled(void);
+
+/* One of glibc's own, or NULL. Only at the start, since it clears dlerror. */
+void *libraries_private_symbol(const char *name);
+
+/* Fills `table` from a library that is already loaded, with NULL for a symbol that it lacks, and
+ * keeps it loaded for good. The thread's dlerror state is kept. */
+bool libraries_bind(const char *soname, const struct symbol_request *symbols, size_t count,
+                    void *table);
 
 /* Whether the calling thread's start routine is in the same library as `code`. Takes no lock. */
 bool libraries_started_this_thread(uintptr_t code);
@@ -32,8 +34,5 @@ enum { LOAD_ERROR_SIZE = 256 };
 /* A symbol of a library that lies beside the runtime, or else on the library path. If there is
  * none, the result is NULL and `error` says why. The thread's dlerror state is kept. */
 void *libraries_load_own(const char *file_name, const char *symbol, char error[LOAD_ERROR_SIZE]);
-
-void libraries_before_fork(void);
-void libraries_after_fork(bool is_child);
 
 #endif

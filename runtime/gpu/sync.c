@@ -5,7 +5,6 @@
 #include "base/system.h"
 #include "gpu/capture.h"
 #include "gpu/cuda_driver.h"
-#include "gpu/libraries.h"
 #include "process/options.h"
 #include "record/clock.h"
 #include "record/control.h"
@@ -26,7 +25,10 @@ static _Atomic enum profiler_request {
 } profiler_request;
 static _Atomic uint64_t wait_count, wait_ticks, skipped_in_capture, skipped_in_host_function;
 
-void sync_start(void) { sync_look_for_driver(); }
+void sync_start(void) {
+  cuda_start();
+  sync_look_for_driver();
+}
 
 static void update_mode(void) {
   bool is_needed = !LOAD_RELAXED(cuda_is_off_limits) &&
@@ -144,14 +146,10 @@ void sync_before_fork(void) {
   sync_look_for_driver();
   STORE_RELAXED(cuda_was_initialised_at_fork,
                 !LOAD_RELAXED(cuda_is_off_limits) && cuda_is_initialised());
-  libraries_before_fork();
 }
-
-void sync_after_fork_in_parent(void) { libraries_after_fork(false); }
 
 /* A device's threads do not survive a fork, so a wait for the parent's device would never end. */
 void sync_after_fork_in_child(void) {
-  libraries_after_fork(true);
   capture_forget_all();
   if (LOAD_RELAXED(cuda_was_initialised_at_fork)) sync_stop();
   STORE_RELAXED(custom.version, 0);

@@ -32,7 +32,6 @@ struct profile_waits sync_waits(void);
 void sync_reset(void);
 
 void sync_before_fork(void);
-void sync_after_fork_in_parent(void);
 void sync_after_fork_in_child(void);
 
 #endif

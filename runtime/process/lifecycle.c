@@ -65,7 +65,7 @@ void lifecycle_start(void) {
   activity_start();
   nvtx_start();
   sync_start();
-  pthread_atfork(before_fork, sync_after_fork_in_parent, begin_child);
+  pthread_atfork(before_fork, NULL, begin_child);
   at_quick_exit(final_report_on_quick_exit);
   errno = saved_errno;
 }

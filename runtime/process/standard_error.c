@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -33,7 +34,10 @@ static uint64_t file_on(int descriptor) {
 }
 
 void standard_error_start(void) {
-  original_file = file_on(STDERR_FILENO);
+  /* A library may be loaded after the program has closed standard error and reused its number. */
+  bool is_inherited =
+      fileno_unlocked(stderr) == STDERR_FILENO && fcntl(STDERR_FILENO, F_GETFD) == 0;
+  original_file = is_inherited ? file_on(STDERR_FILENO) : NO_FILE;
   struct rlimit limit;
   if (original_file == NO_FILE || getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
   int lowest = (int)min_u64(COPY_DESCRIPTOR, limit.rlim_cur - 1);

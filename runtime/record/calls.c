@@ -24,7 +24,7 @@ uint64_t calls_begin(struct label *label, struct opening opening, uintptr_t stac
   struct recorder *recorder = boundary.recorder;
   uint64_t token = 0;
   if (recorder) {
-    jumps_notice_at_begin(recorder, opening.frame, opening.call_address);
+    jumps_notice_at_begin(recorder, label, opening.frame, opening.call_address);
     /* Made before the clock is read, so that a label's first call is not charged for it. */
     const struct label_stats *stats = tree_edge(&recorder->tree, recorder->top->node, label).stats;
     opening.is_recursive = recurses(recorder, stats, opening.frame);
@@ -42,16 +42,12 @@ static NEVER_INLINE uint64_t begin_slowly(struct prof_abi_site *site, uintptr_t 
   return calls_begin(label_for_site(site), opening, stack_position);
 }
 
-/* Whether the stack shows no sign of a jump or a fiber. Inlined calls share their frame, and one
- * instruction cannot have two ranges open in one frame. */
-ALWAYS_INLINE bool nests_plainly(const struct recorder *recorder, bool is_recursive,
+/* Whether the stack shows no sign of a jump or a fiber. Inlined calls share their frame. */
+ALWAYS_INLINE bool nests_plainly(const struct recorder *recorder, const struct label_stats *stats,
                                  uintptr_t frame, uintptr_t call_address) {
-  const struct open_range *range = recorder->top;
-  if (UNLIKELY(range->frame < frame)) return false;
-  if (!is_recursive) return true;
-  for (; range->frame == frame; range = range->below)
-    if (range->call_address == call_address) return false;
-  return recorder_owns_frame(recorder, frame);
+  if (UNLIKELY(recorder->top->frame < frame)) return false;
+  return !stats->innermost ||
+         (recorder_owns_frame(recorder, frame) && !jumps_find_repeat(stats, frame, call_address));
 }
 
 EXPORTED uint64_t prof_abi_begin(struct prof_abi_site *site, const void *frame) {
@@ -62,8 +58,8 @@ EXPORTED uint64_t prof_abi_begin(struct prof_abi_site *site, const void *frame) 
       struct opening opening = {RANGE_CALL, site->flags & TOKEN_NOSYNC, (uintptr_t)frame,
                                 CALL_ADDRESS(), edge->stats->innermost};
       uint64_t now = clock_counter();
-      if (LIKELY(now < recorder->next_poll && nests_plainly(recorder, opening.is_recursive,
-                                                            opening.frame, opening.call_address))) {
+      if (LIKELY(now < recorder->next_poll &&
+                 nests_plainly(recorder, edge->stats, opening.frame, opening.call_address))) {
         uint64_t token = stack_count_and_push(recorder, edge, opening, now);
         claim_release(recorder);
         return token;

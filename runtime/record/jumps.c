@@ -27,7 +27,9 @@ void jumps_land(struct recorder *recorder, uint64_t next_token, uint64_t now) {
   if (is_other_threads) return;
   struct open_range *base = recorder->top;
   while (base->below && base->token >= next_token) base = base->below;
+  now = jumps_time_of_leaving(recorder, now);
   leave_calls_above(recorder, base, now);
+  suspend_markers_above(recorder, base, now, LEFT_BY_JUMP);
 }
 
 /* The innermost range that is not deeper than `frame`. A fiber or a signal stack may lie at any
@@ -46,11 +48,14 @@ void jumps_return_to_frame(struct recorder *recorder, uintptr_t frame, uint64_t 
 
 /* An open range in the same frame is a caller that this call was inlined into, or a dead sibling.
  */
-void jumps_notice_at_begin(struct recorder *recorder, uintptr_t frame, uintptr_t call_address) {
+void jumps_notice_at_begin(struct recorder *recorder, struct label *label, uintptr_t frame,
+                           uintptr_t call_address) {
   struct open_range *base = not_deeper_than(recorder, frame);
-  for (struct open_range *range = base; range->frame == frame; range = range->below)
-    if (range->call_address == call_address || has_just_jumped(recorder)) base = range->below;
+  while (has_just_jumped(recorder) && base->frame == frame) base = base->below;
   if (base != recorder->top) leave_calls_above(recorder, base, clock_now());
+  struct open_range *repeat =
+      jumps_find_repeat(tree_stats(&recorder->tree, label), frame, call_address);
+  if (repeat) leave_calls_above(recorder, repeat->below, clock_now());
 }
 
 void jumps_exit(struct recorder *recorder, uint64_t now) {
@@ -59,4 +64,5 @@ void jumps_exit(struct recorder *recorder, uint64_t now) {
     range->stats->tally.open_count++;
     stack_close(recorder, range, now);
   }
+  suspend_markers_above(recorder, &recorder->bottom, now, LEFT_BY_EXIT);
 }

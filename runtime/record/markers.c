@@ -6,6 +6,7 @@
 #include "record/clock.h"
 #include "record/limits.h"
 #include "record/stack.h"
+#include "record/suspended.h"
 
 enum { SITE_WARNED = 1 };
 
@@ -73,12 +74,14 @@ static enum pairing pair_end(struct recorder *recorder, struct label *label, boo
   } else if (stats->excess_markers) {
     stats->excess_markers--;
     stack_end_excess(recorder, now);
-  } else if (!marker) {
-    return UNPAIRED;
-  } else if (!has_waited) {
-    return NEEDS_WAIT;
   } else {
-    stack_close(recorder, marker, now);
+    struct open_range *left = marker ? NULL : suspended_find_marker(recorder, stats);
+    if (!marker && !left) return UNPAIRED;
+    if (!has_waited) return NEEDS_WAIT;
+    if (marker)
+      stack_close(recorder, marker, now);
+    else
+      suspended_close(recorder, left, now);
   }
   return PAIRED;
 }

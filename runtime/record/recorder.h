@@ -44,7 +44,7 @@ struct open_range {
   /* Only while suspended. */
   uint64_t suspended_at, outer_token, caller_token;
   struct open_range *next_in_bucket;
-  bool is_on_thread_stack;
+  bool is_on_thread_stack, is_left_by_exit;
 };
 
 struct suspended_queue {

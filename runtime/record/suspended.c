@@ -61,7 +61,8 @@ static void take_out(struct recorder *recorder, struct open_range *range) {
 
 void suspended_add_to(const struct open_range *range, struct tally *tally) {
   stack_add_range(range, tally, range->suspended_at);
-  tally->abandoned_count += range->kind != RANGE_STRETCH;
+  *(range->is_left_by_exit ? &tally->open_count : &tally->abandoned_count) +=
+      range->kind != RANGE_STRETCH;
 }
 
 static void give_up(struct recorder *recorder, struct open_range *range) {
@@ -74,7 +75,8 @@ static void put_in(struct recorder *recorder, struct open_range *range) {
     give_up(recorder, range);
     return;
   }
-  range->is_on_thread_stack = recorder_owns_frame(recorder, range->frame);
+  range->is_on_thread_stack =
+      range->kind == RANGE_MARKER || recorder_owns_frame(recorder, range->frame);
   struct suspended_queue *queue = queue_of(recorder, range);
   add_to_bucket(&recorder->suspended, range);
   range->below = queue->newest;
@@ -87,6 +89,15 @@ static void put_in(struct recorder *recorder, struct open_range *range) {
     take_out(recorder, oldest);
     give_up(recorder, oldest);
   }
+}
+
+static void set_aside(struct recorder *recorder, struct open_range *range, uint64_t when,
+                      enum way_of_leaving way) {
+  range->outer_token = range->outer ? range->outer->token : 0;
+  range->suspended_at = when;
+  range->is_left_by_exit = way == LEFT_BY_EXIT;
+  stack_unlink(recorder, range);
+  put_in(recorder, range);
 }
 
 static struct open_range *skip_markers(struct open_range *range, const struct open_range *base) {
@@ -103,15 +114,34 @@ void suspend_above(struct recorder *recorder, struct open_range *base, uint64_t 
     struct open_range *caller = skip_markers(range->below, base);
     bool has_caller = caller != base && recorder_same_stack(recorder, caller->frame, range->frame);
     range->caller_token = has_caller ? caller->token : 0;
-    range->outer_token = range->outer ? range->outer->token : 0;
-    range->suspended_at = when;
-    stack_unlink(recorder, range);
-    put_in(recorder, range);
+    set_aside(recorder, range, when, LEFT_BY_JUMP);
     range = caller;
   }
   set_changing(&recorder->suspended, false);
   for (range = recorder->top; range != base; range = range->below) range->frame = base->frame;
   stack_rehang(recorder, base);
+}
+
+void suspend_markers_above(struct recorder *recorder, struct open_range *base, uint64_t when,
+                           enum way_of_leaving way) {
+  when = stack_advance(recorder, when);
+  set_changing(&recorder->suspended, true);
+  for (struct open_range *range = recorder->top, *below; range != base; range = below) {
+    below = range->below;
+    if (range->kind != RANGE_MARKER) continue;
+    range->stats->unrecorded_markers += range->unrecorded_markers;
+    recorder->open_markers--;
+    set_aside(recorder, range, when, way);
+  }
+  set_changing(&recorder->suspended, false);
+}
+
+struct open_range *suspended_find_marker(const struct recorder *recorder,
+                                         const struct label_stats *stats) {
+  struct open_range *found = NULL, *range = recorder->suspended.on_thread_stack.newest;
+  for (; range && (!found || range->suspended_at == found->suspended_at); range = range->below)
+    if (range->kind == RANGE_MARKER && range->stats == stats) found = range;
+  return found;
 }
 
 struct open_range *suspended_find(const struct recorder *recorder, uint64_t token) {
@@ -154,6 +184,7 @@ void suspended_clear(struct recorder *recorder) {
   set_changing(suspended, true);
   for (struct open_range *range; (range = suspended->on_thread_stack.oldest) ||
                                  (range = suspended->on_other_stacks.oldest);) {
+    range->stats->unrecorded_markers += range->kind == RANGE_MARKER;
     take_out(recorder, range);
     stack_recycle(recorder, range);
   }

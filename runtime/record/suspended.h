@@ -9,12 +9,21 @@
 /* Sets aside all but the markers above `base`, as left at the tick `when`. */
 void suspend_above(struct recorder *recorder, struct open_range *base, uint64_t when);
 
+/* Likewise the markers, which may yet be ended by the code that follows. */
+enum way_of_leaving { LEFT_BY_JUMP, LEFT_BY_EXIT };
+void suspend_markers_above(struct recorder *recorder, struct open_range *base, uint64_t when,
+                           enum way_of_leaving way);
+
+/* The label's innermost marker of those that were left last, or NULL. */
+struct open_range *suspended_find_marker(const struct recorder *recorder,
+                                         const struct label_stats *stats);
+
 struct open_range *suspended_find(const struct recorder *recorder, uint64_t token);
 
 /* Puts a call back on the stack as the innermost range, above its suspended callers. */
 void suspended_resume(struct recorder *recorder, struct open_range *range);
 
-/* Ends a call where it is: its fiber has moved to another thread. */
+/* Ends a range where it is: a marker, or a call whose fiber has moved to another thread. */
 void suspended_close(struct recorder *recorder, struct open_range *range, uint64_t now);
 
 /* Adds a call to a tally as one that never ends. */

@@ -2,10 +2,11 @@
 
 #include "base/system.h"
 #include "record/limits.h"
+#include "record/recorder.h"
 
-/* An ancestor's label is open, except under a resumed fiber. Looking only this far for one that is
- * not keeps the cost of a deep tree linear. */
-enum { SEARCH_FOR_CLOSED_ANCESTOR = 64 };
+/* The ancestor with a label is the node of that label's innermost range, except under a resumed
+ * fiber or a marker that has moved. For those, the nearest ancestors are searched too. */
+enum { NEAREST_ANCESTORS = 64 };
 
 /* A label's stats are filed as its edge under this parent. */
 static const struct node stats_key;
@@ -14,7 +15,9 @@ void tree_start(struct tree *tree, struct arena *arena) {
   tree->arena = arena;
   tree->edges = tree->first_edges;
   tree->edge_shift = 64 - TREE_FIRST_EDGE_BITS;
-  tree->other = (struct node){.label = &other_label, .parent = &tree->root};
+  tree->other = (struct node){
+      .label = &other_label, .parent = &tree->root, .far_ancestor = &tree->root, .depth = 1};
+  tree->root.far_ancestor = &tree->root;
   tree->root.next = tree->last_node = &tree->other;
   tree->node_count = 1;
   tree->other_stats = (struct label_stats){.label = &other_label, .tally = TALLY_EMPTY};
@@ -72,16 +75,27 @@ struct label_stats *tree_stats(struct tree *tree, struct label *label) {
 }
 
 static struct node *find_ancestor(struct node *node, const struct label_stats *stats) {
-  size_t steps = stats->innermost ? SIZE_MAX : SEARCH_FOR_CLOSED_ANCESTOR;
-  for (; node && steps--; node = node->parent)
+  for (int steps = 0; node->parent && steps < NEAREST_ANCESTORS; steps++, node = node->parent)
     if (node->label == stats->label) return node;
-  return NULL;
+  uint32_t depth = stats->innermost ? stats->innermost->node->depth : node->depth;
+  while (node->depth > depth)
+    node = node->far_ancestor->depth >= depth ? node->far_ancestor : node->parent;
+  return node->label == stats->label ? node : NULL;
+}
+
+/* Two hops of equal length join into one, as digits carry in skew binary. */
+static struct node *far_ancestor_under(struct node *parent) {
+  struct node *far = parent->far_ancestor, *farther = far->far_ancestor;
+  return parent->depth - far->depth == far->depth - farther->depth ? farther : parent;
 }
 
 static struct node *new_node(struct tree *tree, struct node *parent, struct label *label) {
   struct node *node = allocate(tree, sizeof *node);
   if (!node) return NULL;
-  *node = (struct node){.label = label, .parent = parent};
+  *node = (struct node){.label = label,
+                        .parent = parent,
+                        .far_ancestor = far_ancestor_under(parent),
+                        .depth = parent->depth + 1};
   tree->node_count++;
   SIGNAL_FENCE();
   while (tree->last_node->next) tree->last_node = tree->last_node->next;

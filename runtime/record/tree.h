@@ -12,6 +12,8 @@ struct node {
   uint64_t self; /* ticks during which it was the innermost range */
   struct label *label;
   struct node *parent;
+  struct node *far_ancestor; /* these links reach any ancestor in logarithmic time */
+  uint32_t depth;
   struct node *next;         /* in order of creation, so after its parent */
   struct work *_Atomic work; /* NULL until it has caused some */
   uint32_t merged;           /* for a snapshot's use */

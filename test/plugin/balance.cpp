@@ -46,6 +46,48 @@ template <class T> void warns_once(T n) {
 template void warns_once(int);
 template void warns_once(long);
 
+void fetch(int *error);
+
+void same_test_of_new_values() {
+  int error;
+  fetch(&error);
+  if (error || work() < 0) return;
+  print("a", true);       // expected-warning {{not ended}}
+  if (work() < 0) return; // expected-note {{leaves here}}
+  fetch(&error);
+  if (error) return; // expected-note {{leaves here}}
+  print("a", false);
+}
+
+void leaves_from_a_handler() {
+  print("a", true); // expected-warning {{not ended}}
+  try {
+    work();
+  } catch (...) {
+    return; // expected-note {{leaves here}}
+  }
+  print("a", false);
+}
+
+void same_case(int mode) {
+  switch (mode) {
+  case 1:
+    print("a", true);
+    break;
+  default:
+    work();
+  }
+  if (0 == mode) print("b", true);
+  if (mode == 0) print("b", false);
+  switch (mode) {
+  case 1:
+    print("a", false);
+    break;
+  default:
+    work();
+  }
+}
+
 struct Options {
   int level;
   char *flag;

@@ -81,5 +81,7 @@ int main() {
   values<-1, 2UL, true, 'x', Colour::Red, &outer::hidden, nullptr>();
   // CHECK-NEXT: {{^}}templates<outer::Box> 1
   templates<outer::Box>();
+  // CHECK-NEXT: {{^}}types<int outer::Holder::*> 1
+  types<int outer::Holder::*>();
   return holder.field - 1;
 }

@@ -2,6 +2,7 @@
 // RUN: gcc -std=c99 -pedantic -Wall -Wextra -Werror %s -o %t %link && %t 2>&1 | FileCheck %s
 // RUN: g++ -std=c++11 -pedantic -Wall -Wextra -Werror -x c++ %s -o %t %link
 // RUN: %t 2>&1 | FileCheck %s
+// RUN: %clang -std=c99 -pedantic -Wall -Wextra -Werror -fsyntax-only %s
 // RUN: gcc -static %s -o %t -lprofrt && %t 2>&1 | FileCheck %s
 // RUN: gcc -std=c99 -Wall -Wextra -Werror -DPROF_DISABLE %s -o %t && %t 2>&1 | count 0
 // RUN: %clangxx -Wall -Wextra -Werror -DPROF_DISABLE -x c++ %s -o %t && %t 2>&1 | count 0
