@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "process/option_values.h"
 #include "process/standard_error.h"
 
@@ -63,6 +64,17 @@ static bool parse_limit(struct word value, void *target) {
   return true;
 }
 
+/* The names are copied, since a program may overwrite its environment. */
+static bool parse_hw_metrics(struct word value, void *target) {
+  struct hw_metrics_option *option = target;
+  if (parse_switch(value, &option->setting)) return true;
+  struct word rest = value, first;
+  char *names = word_next_item(&rest, &first) ? memory_permanent(value.size + 1) : NULL;
+  if (names)
+    *option = (struct hw_metrics_option){SWITCH_ON, memcpy(names, value.start, value.size)};
+  return names;
+}
+
 #define SWITCH_VALUES "1/0, on/off, true/false or yes/no"
 
 static const struct option table[] = {
@@ -83,12 +95,14 @@ static const struct option table[] = {
      "Add kernel launches, device time, copies and device memory, through CUPTI"},
     {"PROF_NVTX", parse_switch, &options.nvtx, "1", "1", SWITCH_VALUES,
      "Mirror ranges to NVTX when a tool is attached"},
+    {"PROF_HW_METRICS", parse_hw_metrics, &options.hw_metrics, NULL, "off",
+     "0, 1 for the defaults, or a list of names", "Hardware metrics, through <prof/hw.h>"},
 };
 
 /* Whoever sets one of these expects something of it, so it must not pass in silence. */
-static const char *const reserved_names[] = {"PROF_OUTPUT",     "PROF_TRACE",    "PROF_FLUSH",
-                                             "PROF_HW_METRICS", "PROF_SCHEDULE", "PROF_STEP",
-                                             "PROF_RANKS",      "PROF_TIMING"};
+static const char *const reserved_names[] = {"PROF_OUTPUT", "PROF_TRACE", "PROF_FLUSH",
+                                             "PROF_SCHEDULE",
+                                             "PROF_STEP",   "PROF_RANKS", "PROF_TIMING"};
 
 static void print_padded(struct text *out, const char *string, size_t width) {
   text_string(out, string);

@@ -7,10 +7,16 @@
 enum switch_setting { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON };
 enum sync_scope { SYNC_DEVICE, SYNC_ALL, SYNC_NONE };
 
+struct hw_metrics_option {
+  enum switch_setting setting;
+  const char *names; /* a list with commas, or NULL for the defaults */
+};
+
 struct options {
   enum switch_setting help, enable, signals, gpu, nvtx;
   enum sync_scope sync;
   struct report_style report;
+  struct hw_metrics_option hw_metrics;
 };
 
 extern HIDDEN struct options options;
