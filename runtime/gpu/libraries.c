@@ -26,12 +26,7 @@ static intptr_t dlerror_state_offset;
 static uint32_t start_routine_offset;
 static int (*find_object)(void *address, void *result);
 
-struct dlerror_state {
-  void **slot;
-  void *saved;
-};
-
-static struct dlerror_state set_dlerror_aside(void) {
+struct dlerror_state libraries_set_dlerror_aside(void) {
   if (!dlerror_state_offset) return (struct dlerror_state){0};
   void **slot = (void **)((intptr_t)&errno + dlerror_state_offset);
   struct dlerror_state state = {slot, *slot};
@@ -39,7 +34,7 @@ static struct dlerror_state set_dlerror_aside(void) {
   return state;
 }
 
-static void restore_dlerror(struct dlerror_state state) {
+void libraries_restore_dlerror(struct dlerror_state state) {
   while (dlerror()) {}
   if (state.slot) *state.slot = state.saved;
 }
@@ -95,13 +90,13 @@ bool libraries_bind(const char *soname, const struct symbol_request *symbols, si
                     void *table) {
   sigset_t signals; /* a handler that jumped out would leave the loader locked */
   system_block_signals(&signals);
-  struct dlerror_state state = set_dlerror_aside();
+  struct dlerror_state state = libraries_set_dlerror_aside();
   void *library = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   for (size_t i = 0; library && i < count; i++) {
     void *symbol = dlsym(library, symbols[i].name);
     memcpy((char *)table + symbols[i].offset, (const void *)&symbol, sizeof symbol);
   }
-  restore_dlerror(state);
+  libraries_restore_dlerror(state);
   system_restore_signals(&signals);
   return library;
 }
@@ -123,12 +118,12 @@ void *libraries_load_own(const char *file_name, const char *symbol, char error[L
     strncat(error, "the program is static", LOAD_ERROR_SIZE - 1);
     return NULL;
   }
-  struct dlerror_state state = set_dlerror_aside();
+  struct dlerror_state state = libraries_set_dlerror_aside();
   void *library = open_beside_runtime(file_name);
   if (!library) library = dlopen(file_name, RTLD_NOW);
   void *address = library ? dlsym(library, symbol) : NULL;
   const char *reason = address ? NULL : dlerror();
   if (reason) strncat(error, reason, LOAD_ERROR_SIZE - 1);
-  restore_dlerror(state);
+  libraries_restore_dlerror(state);
   return address;
 }

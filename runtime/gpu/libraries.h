@@ -35,4 +35,12 @@ enum { LOAD_ERROR_SIZE = 256 };
  * none, the result is NULL and `error` says why. The thread's dlerror state is kept. */
 void *libraries_load_own(const char *file_name, const char *symbol, char error[LOAD_ERROR_SIZE]);
 
+/* Put these around a call into a loaded library that may itself use the loader. */
+struct dlerror_state {
+  void **slot;
+  void *saved;
+};
+struct dlerror_state libraries_set_dlerror_aside(void);
+void libraries_restore_dlerror(struct dlerror_state state);
+
 #endif
