@@ -11,7 +11,7 @@ add_test(NAME build_test_programs
 set_tests_properties(build_test_programs PROPERTIES FIXTURES_SETUP test_programs)
 
 add_subdirectory(unit)
-if(CUDA_FOLDER)
+if(TARGET profcupti)
   add_subdirectory(gpu/simulator)
 endif()
 

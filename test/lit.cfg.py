@@ -44,7 +44,8 @@ cuda = lit_config.params["cuda"].replace("CUDA_FOLDER-NOTFOUND", "")
 config.build_folder, config.cuda_folder = build, cuda
 
 offer("openmp", openmp, "libomp-dev")
-offer("cuda", nvcc and cuda, "the CUDA toolkit")
+offer("cuda", nvcc and os.path.exists(f"{build}/lib/libprofcupti.so"),
+      "the CUDA toolkit, 12.8 or later")
 offer("linker-wrapper", os.path.exists(f"{prefix}/bin/clang-linker-wrapper"),
       f"clang-tools-{version}")
 offer("opencl", glob.glob("/etc/OpenCL/vendors/pocl*") and os.path.exists("/usr/include/CL/cl.h"),

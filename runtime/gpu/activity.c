@@ -107,8 +107,8 @@ bool activity_describe(struct profile *profile, struct scratch *scratch) {
   gpu->is_traced = true;
   gpu->lost_records = LOAD_RELAXED(lost_records);
   gpu->unfinished_records = LOAD_RELAXED(unfinished_records);
-  gpu->may_lag = profile->moment == PROFILE_AT_SIGNAL ||
-                 (profile->moment == PROFILE_WHILE_RUNNING && options.sync == SYNC_NONE);
+  gpu->may_lag = profile->moment == PROFILE_AT_SIGNAL;
+  gpu->omits_running_work = profile->moment == PROFILE_WHILE_RUNNING && options.sync == SYNC_NONE;
 
   const struct kernel *first = LOAD_ACQUIRE(kernels);
   size_t most = 0;

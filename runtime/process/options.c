@@ -100,9 +100,9 @@ static const struct option table[] = {
 };
 
 /* Whoever sets one of these expects something of it, so it must not pass in silence. */
-static const char *const reserved_names[] = {"PROF_OUTPUT", "PROF_TRACE", "PROF_FLUSH",
-                                             "PROF_SCHEDULE",
-                                             "PROF_STEP",   "PROF_RANKS", "PROF_TIMING"};
+static const char *const reserved_names[] = {"PROF_OUTPUT",   "PROF_TRACE", "PROF_FLUSH",
+                                             "PROF_SCHEDULE", "PROF_STEP",  "PROF_RANKS",
+                                             "PROF_TIMING"};
 
 static void print_padded(struct text *out, const char *string, size_t width) {
   text_string(out, string);

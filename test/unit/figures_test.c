@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/sort.h"
+#include "record/busy_time.h"
 #include "record/clock.h"
 #include "report/figures.h"
 #include "report/report.h"
@@ -29,6 +30,29 @@ TEST(durations_round_once_and_never_overflow) {
   assert_string_equal(spell_duration(999949999999).text, "999.9s");
   assert_string_equal(spell_duration(999950000000).text, "1000s");
   assert_string_equal(spell_duration(UINT64_MAX).text, "18450000000s");
+}
+
+TEST(sizes_have_four_significant_digits) {
+  assert_string_equal(spell_bytes(0).text, "0B");
+  assert_string_equal(spell_bytes(1023).text, "1023B");
+  assert_string_equal(spell_bytes(1025).text, "1.001KiB");
+  assert_string_equal(spell_bytes((1 << 20) - 1).text, "1MiB");
+  assert_string_equal(spell_bytes(100 << 20).text, "100MiB");
+  assert_string_equal(spell_bytes(UINT64_MAX).text, "16384PiB");
+}
+
+TEST(busy_time_is_the_union_of_intervals_in_any_order) {
+  enum { TICKS = 5000 };
+  static bool is_busy[2][TICKS];
+  struct busy_time *busy = NULL;
+  srand48(1);
+  for (int i = 0; i < 2000; i++) {
+    uint64_t start = (uint64_t)lrand48() % (TICKS - 10), end = start + (uint64_t)lrand48() % 10;
+    uint64_t new_ticks = 0;
+    for (uint64_t tick = start; tick < end; is_busy[i % 2][tick++] = true)
+      new_ticks += !is_busy[i % 2][tick];
+    assert_int_equal(busy_time_add(&busy, i % 2, (struct interval){start, end}), new_ticks);
+  }
 }
 
 TEST(shares_have_one_decimal) {
@@ -83,6 +107,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(durations_match_the_golden_file),
       cmocka_unit_test(durations_round_once_and_never_overflow),
+      cmocka_unit_test(sizes_have_four_significant_digits),
+      cmocka_unit_test(busy_time_is_the_union_of_intervals_in_any_order),
       cmocka_unit_test(shares_have_one_decimal),
       cmocka_unit_test(the_mean_of_equal_durations_is_that_duration),
       cmocka_unit_test(wide_counts_never_touch_their_neighbours),

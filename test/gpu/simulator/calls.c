@@ -56,7 +56,7 @@ static bool is_in_profiler(const void *address) {
   Dl_info library;
   if (entry->address != address) {
     entry->address = address;
-    entry->answer = dladdr(address, &library) && strstr(library.dli_fname, "libprofrt");
+    entry->answer = dladdr(address, &library) && strstr(library.dli_fname, "/libprof");
   }
   return entry->answer;
 }
@@ -72,13 +72,15 @@ static void check_rules(const struct call *call) {
     violation(call->name, "called the driver in a forked child");
 }
 
-struct call begin_call(const char *name, const void *caller, enum need need) {
+struct call begin_call(const char *name, const void *caller, enum need need,
+                       const void *parameters) {
   struct call call = {.name = name,
                       .is_profilers = is_in_profiler(caller),
                       .context = contexts_current(),
-                      .correlation = ++last_correlation};
+                      .correlation = ++last_correlation,
+                      .parameters = parameters};
   check_rules(&call);
-  if (simulator_tracer) simulator_tracer->on_call(name, false, call.correlation, CUDA_SUCCESS);
+  if (simulator_tracer) simulator_tracer->on_call(&call, false, CUDA_SUCCESS);
   pthread_mutex_lock(&lock);
   if (call.is_profilers) ++*profilers_count(name);
 
@@ -95,7 +97,7 @@ struct call begin_call(const char *name, const void *caller, enum need need) {
 
 CUresult end_call(const struct call *call, CUresult result) {
   pthread_mutex_unlock(&lock);
-  if (simulator_tracer) simulator_tracer->on_call(call->name, true, call->correlation, result);
+  if (simulator_tracer) simulator_tracer->on_call(call, true, result);
   return result;
 }
 

@@ -1,5 +1,7 @@
 #include "contexts.h"
 
+#include <cudaProfiler.h>
+
 enum { DEEPEST_STACK = 8 };
 
 static struct CUctx_st primaries[DEVICES];
@@ -46,6 +48,7 @@ EXPORTED CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) 
 
 static void destroy(CUcontext context) {
   wait_for_context(context);
+  if (simulator_tracer) simulator_tracer->on_destroy(context);
   context->is_active = false;
   context->sticky_error = CUDA_SUCCESS;
 }
@@ -100,4 +103,23 @@ EXPORTED CUresult cuCtxPopCurrent(CUcontext *context) {
 EXPORTED CUresult cuCtxSynchronize(void) {
   BEGIN_CALL(NEEDS_CONTEXT);
   return end_call(&call, wait_for_context(call.context));
+}
+
+EXPORTED CUresult cuProfilerStart(void) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  return end_call(&call, CUDA_SUCCESS);
+}
+
+EXPORTED CUresult cuProfilerStop(void) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  return end_call(&call, CUDA_SUCCESS);
+}
+
+void simulator_visit_unreported(void (*visit)(const struct work *work, CUstream stream)) {
+  pthread_mutex_lock(&lock);
+  for (int device = 0; device < DEVICES; device++)
+    for (CUstream stream = &primaries[device].default_stream; stream; stream = stream->next)
+      for (struct work *work = stream->first; work; work = work->next)
+        if (!atomic_exchange(&work->is_reported, true)) visit(work, stream);
+  pthread_mutex_unlock(&lock);
 }

@@ -5,6 +5,7 @@
 #define SIMULATOR_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -23,6 +24,7 @@ struct work {
   CUevent event;
   size_t copied_bytes;
   uint32_t correlation;
+  _Atomic bool is_reported;
 };
 
 struct CUstream_st {
@@ -64,22 +66,25 @@ struct call {
   CUresult error;    /* what it must return at once, if not CUDA_SUCCESS */
   CUcontext context; /* the current one */
   uint32_t correlation;
+  const void *parameters; /* as CUPTI shows them, for the calls where that matters */
 };
 
 enum need { NEEDS_NOTHING, NEEDS_INIT, NEEDS_CONTEXT };
-struct call begin_call(const char *name, const void *caller, enum need need);
+struct call begin_call(const char *name, const void *caller, enum need need,
+                       const void *parameters);
 CUresult end_call(const struct call *call, CUresult result);
 
 /* Declares `call`, or returns the error that the driver's state demands. */
-#define BEGIN_CALL(need)                                                                           \
-  struct call call = begin_call(__func__, __builtin_return_address(0), need);                      \
+#define BEGIN_CALL(need) BEGIN_CALL_WITH(need, NULL)
+#define BEGIN_CALL_WITH(need, ...)                                                                 \
+  struct call call = begin_call(__func__, __builtin_return_address(0), need, __VA_ARGS__);         \
   if (call.error) return end_call(&call, call.error)
 
-_Noreturn void violation(const char *function, const char *what);
+EXPORTED _Noreturn void violation(const char *function, const char *what);
 
 extern pthread_mutex_t lock;
 extern pthread_cond_t progress;
-extern _Thread_local bool is_in_callback;
+EXPORTED extern _Thread_local bool is_in_callback;
 
 uint64_t now_ns(void);
 CUstream stream_of(const struct call *call, CUstream stream);
@@ -88,12 +93,14 @@ CUresult wait_for_context(CUcontext context);
 
 /* A tracer sees what CUPTI would. Its functions run without the lock. */
 struct tracer {
-  void (*on_call)(const char *name, bool is_exit, uint32_t correlation, CUresult result);
+  void (*on_call)(const struct call *call, bool is_exit, CUresult result);
   void (*on_work)(const struct work *work, CUstream stream, uint64_t start, uint64_t end);
-  void (*on_memory)(bool is_release, CUdeviceptr address, size_t bytes, CUdevice device,
-                    uint32_t correlation);
+  void (*on_destroy)(CUcontext context); /* this one runs with it */
 };
 EXPORTED extern const struct tracer *_Atomic simulator_tracer;
+
+/* Visits the work that is queued or running, which the tracer is then not told of. */
+EXPORTED void simulator_visit_unreported(void (*visit)(const struct work *work, CUstream stream));
 
 /* For tests: how often the profiler has called the named function. */
 EXPORTED int simulator_calls_by_profiler(const char *name);

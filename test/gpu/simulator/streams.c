@@ -1,4 +1,5 @@
 /* Streams, the threads that run their work, and capture into graphs. */
+#include <cupti.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -9,7 +10,7 @@ enum { MOST_QUEUED = 1024 };
 
 static int queued;
 
-static void run(const struct work *work, CUstream stream) {
+static void run(struct work *work, CUstream stream) {
   uint64_t start = now_ns(), end = start + work->nanoseconds;
   struct timespec until = {(time_t)(end / 1000000000), (long)(end % 1000000000)};
   while (work->nanoseconds && clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL)) {}
@@ -18,7 +19,8 @@ static void run(const struct work *work, CUstream stream) {
     work->host_function(work->host_argument);
     is_in_callback = false;
   }
-  if (simulator_tracer) simulator_tracer->on_work(work, stream, start, end);
+  if (simulator_tracer && !atomic_exchange(&work->is_reported, true))
+    simulator_tracer->on_work(work, stream, start, end);
 }
 
 static void *serve(void *argument) {
@@ -103,8 +105,7 @@ EXPORTED CUresult cuStreamSynchronize(CUstream stream) {
 }
 
 EXPORTED CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {
-  BEGIN_CALL(NEEDS_CONTEXT);
-  (void)mode;
+  BEGIN_CALL_WITH(NEEDS_CONTEXT, &(cuStreamBeginCapture_v2_params){stream, mode});
   if (!stream || stream == CU_STREAM_LEGACY)
     return end_call(&call, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   if (stream->capture) return end_call(&call, CUDA_ERROR_ILLEGAL_STATE);
@@ -113,7 +114,7 @@ EXPORTED CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode
 }
 
 EXPORTED CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) {
-  BEGIN_CALL(NEEDS_CONTEXT);
+  BEGIN_CALL_WITH(NEEDS_CONTEXT, &(cuStreamEndCapture_params){stream, graph});
   if (!stream || !stream->capture) return end_call(&call, CUDA_ERROR_ILLEGAL_STATE);
   *graph = stream->capture;
   stream->capture = NULL;

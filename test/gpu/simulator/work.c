@@ -1,5 +1,6 @@
 /* What programs queue and allocate. Every kernel waits for the nanoseconds in its one parameter,
  * and the one named "fault" then leaves a sticky error. */
+#include <cupti.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,30 +62,17 @@ EXPORTED CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent
                   start->is_pending || end->is_pending ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS);
 }
 
-static CUresult end_memory_call(const struct call *call, bool is_release, CUdeviceptr address,
-                                size_t bytes) {
-  pthread_mutex_unlock(&lock);
-  if (simulator_tracer)
-    simulator_tracer->on_memory(is_release, address, bytes, call->context->device,
-                                call->correlation);
-  pthread_mutex_lock(&lock);
-  return end_call(call, CUDA_SUCCESS);
-}
-
-/* A device address is that of a host word, which holds the size. */
+/* Nothing is stored, so any distinct address will do. */
 EXPORTED CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
-  BEGIN_CALL(NEEDS_CONTEXT);
-  size_t *size = malloc(sizeof *size);
-  *size = bytes;
-  *address = (uintptr_t)size;
-  return end_memory_call(&call, false, *address, bytes);
+  BEGIN_CALL_WITH(NEEDS_CONTEXT, &(cuMemAlloc_v2_params){address, bytes});
+  *address = (uintptr_t)malloc(1);
+  return end_call(&call, CUDA_SUCCESS);
 }
 
 EXPORTED CUresult cuMemFree(CUdeviceptr address) {
-  BEGIN_CALL(NEEDS_CONTEXT);
-  size_t *size = (size_t *)(uintptr_t)address, bytes = *size;
-  free(size);
-  return end_memory_call(&call, true, address, bytes);
+  BEGIN_CALL_WITH(NEEDS_CONTEXT, &(cuMemFree_v2_params){address});
+  free((void *)(uintptr_t)address);
+  return end_call(&call, CUDA_SUCCESS);
 }
 
 EXPORTED CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes,

@@ -1,6 +1,7 @@
 /* Measures a kernel with the default metrics, and then with one that needs several passes. It uses
  * the driver API alone, so it runs on the simulator and on hardware. Exits with 0 if all is well,
  * 77 if this user may not read the counters, and otherwise 1. */
+// ENV: PROF_GPU=0
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,30 @@
+// With no waits, a pipeline is not stalled, each range still gets its own kernels, and time in
+// which two streams overlap counts once.
+// ENV: PROF_GPU=1 PROF_SYNC=none
+#include "device.h"
+#include "scenario.h"
+
+static struct device device;
+
+PROF static void first(CUstream stream) { launch(device.spin, 1000, stream); }
+PROF static void second(CUstream stream) { launch(device.spin, 800, stream); }
+
+PROF static void both(CUstream streams[2]) {
+  first(streams[0]);
+  second(streams[1]);
+}
+
+int main(void) {
+  device = use_device(0);
+  CUstream streams[2];
+  for (int i = 0; i < 2; i++) CUDA(cuStreamCreate(&streams[i], CU_STREAM_NON_BLOCKING));
+  launch(device.spin, 0, streams[0]);
+  both(streams);
+  CUDA(cuCtxSynchronize());
+  const char *text = report(0);
+  expect_within(text, "both", "Total", 0, 700);
+  expect_within(text, "first", "Device", 999, 1010);
+  expect_within(text, "second", "Device", 799, 810);
+  expect_within(text, "both", "Device", 999, 1700);
+  expect(text, "both", "Kernels", 2);
+}

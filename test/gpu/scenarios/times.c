@@ -1,0 +1,28 @@
+// A range's Total and Device agree with CUDA's own events, and earlier work is not charged to it.
+// ENV: PROF_GPU=1
+#include "device.h"
+#include "scenario.h"
+
+static struct device device;
+static CUevent start, end;
+
+PROF static void timed(void) {
+  CUDA(cuEventRecord(start, NULL));
+  launch(device.spin, 20, NULL);
+  CUDA(cuEventRecord(end, NULL));
+}
+
+int main(void) {
+  device = use_device(0);
+  CUDA(cuEventCreate(&start, 0));
+  CUDA(cuEventCreate(&end, 0));
+  launch(device.spin, 1000, NULL);
+  timed();
+  float by_events;
+  CUDA(cuEventElapsedTime(&by_events, start, end));
+  const char *text = report(0);
+  expect_within(text, "timed", "Total", 0.99 * by_events, by_events + 500);
+  expect_within(text, "timed", "Device", 19.9, 1.01 * by_events);
+  printf("events %.3f ms, Total %.3f ms, Device %.3f ms\n", by_events,
+         figure(text, "timed", "Total"), figure(text, "timed", "Device"));
+}
