@@ -34,6 +34,7 @@ endif()
 
 add_subdirectory(runtime)
 add_subdirectory(plugin)
+add_subdirectory(tools/prof)
 if(CUDA_FOLDER)
   add_subdirectory(cupti)
 endif()

@@ -50,6 +50,9 @@ offer("linker-wrapper", os.path.exists(f"{prefix}/bin/clang-linker-wrapper"),
       f"clang-tools-{version}")
 offer("opencl", glob.glob("/etc/OpenCL/vendors/pocl*") and os.path.exists("/usr/include/CL/cl.h"),
       "pocl-opencl-icd and ocl-icd-opencl-dev")
+offer("prof", os.path.exists(f"{build}/bin/prof") and shutil.which("jq"), "libjansson-dev and jq")
+offer("flamegraph", os.path.exists("/usr/share/perl5/Devel/NYTProf/flamegraph.pl"),
+      "libdevel-nytprof-perl")
 offer("duktape", os.path.exists("/usr/share/duktape/duktape.c"), "duktape-dev")
 offer("googletest", os.path.exists("/usr/src/googletest"), "googletest")
 offer("csmith", shutil.which("csmith") and os.path.exists("/usr/include/csmith"),

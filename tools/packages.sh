@@ -57,13 +57,13 @@ install_for_building() {
   if [[ $(readlink -f "$(command -v clang)") == /usr/lib/llvm-* ]]; then
     plugin_packages=("libclang-$version-dev" "llvm-$version-dev")
   fi
-  install_missing build-essential cmake ninja-build "${plugin_packages[@]}"
+  install_missing build-essential cmake ninja-build libjansson-dev "${plugin_packages[@]}"
 }
 
 install_for_testing() {
   install_for_building
   local version packages=(python3 libcmocka-dev duktape-dev googletest csmith libcsmith-dev
-    pocl-opencl-icd ocl-icd-opencl-dev)
+    libdevel-nytprof-perl jq pocl-opencl-icd ocl-icd-opencl-dev)
   for version in $(installed_clang_versions); do
     packages+=({libclang,llvm,libclang-rt}-"$version"-dev "llvm-$version-tools"
       {lld,clang-tools}-"$version")

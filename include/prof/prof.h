@@ -7,6 +7,11 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#ifdef PROF_DISABLE
+#include <errno.h>
+#include <string.h>
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -18,6 +23,20 @@ typedef uint64_t prof_span;
 typedef void (*prof_sync_callback)(void *context);
 
 enum prof_memory { PROF_MEMORY_HOST, PROF_MEMORY_DEVICE };
+
+/* Over a label's calls. All are 0 where nothing was measured. */
+struct prof_distribution {
+  uint64_t mean, min, max, median, p95, p99, std, first, last;
+};
+
+struct prof_stats {
+  size_t size; /* of the struct, which later releases may lengthen */
+  uint64_t count, total_ns, self_ns;
+  struct prof_distribution time_ns, device_peak_bytes, host_peak_bytes;
+};
+
+typedef void (*prof_stats_callback)(const char *label, const struct prof_stats *stats,
+                                    void *context);
 
 #ifndef PROF_DISABLE
 
@@ -45,6 +64,17 @@ void prof_freed(enum prof_memory memory, size_t bytes);
  * With `iterations` above 0, it also gives figures for one of so many iterations. */
 void prof_print(FILE *out, const char *label, size_t iterations);
 
+/* Saves the profile so far, as .txt, .json or .csv. Returns 0 or an errno value. */
+int prof_save(const char *path);
+
+/* One label's figures so far or, for NULL, those of all calls pooled. Set `stats->size` first.
+ * Returns 0, or ENOENT with the figures zeroed if there was no such call, or another errno value.
+ */
+int prof_query(const char *label, struct prof_stats *stats);
+
+/* Calls `callback` for each label, in order of first entry. Returns 0 or an errno value. */
+int prof_query_all(prof_stats_callback callback, void *context);
+
 /* Has `callback` called before the clock is read at each begin and end, on the range's thread, to
  * wait for an accelerator other than CUDA. NULL removes it; a call in progress may still finish. */
 void prof_set_sync(prof_sync_callback callback, void *context);
@@ -63,6 +93,14 @@ void prof_detail_scope_end(const uint64_t *token);
 
 #else
 
+/* A result that may go unused with no warning. */
+static inline int prof_detail_result(int result) { return result; }
+
+static inline int prof_detail_no_stats(struct prof_stats *stats) {
+  memset(&stats->count, 0, sizeof *stats - offsetof(struct prof_stats, count));
+  return ENOENT;
+}
+
 /* Arguments count as used, and are not evaluated. */
 #define PROF_DETAIL_IGNORE(argument) ((void)(0 && ((void)(argument), 0)))
 #define prof_enable() ((void)0)
@@ -70,12 +108,16 @@ void prof_detail_scope_end(const uint64_t *token);
 #define prof_reset() ((void)0)
 #define prof_begin(label) PROF_DETAIL_IGNORE(label)
 #define prof_end(label) PROF_DETAIL_IGNORE(label)
-#define prof_span_begin(label) (PROF_DETAIL_IGNORE(label), (prof_span)0)
+#define prof_span_begin(label) (PROF_DETAIL_IGNORE(label), (prof_span)prof_detail_result(0))
 #define prof_span_end(span) PROF_DETAIL_IGNORE(span)
 #define prof_allocated(memory, bytes) (PROF_DETAIL_IGNORE(memory), PROF_DETAIL_IGNORE(bytes))
 #define prof_freed(memory, bytes) (PROF_DETAIL_IGNORE(memory), PROF_DETAIL_IGNORE(bytes))
 #define prof_print(out, label, iterations)                                                         \
   (PROF_DETAIL_IGNORE(out), PROF_DETAIL_IGNORE(label), PROF_DETAIL_IGNORE(iterations))
+#define prof_save(path) (PROF_DETAIL_IGNORE(path), prof_detail_result(0))
+#define prof_query(label, stats) (PROF_DETAIL_IGNORE(label), prof_detail_no_stats(stats))
+#define prof_query_all(callback, context)                                                          \
+  (PROF_DETAIL_IGNORE(callback), PROF_DETAIL_IGNORE(context), prof_detail_result(0))
 #define prof_set_sync(callback, context) (PROF_DETAIL_IGNORE(callback), PROF_DETAIL_IGNORE(context))
 #define PROF_SCOPE(label) PROF_DETAIL_IGNORE(label)
 

@@ -72,6 +72,7 @@ static void refill(struct arena *arena, char *memory, size_t size) {
 }
 
 void *arena_allocate(struct arena *arena, size_t size) {
+  if (arena->scratch) return scratch_allocate(arena->scratch, 1, size);
   size = round_up(size, PERMANENT_ALIGNMENT);
   if (size <= arena->left) return take(arena, size);
   char *memory = memory_permanent(max_u64(round_up(size, CACHE_LINE), ARENA_REFILL) + CACHE_LINE);

@@ -15,6 +15,7 @@ void *memory_permanent(size_t size);
 struct arena {
   char *next;
   size_t left;
+  struct scratch *scratch; /* if set, the memory comes from there instead */
 };
 void *arena_allocate(struct arena *arena, size_t size);
 

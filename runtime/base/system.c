@@ -13,6 +13,7 @@ enum {
   MAP_ACCESS = PROT_READ | PROT_WRITE,
   MAP_KIND = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
   YIELDS_BEFORE_SLEEP = 16,
+  KERNEL_SIGSET_SIZE = 8,
 };
 
 /* A sanitizer must see mappings come and go, or it takes reuse of an address for a race. */
@@ -46,6 +47,26 @@ bool system_read_file(const char *path, char *buffer, size_t size) {
   if (length < 0) return false;
   buffer[length] = '\0';
   return true;
+}
+
+long system_write(int descriptor, const char *bytes, size_t size) {
+  sigset_t raised, previous, already_pending;
+  sigemptyset(&raised);
+  sigaddset(&raised, SIGPIPE);
+  sigaddset(&raised, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &raised, &previous);
+  sigpending(&already_pending);
+
+  long written = syscall(SYS_write, descriptor, bytes, size);
+  int error = errno, number = error == EPIPE ? SIGPIPE : SIGXFSZ;
+  if (written < 0 && (error == EPIPE || error == EFBIG) && !sigismember(&already_pending, number)) {
+    sigemptyset(&raised);
+    sigaddset(&raised, number);
+    syscall(SYS_rt_sigtimedwait, &raised, NULL, &(struct timespec){0}, KERNEL_SIGSET_SIZE);
+  }
+  system_restore_signals(&previous);
+  errno = error;
+  return written;
 }
 
 void system_nap(unsigned attempt) {

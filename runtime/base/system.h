@@ -20,6 +20,9 @@ bool system_thread_exists(pid_t thread_id);
 /* Reads the start of a file as a string. Returns false if it cannot be read. */
 bool system_read_file(const char *path, char *buffer, size_t size);
 
+/* write, but a closed pipe or a limit on file size raises no signal. */
+long system_write(int descriptor, const char *bytes, size_t size);
+
 /* One step of a wait for another thread: a yield at first, then a sleep of SYSTEM_NAP_US. */
 enum { SYSTEM_NAP_US = 100, SYSTEM_NAPS_PER_SECOND = 1000000 / SYSTEM_NAP_US };
 void system_nap(unsigned attempt);

@@ -26,8 +26,13 @@ void text_spaces(struct text *out, size_t count) {
   while (count--) text_byte(out, ' ');
 }
 
+struct spelling spell_hex_byte(unsigned char byte) {
+  static const char digits[] = "0123456789abcdef";
+  return (struct spelling){{digits[byte >> 4], digits[byte & 15]}};
+}
+
 static struct spelling escape_byte(unsigned char byte) {
-  static const char hex[] = "0123456789abcdef";
+  struct spelling hex = spell_hex_byte(byte);
   switch (byte) {
   case '\n':
     return (struct spelling){"\\n"};
@@ -36,7 +41,7 @@ static struct spelling escape_byte(unsigned char byte) {
   case '\t':
     return (struct spelling){"\\t"};
   default:
-    return (struct spelling){{'\\', 'x', hex[byte >> 4], hex[byte & 15]}};
+    return (struct spelling){{'\\', 'x', hex.text[0], hex.text[1]}};
   }
 }
 

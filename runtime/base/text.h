@@ -38,6 +38,7 @@ struct spelling {
   char text[32];
 };
 struct spelling spell_integer(uint64_t value);
+struct spelling spell_hex_byte(unsigned char byte);
 
 /* Writes `value / 10^decimals`, with that many decimals, and then `unit`. */
 struct spelling spell_decimal(uint64_t value, unsigned decimals, const char *unit);

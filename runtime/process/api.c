@@ -95,6 +95,13 @@ EXPORTED void prof_print(FILE *out, const char *label, size_t iterations) {
   errno = saved_errno;
 }
 
+EXPORTED int prof_save(const char *path) {
+  lifecycle_start();
+  int saved_errno = errno, error = publish_to_file(path);
+  errno = saved_errno;
+  return error;
+}
+
 EXPORTED void prof_set_sync(prof_sync_callback callback, void *context) {
   lifecycle_start();
   int saved_errno = errno;

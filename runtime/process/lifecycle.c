@@ -12,7 +12,7 @@
 #include "gpu/sync.h"
 #include "process/final_report.h"
 #include "process/options.h"
-#include "process/publish.h"
+#include "process/run.h"
 #include "process/signals.h"
 #include "process/standard_error.h"
 #include "record/clock.h"
@@ -45,7 +45,7 @@ static void begin_child(void) {
   standard_error_drop_copy();
   sync_after_fork_in_child();
   final_report_begin_child();
-  publish_begin_child();
+  run_begin_child();
   errno = saved_errno;
 }
 
@@ -58,6 +58,7 @@ void lifecycle_start(void) {
   options_read(getauxval(AT_SECURE) ? NULL : environ);
   if (options.enable != SWITCH_UNSET)
     control_switch(SWITCH_BY_ENVIRONMENT, options.enable == SWITCH_ON);
+  run_start();
   clock_start();
   control_set_mode(MODE_SLOW_CLOCK, !clock_is_counter);
   threads_start();

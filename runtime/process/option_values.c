@@ -63,6 +63,18 @@ bool word_next_item(struct word *list, struct word *item) {
   return false;
 }
 
+bool word_to_set(struct word list, const char *const *names, size_t count, unsigned *set) {
+  unsigned bits = 0;
+  bool is_none = word_is(list, "none");
+  for (struct word item; !is_none && word_next_item(&list, &item);) {
+    int index = word_find(item, names, count);
+    if (index < 0) return false;
+    bits |= 1u << index;
+  }
+  if (bits || is_none) *set = bits;
+  return bits || is_none;
+}
+
 bool word_to_number(struct word word, uint64_t *number) {
   uint64_t value = 0;
   for (size_t i = 0; i < word.size; i++) {

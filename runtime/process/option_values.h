@@ -20,6 +20,9 @@ size_t word_distance(struct word word, const char *name); /* in edits; a swap is
 /* Moves the first item of a list with commas into `item`. Returns false when none is left. */
 bool word_next_item(struct word *list, struct word *item);
 
+/* A bit for each of `names` that a list holds, or none for "none". False leaves `*set` alone. */
+bool word_to_set(struct word list, const char *const *names, size_t count, unsigned *set);
+
 bool word_to_number(struct word word, uint64_t *number);
 
 #endif

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "process/option_values.h"
+#include "process/file_names.h"
 #include "process/standard_error.h"
 
 #define PREFIX "PROF_"
@@ -38,16 +38,17 @@ static bool parse_switch(struct word value, void *target) {
 }
 
 static bool parse_reports(struct word value, void *target) {
-  unsigned parts = 0;
-  if (!word_is(value, "none")) {
-    for (struct word item; word_next_item(&value, &item);) {
-      int part = word_find(item, report_part_names, REPORT_PART_COUNT);
-      if (part < 0) return false;
-      parts |= 1u << part;
-    }
-    if (!parts) return false;
-  }
-  *(unsigned *)target = parts;
+  return word_to_set(value, report_part_names, REPORT_PART_COUNT, target);
+}
+
+/* Copied, since some programs overwrite their environment to change what ps shows. */
+static bool parse_output(struct word value, void *target) {
+  struct word names = value, name;
+  while (word_next_item(&names, &name))
+    if (file_format_of(name) == FORMAT_UNKNOWN) return false;
+  char *copy = memory_permanent(value.size + 1);
+  *(struct word *)target =
+      (struct word){copy ? memcpy(copy, value.start, value.size) : value.start, value.size};
   return true;
 }
 
@@ -82,11 +83,13 @@ static const struct option table[] = {
     {"PROF_ENABLE", parse_switch, &options.enable, NULL, "1", SWITCH_VALUES,
      "Start with recording on; overrides default=off"},
     {"PROF_REPORT", parse_reports, &options.report.parts, "table", "table",
-     "a list of table and tree, or none", "What to print at exit"},
+     "a list of table, stats and tree, or none", "What to print at exit"},
     {"PROF_SORT", parse_sort, &options.report.sort, "entry", "entry",
-     "entry, label, count, total, self, mean, min or max", "The order of rows"},
+     "entry, or the name of a column, such as total", "The order of rows"},
     {"PROF_LIMIT", parse_limit, &options.report.limit, "all", "all", "a number above 0, or all",
      "How many rows to print"},
+    {"PROF_OUTPUT", parse_output, &options.output, NULL, "none",
+     "a list of names that end in .txt, .json or .csv", "Files to write at exit"},
     {"PROF_SIGNALS", parse_switch, &options.signals, "1", "1", SWITCH_VALUES,
      "Report on a fatal signal that the program does not handle"},
     {"PROF_SYNC", parse_sync, &options.sync, "device", "device", "device, all or none",
@@ -100,9 +103,8 @@ static const struct option table[] = {
 };
 
 /* Whoever sets one of these expects something of it, so it must not pass in silence. */
-static const char *const reserved_names[] = {"PROF_OUTPUT",   "PROF_TRACE", "PROF_FLUSH",
-                                             "PROF_SCHEDULE", "PROF_STEP",  "PROF_RANKS",
-                                             "PROF_TIMING"};
+static const char *const reserved_names[] = {"PROF_TRACE", "PROF_FLUSH", "PROF_SCHEDULE",
+                                             "PROF_STEP",  "PROF_RANKS", "PROF_TIMING"};
 
 static void print_padded(struct text *out, const char *string, size_t width) {
   text_string(out, string);
@@ -150,7 +152,8 @@ static void check_unknown_name(struct word name, const char *variable) {
   if (nearest) warn("%s is not an option, and is ignored; did you mean %s?", variable, nearest);
 }
 
-static void read_variable(const char *variable) {
+static void read_variable(char **entry) {
+  const char *variable = *entry;
   const char *equals = strchr(variable, '=');
   if (!equals || !word_is((struct word){variable, strlen(PREFIX) - 1}, "prof")) return;
   struct word name = {variable, (size_t)(equals - variable)};
@@ -161,15 +164,17 @@ static void read_variable(const char *variable) {
     if (!is_exactly(name, option->name)) continue;
     if (!option->parse(value, option->target))
       warn("%s is not valid, so the default is used; it takes %s", variable, option->valid);
+    else if (option->parse == parse_output)
+      file_names_protect_from_children(entry);
     return;
   }
   check_unknown_name(name, variable);
 }
 
-void options_read(char *const *environment) {
+void options_read(char **environment) {
   options = (struct options){0};
   for (const struct option *option = table; option < table + LENGTH_OF(table); option++)
     if (option->fallback) option->parse(word_trimmed(option->fallback), option->target);
-  for (; environment && *environment; environment++) read_variable(*environment);
+  for (; environment && *environment; environment++) read_variable(environment);
   if (options.help == SWITCH_ON) print_help();
 }

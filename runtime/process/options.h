@@ -2,6 +2,7 @@
 #ifndef PROF_PROCESS_OPTIONS_H
 #define PROF_PROCESS_OPTIONS_H
 
+#include "process/option_values.h"
 #include "report/report.h"
 
 enum switch_setting { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON };
@@ -16,12 +17,13 @@ struct options {
   enum switch_setting help, enable, signals, gpu, nvtx;
   enum sync_scope sync;
   struct report_style report;
+  struct word output; /* a list of names */
   struct hw_metrics_option hw_metrics;
 };
 
 extern HIDDEN struct options options;
 
 /* Sets `options` from NAME=VALUE strings, warns of mistakes, and prints the help if asked. */
-void options_read(char *const *environment);
+void options_read(char **environment);
 
 #endif

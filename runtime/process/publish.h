@@ -4,12 +4,19 @@
 
 #include <stdio.h>
 
-/* To standard error. Safe in a signal handler; `signal_name` is NULL at exit. */
+#include "base/memory.h"
+#include "report/profile.h"
+
+/* To the output files and standard error. Safe in a signal handler; `signal_name` is NULL at exit.
+ */
 void publish_final(const char *signal_name);
 
 void publish_to_stream(FILE *file, const char *label, size_t iterations);
 
-/* From now on, reports name the process. */
-void publish_begin_child(void);
+/* Returns 0, or an errno value after a warning. */
+int publish_to_file(const char *name);
+
+/* The profile so far, in `scratch`. False, after a warning, if memory ran out. */
+bool publish_to_program(struct profile *profile, struct scratch *scratch);
 
 #endif

@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -17,7 +15,6 @@ enum {
   COPY_DESCRIPTOR = 200, /* above the numbers that programs and shells pick for themselves */
   MAX_WARNINGS = 50,
   DYING_PATIENCE_SECONDS = 2,
-  KERNEL_SIGSET_SIZE = 8,
 };
 
 /* A file is known by a digest of its device and inode, so that it can be swapped atomically. */
@@ -86,47 +83,22 @@ static bool wait_until_writable(int descriptor) {
   return false;
 }
 
-/* Returns 0 or an errno value. */
-static int write_all(int descriptor, const char *bytes, size_t size) {
+void standard_error_deliver(void *unused, const char *bytes, size_t size) {
+  (void)unused;
+  int descriptor = find_standard_error();
+  if (descriptor < 0 || LOAD_RELAXED(reader_is_stuck)) return;
   bool wait_first = LOAD_RELAXED(impatient);
-  while (size) {
-    if (wait_first && !wait_until_writable(descriptor)) return ETIMEDOUT;
-    long written = syscall(SYS_write, descriptor, bytes, size);
+  while (size && (!wait_first || wait_until_writable(descriptor))) {
+    long written = system_write(descriptor, bytes, size);
     if (written >= 0) {
       bytes += written;
       size -= (size_t)written;
     } else if (errno == EAGAIN) {
       wait_first = true;
     } else if (errno != EINTR) {
-      return errno;
+      return;
     }
   }
-  return 0;
-}
-
-static void discard_pending(int signal_number) {
-  sigset_t one;
-  sigemptyset(&one);
-  sigaddset(&one, signal_number);
-  syscall(SYS_rt_sigtimedwait, &one, NULL, &(struct timespec){0}, KERNEL_SIGSET_SIZE);
-}
-
-void standard_error_deliver(void *unused, const char *bytes, size_t size) {
-  (void)unused;
-  int descriptor = find_standard_error();
-  if (descriptor < 0 || LOAD_RELAXED(reader_is_stuck)) return;
-
-  sigset_t raised_by_writes, previous, already_pending;
-  sigemptyset(&raised_by_writes);
-  sigaddset(&raised_by_writes, SIGPIPE);
-  sigaddset(&raised_by_writes, SIGXFSZ);
-  pthread_sigmask(SIG_BLOCK, &raised_by_writes, &previous);
-  sigpending(&already_pending);
-
-  int error = write_all(descriptor, bytes, size);
-  int raised = error == EPIPE ? SIGPIPE : error == EFBIG ? SIGXFSZ : 0;
-  if (raised && !sigismember(&already_pending, raised)) discard_pending(raised);
-  system_restore_signals(&previous);
 }
 
 void warn(const char *format, ...) {

@@ -128,8 +128,7 @@ EXPORTED void prof_abi_end(uint64_t token) {
   if (LIKELY(recorder)) {
     uint64_t now = clock_counter();
     if (LIKELY(recorder->top->token == token && now < recorder->next_poll)) {
-      stack_pop(recorder, now);
-      claim_release(recorder);
+      stack_pop_and_release(recorder, now);
       return;
     }
     claim_release(recorder);

@@ -51,7 +51,7 @@ static struct clock_rate read_both(void) {
 
 void clock_start(void) {
   clock_is_counter = kernel_trusts_counter();
-  if (clock_is_counter) first_reading = read_both();
+  first_reading = clock_is_counter ? read_both() : (struct clock_rate){monotonic_ns(), 0};
 }
 
 uint64_t clock_now(void) { return clock_is_counter ? clock_counter() : monotonic_ns(); }
@@ -63,4 +63,8 @@ struct clock_rate clock_rate(void) {
   struct clock_rate now = read_both();
   return (struct clock_rate){max_u64(now.ticks - first_reading.ticks, 1),
                              now.nanoseconds - first_reading.nanoseconds};
+}
+
+uint64_t clock_ns_since_start(struct clock_rate rate, uint64_t tick) {
+  return clock_to_ns(rate, max_u64(tick, first_reading.ticks) - first_reading.ticks);
 }

@@ -34,6 +34,9 @@ struct clock_rate {
 };
 struct clock_rate clock_rate(void);
 
+/* 0 for a tick from before the start. */
+uint64_t clock_ns_since_start(struct clock_rate rate, uint64_t tick);
+
 /* Rounded once, so that a mean lies between its minimum and its maximum. */
 static inline uint64_t clock_mean_ns(struct clock_rate rate, uint64_t ticks, uint64_t count) {
   uint128 divisor = (uint128)rate.ticks * count;

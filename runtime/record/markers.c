@@ -133,6 +133,7 @@ static NEVER_INLINE void mark_slowly(struct prof_abi_site *site, uintptr_t stack
   }
 }
 
+/* These two end the claim if they succeed. */
 ALWAYS_INLINE bool begin_quickly(struct recorder *recorder, const struct label *label) {
   const struct edge *edge = stack_ready_edge(recorder, label);
   if (UNLIKELY(!edge || !LOAD_RELAXED(label->has_recorded_marker) || !control_is_recording() ||
@@ -141,6 +142,7 @@ ALWAYS_INLINE bool begin_quickly(struct recorder *recorder, const struct label *
   uint64_t now = clock_counter();
   if (UNLIKELY(now >= recorder->next_poll)) return false;
   stack_count_and_push(recorder, edge, marker_opening(recorder, edge->stats->innermost), now);
+  claim_release(recorder);
   return true;
 }
 
@@ -150,8 +152,8 @@ ALWAYS_INLINE bool end_quickly(struct recorder *recorder, const struct label *la
   if (UNLIKELY(top->kind != RANGE_MARKER || top->stats->label != label || top->unrecorded_markers ||
                top->stats->excess_markers || now >= recorder->next_poll))
     return false;
-  stack_pop(recorder, now);
   recorder->open_markers--;
+  stack_pop_and_release(recorder, now);
   return true;
 }
 
@@ -161,8 +163,8 @@ EXPORTED void prof_abi_marker(struct prof_abi_site *site) {
     const struct label *label = label_of_known_site(site);
     bool is_done = site->flags & PROF_ABI_SITE_MARKER_END ? end_quickly(recorder, label)
                                                           : begin_quickly(recorder, label);
-    claim_release(recorder);
     if (LIKELY(is_done)) return;
+    claim_release(recorder);
   }
   mark_slowly(site, STACK_POSITION());
 }

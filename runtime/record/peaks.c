@@ -66,8 +66,10 @@ void peaks_settle_all(struct recorder *recorder) {
   if (recorder->top != &recorder->bottom) peaks_settle(recorder, recorder->bottom.above);
 }
 
-void peaks_add_to(const struct open_range *range, struct tally *tally) {
+void peaks_add_to(const struct open_range *range, struct tally *tally, uint64_t end) {
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
-    tally->peak[kind] = max_u64(tally->peak[kind],
-                                (uint64_t)range->peak[kind] - (uint64_t)range->start_level[kind]);
+    if (peaks_are_tracked(kind) && tally_peaks(tally))
+      series_add(&tally->peaks[kind],
+                 (uint64_t)range->peak[kind] - (uint64_t)range->start_level[kind], end,
+                 tally->arena);
 }

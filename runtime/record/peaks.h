@@ -22,6 +22,6 @@ void peaks_settle(struct recorder *recorder, struct open_range *range);
 /* Passes every open range's peak down, for a snapshot. */
 void peaks_settle_all(struct recorder *recorder);
 
-void peaks_add_to(const struct open_range *range, struct tally *tally);
+void peaks_add_to(const struct open_range *range, struct tally *tally, uint64_t end);
 
 #endif

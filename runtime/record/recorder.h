@@ -90,6 +90,8 @@ struct recorder {
   atomic_bool is_stalled;     /* a handler that interrupted a claim is waiting out a pause */
   uintptr_t waiting_position; /* of the call that is waiting for a device, or 0 */
   struct sync_thread sync;
+  char name[16];                    /* as the kernel had it when the thread finished */
+  _Atomic uint64_t earlier_threads; /* that have used this recorder */
   unsigned exit_rounds;
   void *signal_stack;
 };

@@ -7,6 +7,7 @@
 #include "record/clock.h"
 #include "record/control.h"
 #include "record/peaks.h"
+#include "record/snapshot_threads.h"
 #include "record/stack.h"
 #include "record/suspended.h"
 #include "record/tasks.h"
@@ -17,13 +18,14 @@ struct label_sum {
   const struct label *label; /* NULL: unused */
   struct tally tally;
   uint64_t self;
-  uint32_t range;
   bool is_in_tree;
 };
 
 /* Until the end, the nodes hold ticks, and a label's index in place of a range's. */
 struct merger {
   struct scratch *scratch;
+  struct arena arena;            /* draws on the scratch */
+  struct thread_lister *threads; /* may be NULL */
   uint64_t now;
   struct label_sum *sums;
   uint32_t label_count;
@@ -36,7 +38,8 @@ struct merger {
 static struct label_sum *sum_of(struct merger *merger, const struct label *label) {
   if (label->index >= merger->label_count) label = &other_label;
   struct label_sum *sum = &merger->sums[label->index];
-  if (!sum->label) *sum = (struct label_sum){.label = label, .tally = TALLY_EMPTY};
+  if (!sum->label) tally_start(&sum->tally, &merger->arena);
+  sum->label = label;
   return sum;
 }
 
@@ -67,27 +70,39 @@ static void merge_tree(struct merger *merger, struct recorder *recorder, uint64_
   }
 }
 
+static void merge_range(struct merger *merger, const struct open_range *range, uint64_t end,
+                        bool is_suspended) {
+  struct label_sum *sum = sum_of(merger, range->stats->label);
+  if (is_suspended) {
+    suspended_add_to(range, &sum->tally);
+  } else {
+    stack_add_range(range, &sum->tally, end);
+    sum->tally.open_count += range->kind != RANGE_STRETCH;
+  }
+  if (merger->threads) thread_lister_add_range(merger->threads, sum->label->index, range, end);
+}
+
 static void merge_suspended(struct merger *merger, const struct suspended_queue *queue) {
   size_t left = queue->count;
   for (const struct open_range *range = queue->oldest; range && left--; range = range->above)
-    suspended_add_to(range, &sum_of(merger, range->stats->label)->tally);
+    merge_range(merger, range, range->suspended_at, true);
 }
 
 static void merge_recorder(struct merger *merger, struct recorder *recorder) {
   uint64_t now = max_u64(merger->now, recorder->last_event);
-  for (const struct label_stats *stats = &recorder->tree.other_stats; stats; stats = stats->next)
-    tally_merge(&sum_of(merger, stats->label)->tally, &stats->tally);
+  if (merger->threads) thread_lister_begin(merger->threads, recorder);
+  for (const struct label_stats *stats = &recorder->tree.other_stats; stats; stats = stats->next) {
+    struct label_sum *sum = sum_of(merger, stats->label);
+    tally_merge(&sum->tally, &stats->tally);
+    if (merger->threads) thread_lister_add_tally(merger->threads, sum->label->index, &stats->tally);
+  }
 
   uint64_t left = recorder->next_token - recorder->first_token;
-  for (const struct open_range *range = recorder->top; range->below && left--;
-       range = range->below) {
-    struct tally *tally = &sum_of(merger, range->stats->label)->tally;
-    stack_add_range(range, tally, max_u64(now, range->start));
-    tally->open_count += range->kind != RANGE_STRETCH;
-  }
+  for (const struct open_range *range = recorder->top; range->below && left--; range = range->below)
+    merge_range(merger, range, max_u64(now, range->start), false);
   if (recorder->excess_open) {
     struct tally *tally = &sum_of(merger, &other_label)->tally;
-    range_add_time(&(struct open_range){.start = recorder->excess_start}, tally, now);
+    stack_add_excess(recorder, tally, now);
     tally->open_count += recorder->excess_open;
   }
   merge_suspended(merger, &recorder->suspended.on_thread_stack);
@@ -95,14 +110,15 @@ static void merge_recorder(struct merger *merger, struct recorder *recorder) {
   merge_tree(merger, recorder, now);
 }
 
-static void merge_task(struct open_task task, void *merger) {
+static void merge_task(struct open_task task, void *context) {
+  struct merger *merger = context;
   struct tally *tally = &sum_of(merger, task.label)->tally;
-  tally_add_duration(tally, task.duration);
+  tally_add_duration(tally, task.duration, merger->now);
   tally->total += task.uncounted_total;
   tally->open_count++;
 }
 
-static bool merge_all(struct merger *merger, struct pause *pause) {
+static bool merge_all(struct merger *merger, enum snapshot_detail detail, struct pause *pause) {
   uint32_t recorder_count = threads_recorder_count();
   for (uint32_t index = 0; index < recorder_count; index++) {
     struct recorder *recorder = threads_recorder_at(index);
@@ -118,6 +134,9 @@ static bool merge_all(struct merger *merger, struct pause *pause) {
   merger->nodes = scratch_allocate(merger->scratch, merger->node_capacity, sizeof *merger->nodes);
   merger->node_table = scratch_allocate(merger->scratch, merger->node_table_size, sizeof(uint32_t));
   if (!merger->sums || !merger->nodes || !merger->node_table) return false;
+  if (detail == SNAPSHOT_WITH_THREADS &&
+      !(merger->threads = thread_lister_new(recorder_count, merger->label_count, merger->scratch)))
+    return false;
 
   for (uint32_t index = 0; index < recorder_count; index++) {
     struct recorder *recorder = threads_recorder_at(index);
@@ -128,18 +147,15 @@ static bool merge_all(struct merger *merger, struct pause *pause) {
   return true;
 }
 
-/* Adds up the totals, and drops the nodes that a reset has left empty. */
+/* Turns ticks into time, and drops the nodes that a reset has left empty. */
 static void finish_tree(struct merger *merger, struct clock_rate rate) {
   struct profile_node *nodes = merger->nodes;
   uint32_t *new_index = merger->node_table;
   for (size_t i = 0; i < merger->node_count; i++) new_index[i] = 0;
   for (size_t i = merger->node_count; i-- > 0;) {
     nodes[i].self_ns = clock_to_ns(rate, nodes[i].self_ns);
-    nodes[i].total_ns += nodes[i].self_ns;
-    new_index[i] |= nodes[i].count || nodes[i].total_ns;
-    if (nodes[i].parent == PROFILE_NO_PARENT) continue;
-    nodes[nodes[i].parent].total_ns += nodes[i].total_ns;
-    new_index[nodes[i].parent] |= new_index[i];
+    new_index[i] |= nodes[i].count || nodes[i].self_ns;
+    if (nodes[i].parent != PROFILE_NO_PARENT) new_index[nodes[i].parent] |= new_index[i];
   }
   uint32_t kept = 0;
   for (size_t i = 0; i < merger->node_count; i++) {
@@ -157,27 +173,38 @@ static int compare_first_entries(uint32_t a, uint32_t b, const void *context) {
   return compare_u64(sums[a].tally.first_entry - 1, sums[b].tally.first_entry - 1);
 }
 
-static struct profile_range to_range(const struct label_sum *sum, struct clock_rate rate) {
-  const struct tally *tally = &sum->tally;
-  struct profile_range range = {.label = sum->label->text,
-                                .file = sum->label->file,
-                                .line = sum->label->line,
-                                .count = tally->count,
-                                .self_ns = clock_to_ns(rate, sum->self),
-                                .is_timed = tally->count && tally_has_duration(tally),
-                                .recursive_count = tally->recursive_count,
-                                .abandoned_count = tally->abandoned_count,
-                                .open_count = tally->open_count};
-  range.has_work = sum->is_in_tree;
-  work_read(LOAD_ACQUIRE(sum->label->work), range.work);
-  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) range.peak[kind] = tally->peak[kind];
-  if (range.is_timed) {
-    range.total_ns = clock_to_ns(rate, tally->total);
-    range.mean_ns = clock_mean_ns(rate, tally->sum, tally->count);
-    range.min_ns = clock_to_ns(rate, tally->min);
-    range.max_ns = clock_to_ns(rate, tally->max);
+/* Calls that ended before memory was first tracked raised it by nothing. */
+static bool describe_peaks(struct merger *merger, struct tally *tally, struct clock_rate rate,
+                           struct profile_range *range) {
+  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
+    if (!peaks_are_tracked(kind)) continue;
+    if (!tally_peaks(tally)) return false;
+    struct series *peaks = &tally->peaks[kind];
+    uint64_t measured = series_count(peaks);
+    if (measured < tally->count) series_add_zeros(peaks, tally->count - measured, &merger->arena);
+    if (!series_describe(peaks, (struct clock_rate){1, 1}, rate, &range->peak[kind],
+                         merger->scratch))
+      return false;
   }
-  return range;
+  return true;
+}
+
+static bool describe_range(struct merger *merger, struct label_sum *sum, struct clock_rate rate,
+                           struct profile_range *range) {
+  struct tally *tally = &sum->tally;
+  *range = (struct profile_range){.label = sum->label->text,
+                                  .file = sum->label->file,
+                                  .line = sum->label->line,
+                                  .count = tally->count,
+                                  .total_ns = clock_to_ns(rate, tally->total),
+                                  .self_ns = clock_to_ns(rate, sum->self),
+                                  .recursive_count = tally->recursive_count,
+                                  .abandoned_count = tally->abandoned_count,
+                                  .open_count = tally->open_count,
+                                  .has_work = sum->is_in_tree};
+  work_read(LOAD_ACQUIRE(sum->label->work), range->work);
+  return series_describe(&tally->time, rate, rate, &range->time, merger->scratch) &&
+         (!range->has_work || describe_peaks(merger, tally, rate, range));
 }
 
 static bool finish_ranges(struct merger *merger, struct clock_rate rate, struct profile *profile) {
@@ -191,22 +218,26 @@ static bool finish_ranges(struct merger *merger, struct clock_rate rate, struct 
   profile->ranges = scratch_allocate(merger->scratch, count, sizeof *profile->ranges);
   if (!profile->ranges) return false;
   profile->range_count = count;
+  uint32_t *range_of_label = scratch_allocate(merger->scratch, merger->label_count, sizeof *order);
+  if (!range_of_label) return false;
   for (uint32_t range = 0; range < count; range++) {
-    merger->sums[order[range]].range = range;
-    profile->ranges[range] = to_range(&merger->sums[order[range]], rate);
+    range_of_label[order[range]] = range;
+    if (!describe_range(merger, &merger->sums[order[range]], rate, &profile->ranges[range]))
+      return false;
   }
   profile->nodes = merger->nodes;
   profile->node_count = merger->node_count;
   for (struct profile_node *node = merger->nodes; node < merger->nodes + merger->node_count; node++)
-    node->range = merger->sums[node->range].range;
-  return true;
+    node->range = range_of_label[node->range];
+  profile_add_up_tree(profile);
+  return !merger->threads || thread_lister_finish(merger->threads, range_of_label, rate, profile);
 }
 
-bool snapshot_take(struct profile *profile, struct scratch *scratch) {
-  struct merger merger = {.scratch = scratch};
+bool snapshot_take(struct profile *profile, enum snapshot_detail detail, struct scratch *scratch) {
+  struct merger merger = {.scratch = scratch, .arena = {.scratch = scratch}};
   struct pause pause;
   control_pause(&pause);
-  bool has_merged = merge_all(&merger, &pause);
+  bool has_merged = merge_all(&merger, detail, &pause);
   control_resume(&pause);
   if (!has_merged) return false;
 
@@ -214,6 +245,7 @@ bool snapshot_take(struct profile *profile, struct scratch *scratch) {
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
     profile->tracks_memory[kind] = peaks_are_tracked(kind);
   struct clock_rate rate = clock_rate();
+  profile->duration_ns = clock_ns_since_start(rate, merger.now);
   finish_tree(&merger, rate);
   return finish_ranges(&merger, rate, profile);
 }

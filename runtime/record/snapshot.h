@@ -8,6 +8,7 @@
 
 /* Open ranges are included as if they ended now, and stay open. The profile lives in `scratch`.
  * Returns false if memory ran out. */
-bool snapshot_take(struct profile *profile, struct scratch *scratch);
+enum snapshot_detail { SNAPSHOT_MERGED, SNAPSHOT_WITH_THREADS };
+bool snapshot_take(struct profile *profile, enum snapshot_detail detail, struct scratch *scratch);
 
 #endif

@@ -45,8 +45,14 @@ static void announce_leaving(struct recorder *recorder, struct open_range *range
 }
 
 void stack_add_range(const struct open_range *range, struct tally *tally, uint64_t end) {
-  range_add_time(range, tally, end);
-  if (tracks_peaks()) peaks_add_to(range, tally);
+  uint64_t duration = range_add_to_total(range, tally, end);
+  if (range->kind != RANGE_STRETCH) tally_add_duration(tally, duration, end);
+  if (tracks_peaks()) peaks_add_to(range, tally, end);
+}
+
+void stack_store_and_release(struct recorder *recorder, struct tally *tally) {
+  series_store(&tally->time, tally->arena);
+  claim_release(recorder);
 }
 
 void stack_recycle(struct recorder *recorder, struct open_range *range) {
@@ -141,10 +147,14 @@ void stack_begin_excess(struct recorder *recorder, uint64_t now) {
   if (recorder->excess_open++ == 0) recorder->excess_start = stack_advance(recorder, now);
 }
 
+void stack_add_excess(const struct recorder *recorder, struct tally *tally, uint64_t end) {
+  tally->total += end - recorder->excess_start;
+  tally_add_duration(tally, end - recorder->excess_start, end);
+}
+
 void stack_end_excess(struct recorder *recorder, uint64_t now) {
   if (!recorder->excess_open || --recorder->excess_open) return;
-  range_add_time(&(struct open_range){.start = recorder->excess_start},
-                 &recorder->tree.other_stats.tally, stack_advance(recorder, now));
+  stack_add_excess(recorder, &recorder->tree.other_stats.tally, stack_advance(recorder, now));
 }
 
 void stack_clear(struct recorder *recorder) {

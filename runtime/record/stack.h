@@ -5,7 +5,7 @@
 #ifndef PROF_RECORD_STACK_H
 #define PROF_RECORD_STACK_H
 
-#include "record/recorder.h"
+#include "record/claim.h"
 
 /* Gives the innermost range the time since the last event. Returns `now`, or the last event's tick
  * if the counter of another core was slightly behind. */
@@ -64,18 +64,23 @@ ALWAYS_INLINE uint64_t stack_count_and_push(struct recorder *recorder, const str
   return stack_push(recorder, edge, opening, now);
 }
 
-ALWAYS_INLINE void range_add_time(const struct open_range *range, struct tally *tally,
-                                  uint64_t end) {
+/* Returns its duration. */
+ALWAYS_INLINE uint64_t range_add_to_total(const struct open_range *range, struct tally *tally,
+                                          uint64_t end) {
   uint64_t duration = end - range->start;
   if (range->is_recursive)
     tally->recursive_count++;
   else
     tally->total += duration;
-  if (LIKELY(range->kind != RANGE_STRETCH)) tally_add_duration(tally, duration);
+  return duration;
 }
 
-/* Ends the innermost range. A marker's caller also lowers open_markers. */
-ALWAYS_INLINE void stack_pop(struct recorder *recorder, uint64_t now) {
+/* The rare part of stack_pop_and_release. */
+void stack_store_and_release(struct recorder *recorder, struct tally *tally);
+
+/* For the fast path: ends the innermost range, a call or a marker, and then the claim. A marker's
+ * caller first lowers open_markers. */
+ALWAYS_INLINE void stack_pop_and_release(struct recorder *recorder, uint64_t now) {
   struct open_range *range = recorder->top;
   struct label_stats *stats = range->stats;
   now = stack_advance(recorder, now);
@@ -83,7 +88,11 @@ ALWAYS_INLINE void stack_pop(struct recorder *recorder, uint64_t now) {
   SIGNAL_FENCE();
   stats->innermost = range->outer;
   range->token = 0;
-  range_add_time(range, &stats->tally, now);
+  uint64_t duration = range_add_to_total(range, &stats->tally, now);
+  if (LIKELY(series_add_quickly(&stats->tally.time, duration, now)))
+    claim_release(recorder);
+  else
+    stack_store_and_release(recorder, &stats->tally);
 }
 
 void stack_start(struct recorder *recorder);
@@ -112,6 +121,9 @@ void stack_recycle(struct recorder *recorder, struct open_range *range);
 /* Ranges that there is no room for count under (other), whose time runs while any is open. */
 void stack_begin_excess(struct recorder *recorder, uint64_t now);
 void stack_end_excess(struct recorder *recorder, uint64_t now);
+
+/* Adds the time of the excess ranges that are open. */
+void stack_add_excess(const struct recorder *recorder, struct tally *tally, uint64_t end);
 
 /* Forgets the open ranges. The ends of its markers will change nothing. */
 void stack_clear(struct recorder *recorder);

@@ -2,29 +2,30 @@
 #ifndef PROF_RECORD_STATS_H
 #define PROF_RECORD_STATS_H
 
-#include "report/profile.h"
+#include "record/series.h"
 
 /* The figures that add up over threads. */
 struct tally {
   uint64_t count;
   uint64_t total; /* without recursive calls */
-  uint64_t sum, min, max;
+  struct series time;
   uint64_t recursive_count, abandoned_count, open_count;
-  uint64_t peak[MEMORY_KIND_COUNT];
   uint64_t first_entry; /* its place among the first entries of the process; 0: none yet */
+  struct series *peaks; /* one for each enum memory_kind; NULL until there is a peak */
+  struct arena *arena;
 };
 
-#define TALLY_EMPTY ((struct tally){.min = UINT64_MAX})
+void tally_start(struct tally *tally, struct arena *arena);
 
-ALWAYS_INLINE void tally_add_duration(struct tally *tally, uint64_t duration) {
-  tally->sum += duration;
-  if (UNLIKELY(duration < tally->min)) tally->min = duration;
-  if (UNLIKELY(duration > tally->max)) tally->max = duration;
+/* Keeps the memory. */
+void tally_clear(struct tally *tally);
+
+static inline void tally_add_duration(struct tally *tally, uint64_t duration, uint64_t end) {
+  series_add(&tally->time, duration, end, tally->arena);
 }
 
-static inline bool tally_has_duration(const struct tally *tally) {
-  return tally->min != UINT64_MAX;
-}
+/* Makes the peaks if need be. NULL if memory ran out. */
+struct series *tally_peaks(struct tally *tally);
 
 /* Counts a call, and notes when the label was first entered. */
 void tally_count(struct tally *tally);

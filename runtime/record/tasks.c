@@ -171,7 +171,7 @@ void tasks_end(uint64_t handle) {
     moved_stretch = stop_running(recorder, task);
     if (task->epoch == recorder->epoch) {
       struct tally *tally = &tree_stats(&recorder->tree, task->label)->tally;
-      tally_add_duration(tally, task->elapsed);
+      tally_add_duration(tally, task->elapsed, clock_now());
       if (task->kind == TASK_SPAN) tally->total += task->elapsed;
     }
     if (nvtx && task->kind == TASK_SPAN) nvtx->end(task->nvtx_id);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sys/auxv.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include "base/system.h"
@@ -13,6 +14,8 @@
 #include "record/stack.h"
 #include "record/suspended.h"
 
+/* The first recorders are never handed on, so that a saved profile can tell their threads apart. */
+enum { KEPT_RECORDERS = 64 };
 enum { WORD_BITS = 64, LARGEST_LIKELY_STACK = 64 << 20 };
 
 _Thread_local struct recorder *this_thread INITIAL_EXEC;
@@ -106,6 +109,7 @@ static void abandon_open_ranges(bool and_markers) {
     for (struct label_stats *stats = &recorder->tree.other_stats; stats; stats = stats->next)
       stats->unrecorded_markers = 0;
   }
+  prctl(PR_GET_NAME, recorder->thread->name);
   claim_release(recorder);
 }
 
@@ -115,7 +119,7 @@ static void thread_exits(void *value) {
   struct recorder *thread = value;
   bool is_last_round = thread->exit_rounds++ || pthread_setspecific(exit_key, thread) != 0;
   abandon_open_ranges(is_last_round);
-  if (is_last_round)
+  if (is_last_round && thread->index >= KEPT_RECORDERS)
     atomic_fetch_or(&exiting[thread->index / WORD_BITS], UINT64_C(1) << thread->index % WORD_BITS);
   errno = saved_errno;
 }
@@ -132,7 +136,7 @@ void threads_start(void) {
 static void describe_thread(struct recorder *thread) {
   pid_t thread_id = system_thread_id();
   (void)LOAD_ACQUIRE(thread->claim); /* orders this after the last owner's last range */
-  STORE_RELAXED(thread->thread_id, thread_id);
+  if (atomic_exchange(&thread->thread_id, thread_id)) atomic_fetch_add(&thread->earlier_threads, 1);
   thread->stack_top = thread_id == system_process_id() ? getauxval(AT_RANDOM) : pthread_self();
   thread->stack_size = usual_stack_size;
   thread->exit_rounds = 0;

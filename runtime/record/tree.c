@@ -20,13 +20,14 @@ void tree_start(struct tree *tree, struct arena *arena) {
   tree->root.far_ancestor = &tree->root;
   tree->root.next = tree->last_node = &tree->other;
   tree->node_count = 1;
-  tree->other_stats = (struct label_stats){.label = &other_label, .tally = TALLY_EMPTY};
+  tree->other_stats = (struct label_stats){.label = &other_label};
+  tally_start(&tree->other_stats.tally, arena);
 }
 
 void tree_clear(struct tree *tree) {
   for (struct node *node = &tree->root; node; node = node->next) node->count = node->self = 0;
   for (struct label_stats *stats = &tree->other_stats; stats; stats = stats->next)
-    stats->tally = TALLY_EMPTY;
+    tally_clear(&stats->tally);
 }
 
 static void *allocate(struct tree *tree, size_t size) {
@@ -66,8 +67,8 @@ struct label_stats *tree_stats(struct tree *tree, struct label *label) {
 
   struct label_stats *stats = make_room_for_edge(tree) ? allocate(tree, sizeof *stats) : NULL;
   if (!stats) return &tree->other_stats;
-  *stats =
-      (struct label_stats){.label = label, .tally = TALLY_EMPTY, .next = tree->other_stats.next};
+  *stats = (struct label_stats){.label = label, .next = tree->other_stats.next};
+  tally_start(&stats->tally, tree->arena);
   SIGNAL_FENCE();
   tree->other_stats.next = stats;
   add_edge(tree, (struct edge){&stats_key, label, NULL, stats});

@@ -21,6 +21,15 @@ struct spelling spell_duration(uint64_t nanoseconds) {
   return spell_decimal(digits, (unsigned)decimals, units[unit]);
 }
 
+const char *const time_unit_names[] = {"auto", "ns", "us", "ms", "s"};
+
+struct spelling spell_duration_in(uint64_t nanoseconds, enum time_unit unit) {
+  if (unit == UNIT_AUTO) return spell_duration(nanoseconds);
+  unsigned decimals = unit == UNIT_NS ? 0 : unit == UNIT_S ? 6 : 3;
+  return spell_decimal(divide_rounding(nanoseconds, unit >= UNIT_MS ? 1000 : 1), decimals,
+                       time_unit_names[unit]);
+}
+
 struct spelling spell_bytes(uint64_t bytes) {
   static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
   unsigned unit = 0, decimals = DIGITS_PER_UNIT;

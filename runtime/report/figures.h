@@ -7,7 +7,13 @@
 /* Four significant digits, no exponent, and one of ns, us, ms and s. */
 struct spelling spell_duration(uint64_t nanoseconds);
 
-/* Likewise, with B, KiB, MiB, GiB, TiB or PiB. */
+enum time_unit { UNIT_AUTO, UNIT_NS, UNIT_US, UNIT_MS, UNIT_S, UNIT_COUNT };
+extern const char *const time_unit_names[UNIT_COUNT];
+
+/* In a fixed unit: whole nanoseconds, three decimals of us or ms, or six of seconds. */
+struct spelling spell_duration_in(uint64_t nanoseconds, enum time_unit unit);
+
+/* Four significant digits, with B, KiB, MiB, GiB, TiB or PiB. */
 struct spelling spell_bytes(uint64_t bytes);
 
 /* A percentage with one decimal. */

@@ -54,11 +54,12 @@ void grid_write(struct text *out, const struct grid *grid) {
 
   for (size_t index = 0; index < grid->row_count; index++) {
     struct grid_row row = row_at(grid, index);
+    if (row.colour) text_string(out, row.colour);
     if (!grid->has_no_labels) write_label(out, &row, widths.label);
     for (size_t i = 0; i < widths.figure_count; i++)
       write_figure(out, row.figures[i].text, widths.figures[i]);
     if (row.trailer) text_format(out, "  %s", row.trailer);
     if (row.trailer && row.line) text_format(out, ":%lu", (unsigned long)row.line);
-    text_string(out, "\n");
+    text_string(out, row.colour ? "\033[0m\n" : "\n");
   }
 }

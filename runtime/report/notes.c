@@ -87,8 +87,8 @@ static void note_gaps_in_gpu_figures(struct notes *notes) {
 void notes_write(const struct report *report) {
   struct notes notes = {.report = report};
   size_t hidden_rows = report->row_count - report->shown_count;
-  if (hidden_rows && report->style->parts & 1u << REPORT_TABLE)
-    text_format(begin_note(&notes), "PROF_LIMIT hides %lu of %lu rows\n", hidden_rows,
+  if (hidden_rows && report->style->parts & ~(1u << REPORT_TREE))
+    text_format(begin_note(&notes), "the limit hides %lu of %lu rows\n", hidden_rows,
                 report->row_count);
   if (count_labels(report, recursive_calls)) {
     text_string(begin_note(&notes), "under recursion only the outermost call adds to Total");

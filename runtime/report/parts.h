@@ -18,6 +18,10 @@ static inline const struct profile_range *report_row(const struct report *report
   return &report->profile->ranges[report->rows[row]];
 }
 
+static inline struct spelling report_duration(const struct report *report, uint64_t nanoseconds) {
+  return spell_duration_in(nanoseconds, report->style->unit);
+}
+
 /* An empty line, and a title that names the process if it is a forked child. */
 void report_heading(const struct report *report, const char *title);
 
@@ -30,11 +34,12 @@ void table_write_per_iteration(const struct report *report);
 /* The columns for work and memory, of which a profile has those that were measured. Each function
  * adds to its array, which has room for GRID_MAX_FIGURES, from `first` on. */
 void work_headings(const struct profile *profile, const char **first);
-void work_figures(const struct profile *profile, const struct profile_range *range,
+void work_figures(const struct report *report, const struct profile_range *range,
                   struct spelling *first);
 void work_write_per_iteration(const struct report *report);
 bool kernels_write(const struct report *report);
 
+bool statistics_write(const struct report *report);
 bool tree_write(const struct report *report);
 void notes_write(const struct report *report);
 

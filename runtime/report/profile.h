@@ -17,19 +17,54 @@ enum work_kind {
   WORK_KIND_COUNT
 };
 
+struct point {
+  uint64_t value, count;
+};
+
+/* Of the durations, or the memory peaks, of a label's calls. */
+struct distribution {
+  uint64_t count; /* with 0, the rest mean nothing */
+  uint64_t sum, mean, min, max, std;
+  uint64_t first, last, first_at_ns, last_at_ns;
+  bool has_percentiles; /* false if the points do not cover every call */
+  uint64_t median, p95, p99;
+  struct point *points; /* ascending; exact for a few calls, and else the middles of buckets */
+  size_t point_count;
+};
+
 struct profile_range {
   const char *label;
   const char *file; /* NULL for a label that was made at run time */
   uint32_t line;
-  bool is_timed; /* false when no call has a duration: the times below then mean nothing */
-  uint64_t count;
-  uint64_t total_ns, self_ns, mean_ns, min_ns, max_ns;
-  uint64_t recursive_count;         /* calls that add nothing to the total */
-  uint64_t abandoned_count;         /* calls that were left without reaching their end */
-  uint64_t open_count;              /* calls that were in progress when the snapshot was taken */
-  bool has_work;                    /* false for spans: the figures below then mean nothing */
-  uint64_t work[WORK_KIND_COUNT];   /* with that of the ranges inside it */
-  uint64_t peak[MEMORY_KIND_COUNT]; /* the most that memory rose in one call */
+  uint64_t count; /* a range with 0 only names tree nodes, and is no row */
+  uint64_t total_ns, self_ns;
+  struct distribution time;
+  uint64_t recursive_count;       /* calls that add nothing to the total */
+  uint64_t abandoned_count;       /* calls that were left without reaching their end */
+  uint64_t open_count;            /* calls that were in progress when the snapshot was taken */
+  bool has_work;                  /* false for spans: self, work and peaks then mean nothing */
+  uint64_t work[WORK_KIND_COUNT]; /* with that of the ranges inside it */
+  struct distribution peak[MEMORY_KIND_COUNT]; /* how far memory rose in each call */
+};
+
+struct profile_thread_row {
+  uint32_t range;
+  bool is_timed;
+  uint64_t count, total_ns, mean_ns, min_ns, max_ns;
+};
+
+struct profile_thread {
+  uint64_t id;
+  const char *name;
+  uint64_t earlier_threads; /* finished ones whose figures are in here too */
+  struct profile_thread_row *rows;
+  size_t row_count;
+};
+
+struct profile_run {
+  const char *command, *host; /* may be NULL */
+  uint64_t pid, rank, start_time;
+  bool has_rank, is_forked;
 };
 
 #define PROFILE_NO_PARENT UINT32_MAX
@@ -65,7 +100,12 @@ struct profile_waits {
   uint64_t skipped_in_capture, skipped_in_host_function;
 };
 
-enum profile_moment { PROFILE_WHILE_RUNNING, PROFILE_AT_EXIT, PROFILE_AT_SIGNAL };
+enum profile_moment {
+  PROFILE_WHILE_RUNNING,
+  PROFILE_AT_EXIT,
+  PROFILE_AT_SIGNAL,
+  PROFILE_MOMENT_COUNT
+};
 
 struct profile {
   struct profile_range *ranges; /* in order of first entry */
@@ -78,7 +118,23 @@ struct profile {
   struct profile_waits waits;
   enum profile_moment moment;
   const char *signal_name; /* with PROFILE_AT_SIGNAL */
-  int forked_pid;          /* 0 unless the process is a forked child */
+  struct profile_run run;
+  uint64_t duration_ns;
+  struct profile_thread *threads; /* only in a profile for a file */
+  size_t thread_count;
 };
+
+/* Sets each node's total from the self times. False if they are too large to add. */
+bool profile_add_up_tree(struct profile *profile);
+
+static inline bool profile_tracks_any_memory(const struct profile *profile) {
+  return profile->tracks_memory[MEMORY_DEVICE] || profile->tracks_memory[MEMORY_HOST];
+}
+
+static inline bool profile_measures(const struct profile *profile, enum work_kind kind) {
+  if (kind == WORK_HOST_ALLOCATED) return profile->tracks_memory[MEMORY_HOST];
+  if (kind == WORK_DEVICE_ALLOCATED) return profile->tracks_memory[MEMORY_DEVICE];
+  return profile->gpu.is_traced;
+}
 
 #endif

@@ -5,23 +5,52 @@
 #include "base/sort.h"
 #include "report/parts.h"
 
-const char *const report_part_names[] = {[REPORT_TABLE] = "table", [REPORT_TREE] = "tree"};
+const char *const report_part_names[] = {
+    [REPORT_TABLE] = "table", [REPORT_STATS] = "stats", [REPORT_TREE] = "tree"};
 
 const char *const sort_key_names[] = {
-    [SORT_ENTRY] = "entry", [SORT_LABEL] = "label", [SORT_COUNT] = "count", [SORT_TOTAL] = "total",
-    [SORT_SELF] = "self",   [SORT_MEAN] = "mean",   [SORT_MIN] = "min",     [SORT_MAX] = "max"};
+    [SORT_ENTRY] = "entry",       [SORT_LABEL] = "label",
+    [SORT_COUNT] = "count",       [SORT_TOTAL] = "total",
+    [SORT_SELF] = "self",         [SORT_MEAN] = "mean",
+    [SORT_MIN] = "min",           [SORT_MAX] = "max",
+    [SORT_MEDIAN] = "median",     [SORT_P95] = "p95",
+    [SORT_P99] = "p99",           [SORT_STD] = "std",
+    [SORT_FIRST] = "first",       [SORT_LAST] = "last",
+    [SORT_KERNELS] = "kernels",   [SORT_DEVICE] = "device",
+    [SORT_COPIED] = "copied",     [SORT_ALLOCATED] = "allocated",
+    [SORT_PEAK] = "peak",         [SORT_HOST_ALLOCATED] = "hostalloc",
+    [SORT_HOST_PEAK] = "hostpeak"};
 
-static uint64_t sort_figure(const struct profile_range *range, enum sort_key key) {
-  const uint64_t figures[SORT_KEY_COUNT] = {
-      [SORT_COUNT] = range->count,  [SORT_TOTAL] = range->total_ns, [SORT_SELF] = range->self_ns,
-      [SORT_MEAN] = range->mean_ns, [SORT_MIN] = range->min_ns,     [SORT_MAX] = range->max_ns};
-  return figures[key];
+uint64_t report_figure(const struct profile_range *range, enum sort_key key) {
+#define PLACE(member) offsetof(struct profile_range, member)
+  static const size_t places[SORT_KEY_COUNT] = {
+      [SORT_COUNT] = PLACE(count),
+      [SORT_TOTAL] = PLACE(total_ns),
+      [SORT_SELF] = PLACE(self_ns),
+      [SORT_MEAN] = PLACE(time.mean),
+      [SORT_MIN] = PLACE(time.min),
+      [SORT_MAX] = PLACE(time.max),
+      [SORT_MEDIAN] = PLACE(time.median),
+      [SORT_P95] = PLACE(time.p95),
+      [SORT_P99] = PLACE(time.p99),
+      [SORT_STD] = PLACE(time.std),
+      [SORT_FIRST] = PLACE(time.first),
+      [SORT_LAST] = PLACE(time.last),
+      [SORT_KERNELS] = PLACE(work[WORK_KERNELS]),
+      [SORT_DEVICE] = PLACE(work[WORK_DEVICE_NS]),
+      [SORT_COPIED] = PLACE(work[WORK_COPIED]),
+      [SORT_ALLOCATED] = PLACE(work[WORK_DEVICE_ALLOCATED]),
+      [SORT_PEAK] = PLACE(peak[MEMORY_DEVICE].max),
+      [SORT_HOST_ALLOCATED] = PLACE(work[WORK_HOST_ALLOCATED]),
+      [SORT_HOST_PEAK] = PLACE(peak[MEMORY_HOST].max),
+  };
+  return places[key] ? *(const uint64_t *)((const char *)range + places[key]) : 0;
 }
 
 int report_compare(const struct profile_range *a, const struct profile_range *b,
                    enum sort_key key) {
   if (key == SORT_LABEL) return strcmp(a->label, b->label);
-  return compare_u64(sort_figure(b, key), sort_figure(a, key));
+  return compare_u64(report_figure(b, key), report_figure(a, key));
 }
 
 static int compare_rows(uint32_t a, uint32_t b, const void *context) {
@@ -47,10 +76,12 @@ static bool select_rows(struct report *report) {
 }
 
 void report_heading(const struct report *report, const char *title) {
-  text_format(report->out, "\n%s", title);
-  if (report->profile->forked_pid)
-    text_format(report->out, " (pid %d)", report->profile->forked_pid);
-  text_string(report->out, ":\n");
+  text_string(report->out, report->style->has_colour ? "\n\033[1m" : "\n");
+  text_string(report->out, title);
+  if (report->profile->run.is_forked)
+    text_format(report->out, " (pid %lu)", report->profile->run.pid);
+  if (report->style->group) text_format(report->out, " of %s", report->style->group);
+  text_string(report->out, report->style->has_colour ? ":\033[0m\n" : ":\n");
 }
 
 bool report_write(struct text *out, const struct profile *profile, const struct report_style *style,
@@ -64,7 +95,8 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   if (style->iterations && !style->only_label) work_write_per_iteration(&report);
   if (style->parts & 1u << REPORT_TABLE && report.row_count) table_write(&report);
   if (style->iterations > 1 && report.row_count) table_write_per_iteration(&report);
-  if (style->parts & 1u << REPORT_TREE) complete = tree_write(&report);
+  if (style->parts & 1u << REPORT_STATS && report.row_count) complete = statistics_write(&report);
+  if (style->parts & 1u << REPORT_TREE) complete &= tree_write(&report);
   if (has_kernels) complete &= kernels_write(&report);
   notes_write(&report);
   text_flush(out);

@@ -4,9 +4,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "report/figures.h"
 #include "report/profile.h"
 
-enum report_part { REPORT_TABLE, REPORT_TREE, REPORT_PART_COUNT };
+enum report_part { REPORT_TABLE, REPORT_STATS, REPORT_TREE, REPORT_PART_COUNT };
 extern const char *const report_part_names[REPORT_PART_COUNT];
 
 enum sort_key {
@@ -18,9 +19,25 @@ enum sort_key {
   SORT_MEAN,
   SORT_MIN,
   SORT_MAX,
+  SORT_MEDIAN,
+  SORT_P95,
+  SORT_P99,
+  SORT_STD,
+  SORT_FIRST,
+  SORT_LAST,
+  SORT_KERNELS,
+  SORT_DEVICE,
+  SORT_COPIED,
+  SORT_ALLOCATED,
+  SORT_PEAK,
+  SORT_HOST_ALLOCATED,
+  SORT_HOST_PEAK,
   SORT_KEY_COUNT
 };
 extern const char *const sort_key_names[SORT_KEY_COUNT];
+
+/* The figure of that column; 0 for the first two keys. */
+uint64_t report_figure(const struct profile_range *range, enum sort_key key);
 
 #define REPORT_ALL_ROWS UINT64_MAX
 
@@ -28,6 +45,9 @@ struct report_style {
   unsigned parts; /* a bit for each enum report_part */
   enum sort_key sort;
   uint64_t limit;
+  enum time_unit unit;
+  bool has_colour;
+  const char *group;      /* named in each heading; may be NULL */
   const char *only_label; /* NULL: every label */
   uint64_t iterations;    /* above 0: also give figures for one iteration */
 };

@@ -3,8 +3,9 @@
 #include "report/grid.h"
 #include "report/parts.h"
 
-static struct spelling spell_time(const struct profile_range *range, uint64_t nanoseconds) {
-  return range->is_timed ? spell_duration(nanoseconds) : spell_unknown();
+static struct spelling spell_time(const struct report *report, const struct profile_range *range,
+                                  uint64_t nanoseconds) {
+  return range->time.count ? report_duration(report, nanoseconds) : spell_unknown();
 }
 
 enum { TIME_COLUMNS = 5 };
@@ -12,12 +13,13 @@ enum { TIME_COLUMNS = 5 };
 static void fill_range_row(const void *source, size_t index, struct grid_row *row) {
   const struct report *report = source;
   const struct profile_range *range = report_row(report, index);
-  *row = (struct grid_row){
-      .label = range->label,
-      .figures = {spell_integer(range->count), spell_time(range, range->total_ns),
-                  spell_time(range, range->mean_ns), spell_time(range, range->min_ns),
-                  spell_time(range, range->max_ns)}};
-  work_figures(report->profile, range, row->figures + TIME_COLUMNS);
+  *row = (struct grid_row){.label = range->label,
+                           .figures = {spell_integer(range->count),
+                                       spell_time(report, range, range->total_ns),
+                                       spell_time(report, range, range->time.mean),
+                                       spell_time(report, range, range->time.min),
+                                       spell_time(report, range, range->time.max)}};
+  work_figures(report, range, row->figures + TIME_COLUMNS);
 }
 
 void table_write(const struct report *report) {
@@ -34,7 +36,8 @@ static void fill_iteration_row(const void *source, size_t index, struct grid_row
   const struct report *report = source;
   const struct profile_range *range = report_row(report, index);
   row->label = range->label;
-  row->figures[0] = spell_time(range, divide_rounding(range->total_ns, report->style->iterations));
+  row->figures[0] =
+      spell_time(report, range, divide_rounding(range->total_ns, report->style->iterations));
 }
 
 void table_write_per_iteration(const struct report *report) {

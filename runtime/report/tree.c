@@ -109,7 +109,7 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   const struct line *line = &tree->lines[index];
   row->indent = 2 * min_u64(line->depth, DEEPEST_INDENT);
   row->figures[0] = spell_integer(line->count);
-  row->figures[1] = spell_duration(line->total_ns);
+  row->figures[1] = report_duration(tree->report, line->total_ns);
   row->figures[3] = spell_share(line->total_ns, line->parent_total_ns);
   if (line->folded_branches) {
     row->prefix = spell_decimal(line->folded_branches, 0, " more ");
@@ -120,7 +120,7 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   struct profile_range range = as_range(tree, line->node);
   if (line->depth > DEEPEST_INDENT) row->prefix = spell_decimal(line->depth, 0, "> ");
   row->label = range.label;
-  row->figures[2] = spell_duration(range.self_ns);
+  row->figures[2] = report_duration(tree->report, range.self_ns);
   row->trailer = range.file;
   row->line = range.line;
 }

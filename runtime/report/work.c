@@ -49,13 +49,15 @@ void work_headings(const struct profile *profile, const char **first) {
     if (is_measured(profile, column)) *first++ = column->heading;
 }
 
-void work_figures(const struct profile *profile, const struct profile_range *range,
+void work_figures(const struct report *report, const struct profile_range *range,
                   struct spelling *first) {
+  const struct profile *profile = report->profile;
   for (const struct column *column = columns; column < columns + LENGTH_OF(columns); column++) {
     if (!is_measured(profile, column)) continue;
     uint64_t amount =
-        column->work == IS_PEAK ? range->peak[column->memory] : range->work[column->work];
-    struct spelling figure = column->spell(amount);
+        column->work == IS_PEAK ? range->peak[column->memory].max : range->work[column->work];
+    struct spelling figure =
+        column->work == WORK_DEVICE_NS ? report_duration(report, amount) : column->spell(amount);
     if (column->memory == FROM_TRACE) figure = as_traced(profile, column->work, figure, amount);
     *first++ = range->has_work ? figure : spell_unknown();
   }
@@ -82,7 +84,7 @@ void work_write_per_iteration(const struct report *report) {
 }
 
 struct kernel_table {
-  const struct profile *profile;
+  const struct report *report;
   const uint32_t *order;
 };
 
@@ -94,16 +96,17 @@ static int by_device_time(uint32_t a, uint32_t b, const void *context) {
 
 static void fill_kernel_row(const void *source, size_t index, struct grid_row *row) {
   const struct kernel_table *table = source;
-  const struct profile_kernel *kernel = &table->profile->gpu.kernels[table->order[index]];
+  const struct profile_kernel *kernel = &table->report->profile->gpu.kernels[table->order[index]];
   uint64_t mean = divide_rounding(kernel->total_ns, max_u64(kernel->timed_count, 1));
   const uint64_t times[] = {kernel->total_ns, mean, kernel->min_ns, kernel->max_ns};
   row->trailer = kernel->name;
   row->figures[0] =
-      as_traced(table->profile, WORK_KERNELS, spell_integer(kernel->count), kernel->count);
+      as_traced(table->report->profile, WORK_KERNELS, spell_integer(kernel->count), kernel->count);
   for (size_t i = 0; i < LENGTH_OF(times); i++)
-    row->figures[1 + i] = kernel->timed_count ? spell_duration(times[i]) : spell_unknown();
-  if (kernel->timed_count &&
-      (kernel->timed_count < kernel->count || is_lower_bound(&table->profile->gpu, WORK_KERNELS)))
+    row->figures[1 + i] =
+        kernel->timed_count ? report_duration(table->report, times[i]) : spell_unknown();
+  if (kernel->timed_count && (kernel->timed_count < kernel->count ||
+                              is_lower_bound(&table->report->profile->gpu, WORK_KERNELS)))
     row->figures[1] = as_lower_bound(row->figures[1], kernel->total_ns);
 }
 
@@ -122,6 +125,6 @@ bool kernels_write(const struct report *report) {
                             .trailer_heading = "Name",
                             .row_count = min_u64(gpu->kernel_count, report->style->limit),
                             .fill_row = fill_kernel_row,
-                            .source = &(struct kernel_table){report->profile, order}});
+                            .source = &(struct kernel_table){report, order}});
   return true;
 }

@@ -13,7 +13,7 @@
 // LIMIT: Label
 // LIMIT-NEXT: slow 1
 // LIMIT-EMPTY:
-// LIMIT-NEXT: Note: PROF_LIMIT hides 2 of 3 rows
+// LIMIT-NEXT: Note: the limit hides 2 of 3 rows
 //
 // RUN: env PROF_ENABLE=maybe PROF_LIMIT=-1 PROF_REPORT=table,tre PROF_SYCN=none prof_sort=count \
 // RUN:   PROF_DIR=x PROFILE=x PROF_SORT= %t 2> %t.out

@@ -40,5 +40,6 @@ endfunction()
 
 add_unit_test(figures address)
 add_unit_test(model fake_clock)
+add_unit_test(statistics fake_clock)
 add_unit_test(threads address)
 add_unit_test(threads thread)

@@ -13,3 +13,6 @@ uint64_t clock_counter(void) { return fake_now; }
 uint64_t clock_now(void) { return fake_now; }
 uint64_t clock_short_interval(void) { return 100000; }
 struct clock_rate clock_rate(void) { return (struct clock_rate){1, 1}; }
+uint64_t clock_ns_since_start(struct clock_rate rate, uint64_t tick) {
+  return clock_to_ns(rate, tick);
+}

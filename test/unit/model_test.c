@@ -1,8 +1,10 @@
 /* Drives the runtime with seeded random sequences on a fake clock, and compares every statistic
  * with a model that works a tick at a time from the documented rules. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sort.h"
 #include "fake_clock.h"
 #include "prof/abi.h"
 #include "prof/prof.h"
@@ -93,13 +95,34 @@ static void set_switch(bool is_on) {
   model.is_on = is_on;
 }
 
+static int ascending(const void *a, const void *b) {
+  return compare_u64(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static void check_percentile(uint64_t actual, uint64_t exact, uint64_t count) {
+  uint64_t slack = count <= 64 ? 0 : exact / 100 + 1;
+  assert_in_range(actual + slack, exact, exact + 2 * slack);
+}
+
+static void check_spread(const struct distribution *actual, uint64_t *durations, uint64_t count) {
+  double mean = (double)actual->sum / (double)count, squares = 0;
+  for (uint64_t i = 0; i < count; i++) squares += pow((double)durations[i] - mean, 2);
+  assert_true(fabs((double)actual->std - (count > 1 ? sqrt(squares / (double)(count - 1)) : 0)) <=
+              1);
+  qsort(durations, count, sizeof *durations, ascending);
+  check_percentile(actual->median, (durations[(count - 1) / 2] + durations[count / 2] + 1) / 2,
+                   count);
+  check_percentile(actual->p95, durations[(count - 1) * 95 / 100], count);
+  check_percentile(actual->p99, durations[(count - 1) * 99 / 100], count);
+}
+
 static void check_range(const struct profile_range *actual, int label) {
-  uint64_t count = 0, open = 0, sum = 0, min = UINT64_MAX, max = 0;
+  uint64_t count = 0, open = 0, sum = 0, min = UINT64_MAX, max = 0, durations[STEPS];
   for (const struct model_range *range = model.ranges; range < model.ranges + model.count;
        range++) {
     if (!range->is_recorded || range->label != label) continue;
     uint64_t duration = (range->is_open ? fake_now : range->end) - range->start;
-    count++;
+    durations[count++] = duration;
     open += range->is_open;
     sum += duration;
     min = min_u64(min, duration);
@@ -111,9 +134,11 @@ static void check_range(const struct profile_range *actual, int label) {
   assert_int_equal(actual->abandoned_count, 0);
   assert_int_equal(actual->total_ns, model.total[label]);
   assert_int_equal(actual->self_ns, model.self[label]);
-  assert_int_equal(actual->mean_ns, (sum + count / 2) / max_u64(count, 1));
-  assert_int_equal(actual->min_ns, min);
-  assert_int_equal(actual->max_ns, max);
+  assert_int_equal(actual->time.mean, (sum + count / 2) / max_u64(count, 1));
+  assert_int_equal(actual->time.min, min);
+  assert_int_equal(actual->time.max, max);
+  assert_int_equal(actual->time.sum, sum);
+  check_spread(&actual->time, durations, count);
 }
 
 static void check_tree(const struct profile *profile) {
@@ -132,7 +157,7 @@ static void check_tree(const struct profile *profile) {
 static void check(void) {
   struct scratch scratch = {0};
   struct profile profile = {0};
-  assert_true(snapshot_take(&profile, &scratch));
+  assert_true(snapshot_take(&profile, SNAPSHOT_WITH_THREADS, &scratch));
   bool is_seen[LABELS] = {0};
   size_t row = 0;
   for (const struct model_range *range = model.ranges; range < model.ranges + model.count;

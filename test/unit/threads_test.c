@@ -9,7 +9,7 @@
 #include "record/threads.h"
 #include "unit.h"
 
-enum { THREADS = 4, WAVES = 25, CALLS = 400 };
+enum { THREADS = 4, WAVES = 40, CALLS = 400 };
 
 static struct prof_abi_site site = {.label = "call", .file = __FILE__};
 static _Atomic prof_span passed_span;
@@ -32,7 +32,7 @@ static uint64_t count_of(const char *label) {
   struct scratch scratch = {0};
   struct profile profile = {0};
   uint64_t count = 0;
-  if (!snapshot_take(&profile, &scratch)) return UINT64_MAX;
+  if (!snapshot_take(&profile, SNAPSHOT_WITH_THREADS, &scratch)) return UINT64_MAX;
   for (size_t i = 0; i < profile.range_count; i++)
     if (strcmp(profile.ranges[i].label, label) == 0) count = profile.ranges[i].count;
   scratch_free(&scratch);

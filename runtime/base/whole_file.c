@@ -1,0 +1,100 @@
+#include "base/whole_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/system.h"
+
+enum { MOST_LINKS = 8 };
+
+static void deliver(void *destination, const char *bytes, size_t size) {
+  struct whole_file *file = destination;
+  while (size && !file->error) {
+    long written = system_write(file->descriptor, bytes, size);
+    if (written < 0 && errno != EINTR) file->error = errno;
+    if (written < 0) continue;
+    bytes += written;
+    size -= (size_t)written;
+  }
+}
+
+/* Returns 0, or why the last folder that could not be made was not. */
+static int make_folders(char *path) {
+  int error = 0;
+  for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+    *slash = '\0';
+    if (mkdir(path, 0777) != 0 && errno != EEXIST && !error) error = errno;
+  }
+  return error;
+}
+
+static size_t folder_size(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+/* A rename would replace a link, and not the file that it names. */
+static void follow_links(struct whole_file *file) {
+  char *target = file->temporary;
+  for (int links = 0; links < MOST_LINKS; links++) {
+    ssize_t size = readlink(file->path, target, PATH_MAX - 1);
+    size_t kept = size > 0 && target[0] != '/' ? folder_size(file->path) : 0;
+    if (size <= 0 || kept + (size_t)size >= PATH_MAX) return;
+    memcpy(file->path + kept, target, (size_t)size);
+    file->path[kept + (size_t)size] = '\0';
+  }
+}
+
+static int open_for_writing(const char *path, int flags) {
+  return (int)syscall(SYS_openat, AT_FDCWD, path, O_WRONLY | O_CLOEXEC | O_NOCTTY | flags, 0666);
+}
+
+static int open_temporary(struct whole_file *file) {
+  static const char name[] = ".prof-";
+  struct spelling number = spell_decimal((uint64_t)system_thread_id(), 0, ".tmp");
+  follow_links(file);
+  size_t size = folder_size(file->path);
+  if (size + sizeof name + sizeof number >= PATH_MAX) return ENAMETOOLONG;
+  memcpy(file->temporary, file->path, size);
+  memcpy(file->temporary + size, name, sizeof name);
+  memcpy(file->temporary + size + strlen(name), number.text, sizeof number.text);
+  int folder_error = make_folders(file->path);
+  unlink(file->temporary);
+  file->descriptor = open_for_writing(file->temporary, O_CREAT | O_EXCL);
+  if (file->descriptor >= 0) return 0;
+  return errno == ENOENT && folder_error ? folder_error : errno;
+}
+
+void whole_file_open(struct whole_file *file, const char *path) {
+  struct stat existing;
+  bool exists = stat(path, &existing) == 0;
+  file->text = (struct text){.deliver = deliver, .destination = file};
+  file->descriptor = -1;
+  file->temporary[0] = file->path[0] = '\0';
+  strncat(file->path, path, PATH_MAX - 1);
+  if (!*path || strlen(path) >= PATH_MAX) {
+    file->error = *path ? ENAMETOOLONG : ENOENT;
+  } else if (exists && !S_ISREG(existing.st_mode)) {
+    file->descriptor = open_for_writing(path, 0);
+    file->error = file->descriptor < 0 ? errno : 0;
+  } else {
+    file->error = open_temporary(file);
+    if (exists && !file->error) fchmod(file->descriptor, existing.st_mode & 0777);
+  }
+}
+
+int whole_file_close(struct whole_file *file, int error) {
+  text_flush(&file->text);
+  if (file->error) error = file->error;
+  if (file->descriptor < 0) return error;
+  if (syscall(SYS_close, file->descriptor) != 0 && !error) error = errno;
+  if (!file->temporary[0]) return error;
+  if (!error && rename(file->temporary, file->path) != 0) error = errno;
+  if (error) unlink(file->temporary);
+  return error;
+}

@@ -1,0 +1,21 @@
+/* Writes a file so that it is replaced whole or not at all. Safe in signal handlers. */
+#ifndef PROF_BASE_WHOLE_FILE_H
+#define PROF_BASE_WHOLE_FILE_H
+
+#include <limits.h>
+
+#include "base/text.h"
+
+struct whole_file {
+  struct text text; /* write to this */
+  int descriptor, error;
+  char path[PATH_MAX], temporary[PATH_MAX]; /* the second is empty for a device or a pipe */
+};
+
+/* Makes the missing folders. A failure shows at whole_file_close. */
+void whole_file_open(struct whole_file *file, const char *path);
+
+/* With an `error` of its own, the caller abandons the file. Returns 0 or an errno value. */
+int whole_file_close(struct whole_file *file, int error);
+
+#endif

@@ -1,0 +1,202 @@
+#include "record/series.h"
+
+#include <errno.h>
+
+#include "record/limits.h"
+#include "report/distribution.h"
+
+struct series_store {
+  uint64_t exact[SERIES_EXACT_VALUES];
+  uint64_t **octaves; /* kept over a reset */
+};
+
+static uint64_t *const no_octaves[OCTAVE_COUNT];
+
+void series_start(struct series *series) {
+  *series = (struct series){.octaves = no_octaves, .min = UINT64_MAX};
+}
+
+static bool is_exact(const struct series *series) { return series->octaves == no_octaves; }
+
+void series_clear(struct series *series) {
+  for (unsigned octave = 0; !is_exact(series) && octave < OCTAVE_COUNT; octave++)
+    for (unsigned bucket = 0; series->octaves[octave] && bucket < OCTAVE_BUCKETS; bucket++)
+      series->octaves[octave][bucket] = 0;
+  *series = (struct series){.octaves = no_octaves, .min = UINT64_MAX, .store = series->store};
+}
+
+static uint64_t exact_value(const struct series *series, uint32_t index) {
+  return series->store ? series->store->exact[index] : series->only_value;
+}
+
+static bool add_to_bucket(struct series *series, uint64_t value, uint64_t count,
+                          struct arena *arena) {
+  unsigned octave = series_octave_of(value);
+  uint64_t **buckets = &series->store->octaves[octave];
+  if (!*buckets) *buckets = arena_allocate(arena, OCTAVE_BUCKETS * sizeof **buckets);
+  if (*buckets) (*buckets)[series_bucket_of(value, octave)] += count;
+  return *buckets;
+}
+
+static bool become_histogram(struct series *series, struct arena *arena) {
+  struct series_store *store = series->store;
+  if (!store->octaves) store->octaves = arena_allocate(arena, sizeof no_octaves);
+  if (!store->octaves) return false;
+  series->octaves = store->octaves;
+  SIGNAL_FENCE();
+  for (uint32_t i = 0; i < series->exact_count; i++)
+    series->unfiled_count += !add_to_bucket(series, store->exact[i], 1, arena);
+  return true;
+}
+
+static bool try_to_file(struct series *series, uint64_t value, uint64_t count,
+                        struct arena *arena) {
+  if (!series->store) {
+    if (series->exact_count + count == 1) {
+      series->only_value = value;
+      series->exact_count = 1;
+      return true;
+    }
+    struct series_store *store = arena_allocate(arena, sizeof *store);
+    if (!store) return false;
+    store->exact[0] = series->only_value;
+    SIGNAL_FENCE();
+    series->store = store;
+  }
+  if (is_exact(series) && series->exact_count + count <= SERIES_EXACT_VALUES) {
+    while (count--) series->store->exact[series->exact_count++] = value;
+    return true;
+  }
+  return (!is_exact(series) || become_histogram(series, arena)) &&
+         add_to_bucket(series, value, count, arena);
+}
+
+static void file(struct series *series, uint64_t value, uint64_t count, struct arena *arena) {
+  if (try_to_file(series, value, count, arena)) return;
+  series->unfiled_count += count;
+  limit_reached(LIMIT_MEMORY);
+}
+
+void series_store(struct series *series, struct arena *arena) {
+  int saved_errno = errno;
+  if (!series->exact_count && is_exact(series)) {
+    series->first = series->last;
+    series->first_at = series->last_at;
+  }
+  file(series, series->last, 1, arena);
+  errno = saved_errno;
+}
+
+/* Where the values of a bucket lie, give or take 1/128. */
+static uint64_t middle_of(unsigned octave, unsigned bucket) {
+  if (octave == 0) return bucket;
+  return ((uint64_t)(OCTAVE_BUCKETS + bucket) << (octave - 1)) + (UINT64_C(1) << (octave - 1)) / 2;
+}
+
+/* Returns the number of points, and writes them only if there is a `visit`. */
+static size_t visit_points(const struct series *series,
+                           void (*visit)(struct point point, void *context), void *context) {
+  size_t points = 0;
+  for (; is_exact(series) && points < series->exact_count; points++)
+    if (visit) visit((struct point){exact_value(series, (uint32_t)points), 1}, context);
+  for (unsigned octave = 0; !is_exact(series) && octave < OCTAVE_COUNT; octave++) {
+    const uint64_t *buckets = series->octaves[octave];
+    for (unsigned bucket = 0; buckets && bucket < OCTAVE_BUCKETS; bucket++) {
+      if (!buckets[bucket]) continue;
+      if (visit) visit((struct point){middle_of(octave, bucket), buckets[bucket]}, context);
+      points++;
+    }
+  }
+  return points;
+}
+
+struct destination {
+  struct series *series;
+  struct arena *arena;
+};
+
+static void file_point(struct point point, void *context) {
+  const struct destination *into = context;
+  file(into->series, point.value, point.count, into->arena);
+}
+
+static void merge_sums(struct series *into, const struct series *from) {
+  bool was_empty = series_is_empty(into);
+  if (was_empty || from->first_at < into->first_at) {
+    into->first = from->first;
+    into->first_at = from->first_at;
+  }
+  if (was_empty || from->last_at >= into->last_at) {
+    into->last = from->last;
+    into->last_at = from->last_at;
+  }
+  into->sum += from->sum;
+  into->sum_of_squares += from->sum_of_squares;
+  into->min = min_u64(into->min, from->min);
+  into->max = max_u64(into->max, from->max);
+  into->unfiled_count += from->unfiled_count;
+}
+
+void series_merge(struct series *into, const struct series *from, struct arena *arena) {
+  if (series_is_empty(from)) return;
+  merge_sums(into, from);
+  visit_points(from, file_point, &(struct destination){into, arena});
+}
+
+void series_add(struct series *series, uint64_t value, uint64_t now, struct arena *arena) {
+  struct series one;
+  series_start(&one);
+  series_add_quickly(&one, value, now);
+  series_store(&one, arena);
+  series_merge(series, &one, arena);
+}
+
+void series_add_zeros(struct series *series, uint64_t count, struct arena *arena) {
+  merge_sums(series, &(struct series){0});
+  file(series, 0, count, arena);
+}
+
+static void add_count(struct point point, void *count) { *(uint64_t *)count += point.count; }
+
+uint64_t series_count(const struct series *series) {
+  uint64_t count = series->unfiled_count;
+  visit_points(series, add_count, &count);
+  return count;
+}
+
+struct description {
+  struct distribution *result;
+  struct clock_rate scale;
+};
+
+static void add_point(struct point point, void *context) {
+  const struct description *description = context;
+  struct distribution *result = description->result;
+  uint64_t value = clock_to_ns(description->scale, point.value);
+  result->points[result->point_count++] =
+      (struct point){min_u64(max_u64(value, result->min), result->max), point.count};
+}
+
+bool series_describe(const struct series *series, struct clock_rate scale, struct clock_rate clock,
+                     struct distribution *result, struct scratch *scratch) {
+  uint64_t count = series_count(series);
+  if (!count) return true;
+  uint128 spread = series->sum_of_squares - (uint128)series->sum * series->sum / count;
+  /* A call that a signal cut short may be in the sums and not in the count. */
+  if (spread > series->sum_of_squares) spread = 0;
+  *result = (struct distribution){
+      .count = count,
+      .sum = clock_to_ns(scale, series->sum),
+      .mean = clock_mean_ns(scale, series->sum, count),
+      .min = clock_to_ns(scale, series->min),
+      .max = clock_to_ns(scale, series->max),
+      .std = clock_mean_ns(scale, distribution_deviation(spread, count), DEVIATION_SCALE),
+      .first = clock_to_ns(scale, series->first),
+      .last = clock_to_ns(scale, series->last),
+      .first_at_ns = clock_ns_since_start(clock, series->first_at),
+      .last_at_ns = clock_ns_since_start(clock, series->last_at),
+      .points = scratch_allocate(scratch, visit_points(series, NULL, NULL), sizeof(struct point))};
+  if (!result->points) return false;
+  visit_points(series, add_point, &(struct description){result, scale});
+  return distribution_finish(result, scratch);
+}

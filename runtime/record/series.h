@@ -1,0 +1,79 @@
+/* A series of values in bounded memory: the first few as they are, and then a histogram whose
+ * buckets are 1/64 of an octave wide. It belongs to one thread at a time. */
+#ifndef PROF_RECORD_SERIES_H
+#define PROF_RECORD_SERIES_H
+
+#include "base/memory.h"
+#include "record/clock.h"
+#include "report/profile.h"
+
+enum {
+  SERIES_EXACT_VALUES = 64,
+  OCTAVE_BITS = 6,
+  OCTAVE_BUCKETS = 1 << OCTAVE_BITS,
+  OCTAVE_COUNT = 64 - OCTAVE_BITS + 1, /* the first holds the values below OCTAVE_BUCKETS */
+};
+
+struct series {
+  /* Each octave is made on first use. While the values are exact, this is a table of NULLs. */
+  uint64_t *const *octaves;
+  uint64_t sum, min, max;
+  uint128 sum_of_squares;
+  uint64_t last, last_at; /* the latest value, and its tick */
+
+  uint64_t first, first_at;
+  struct series_store *store; /* NULL while there is at most one value */
+  uint64_t only_value;
+  uint32_t exact_count;
+  uint64_t unfiled_count; /* values that are in the sums alone, because memory ran out */
+};
+
+void series_start(struct series *series);
+
+/* Keeps the memory. */
+void series_clear(struct series *series);
+
+ALWAYS_INLINE unsigned series_octave_of(uint64_t value) {
+  return 64 - OCTAVE_BITS - (unsigned)__builtin_clzll(value | (OCTAVE_BUCKETS - 1));
+}
+
+ALWAYS_INLINE unsigned series_bucket_of(uint64_t value, unsigned octave) {
+  return (value >> (octave - (octave > 0))) & (OCTAVE_BUCKETS - 1);
+}
+
+/* If this returns false, series_store must follow. */
+ALWAYS_INLINE bool series_add_quickly(struct series *series, uint64_t value, uint64_t now) {
+  series->sum += value;
+  series->sum_of_squares += (uint128)value * value;
+  if (UNLIKELY(value < series->min)) series->min = value;
+  if (UNLIKELY(value > series->max)) series->max = value;
+  series->last = value;
+  series->last_at = now;
+  unsigned octave = series_octave_of(value);
+  uint64_t *buckets = series->octaves[octave];
+  if (UNLIKELY(!buckets)) return false;
+  buckets[series_bucket_of(value, octave)]++;
+  return true;
+}
+
+/* Files the latest value, making whatever that needs. Keeps errno. */
+void series_store(struct series *series, struct arena *arena);
+
+/* `now` need not be later than that of the values before. */
+void series_add(struct series *series, uint64_t value, uint64_t now, struct arena *arena);
+
+/* For values from before the series was kept. */
+void series_add_zeros(struct series *series, uint64_t count, struct arena *arena);
+
+void series_merge(struct series *into, const struct series *from, struct arena *arena);
+
+static inline bool series_is_empty(const struct series *series) {
+  return series->min > series->max;
+}
+uint64_t series_count(const struct series *series);
+
+/* Values are multiplied by `scale`, and ticks by `clock`. False if memory ran out. */
+bool series_describe(const struct series *series, struct clock_rate scale, struct clock_rate clock,
+                     struct distribution *result, struct scratch *scratch);
+
+#endif

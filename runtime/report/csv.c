@@ -1,0 +1,76 @@
+#include <string.h>
+
+#include "base/sort.h"
+#include "base/unicode.h"
+#include "report/files.h"
+
+enum { NANOSECOND_DECIMALS = 9 };
+
+static bool looks_like_formula(const char *name) {
+  const char *first = name + strspn(name, " \t\r\n");
+  return (*name && strchr("\t\r", *name)) || (*first && strchr("=+-@", *first));
+}
+
+/* A semicolon is quoted too, since many spreadsheets take it for the separator. */
+static void write_name(struct text *out, const char *name, const char *suffix) {
+  bool is_quoted = strpbrk(name, "\",;\t\r\n");
+  if (is_quoted) text_string(out, "\"");
+  if (looks_like_formula(name)) text_string(out, "'");
+  for (size_t size; *name; name += size ? size : 1) {
+    uint32_t code_point;
+    size = utf8_decode(name, &code_point);
+    if (*name == '"') text_string(out, "\"");
+    text_bytes(out, name, size);
+    if (!size) text_format(out, "\\x%s", spell_hex_byte((unsigned char)*name).text);
+  }
+  text_string(out, suffix);
+  if (is_quoted) text_string(out, "\"");
+}
+
+static void write_figures(struct text *out, uint64_t count, uint64_t total,
+                          const struct distribution *values, unsigned decimals) {
+  const struct {
+    uint64_t value;
+    bool is_known;
+  } figures[] = {
+      {total, true},        {values->mean, true}, {values->median, values->has_percentiles},
+      {values->min, true},  {values->max, true},  {values->p95, values->has_percentiles},
+      {values->last, true}, {values->std, true}};
+  text_format(out, ",%lu", count);
+  for (size_t i = 0; i < LENGTH_OF(figures); i++)
+    text_format(out, ",%s",
+                values->count && figures[i].is_known
+                    ? spell_decimal(figures[i].value, decimals, "").text
+                    : "");
+  text_string(out, "\r\n");
+}
+
+static int by_label(uint32_t a, uint32_t b, const void *context) {
+  const struct profile_range *ranges = context;
+  return strcmp(ranges[a].label, ranges[b].label);
+}
+
+bool csv_write(struct text *out, const struct profile *profile, enum csv_table table,
+               struct scratch *scratch) {
+  uint32_t *order = scratch_allocate(scratch, profile->range_count, sizeof *order);
+  if (!order) return false;
+  for (uint32_t i = 0; i < profile->range_count; i++) order[i] = i;
+  sort_indices(order, profile->range_count, by_label, profile->ranges);
+
+  text_string(out, "name,count,total,mean,median,min,max,p95,last,std\r\n");
+  for (size_t i = 0; i < profile->range_count; i++) {
+    const struct profile_range *range = &profile->ranges[order[i]];
+    if (range->count && table == CSV_TIMING) {
+      write_name(out, range->label, "");
+      write_figures(out, range->count, range->total_ns, &range->time, NANOSECOND_DECIMALS);
+    }
+    for (int kind = 0; range->count && table == CSV_MEMORY && kind < MEMORY_KIND_COUNT; kind++) {
+      if (!profile->tracks_memory[kind]) continue;
+      bool needs_suffix = kind == MEMORY_HOST && profile->tracks_memory[MEMORY_DEVICE];
+      write_name(out, range->label, needs_suffix ? " (host)" : "");
+      write_figures(out, range->count, range->peak[kind].sum, &range->peak[kind], 0);
+    }
+  }
+  text_flush(out);
+  return true;
+}

@@ -1,0 +1,27 @@
+/* Writes a profile in the formats of docs/profiles.md. Uses neither stdio nor malloc. */
+#ifndef PROF_REPORT_FILES_H
+#define PROF_REPORT_FILES_H
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "report/profile.h"
+
+enum { PROFILE_FORMAT_VERSION = 1 };
+
+/* The names that JSON gives these. */
+extern const char *const work_names[WORK_KIND_COUNT];
+extern const char *const memory_names[MEMORY_KIND_COUNT];
+extern const char *const moment_names[PROFILE_MOMENT_COUNT];
+
+void json_write(struct text *out, const struct profile *profile);
+
+/* With its quotes; NULL is null. */
+void json_write_string(struct text *out, const char *string);
+
+enum csv_table { CSV_TIMING, CSV_MEMORY };
+
+/* False if memory ran out. */
+bool csv_write(struct text *out, const struct profile *profile, enum csv_table table,
+               struct scratch *scratch);
+
+#endif

@@ -1,0 +1,200 @@
+/* One item of each list to a line, so that the file suits grep and diff. */
+#include "base/unicode.h"
+#include "report/distribution.h"
+#include "report/files.h"
+
+const char *const work_names[] = {[WORK_KERNELS] = "kernels",
+                                  [WORK_DEVICE_NS] = "device_ns",
+                                  [WORK_COPIED] = "copied_bytes",
+                                  [WORK_DEVICE_ALLOCATED] = "allocated_bytes",
+                                  [WORK_HOST_ALLOCATED] = "host_allocated_bytes"};
+const char *const memory_names[] = {[MEMORY_DEVICE] = "device", [MEMORY_HOST] = "host"};
+const char *const moment_names[] = {[PROFILE_WHILE_RUNNING] = "running",
+                                    [PROFILE_AT_EXIT] = "exit",
+                                    [PROFILE_AT_SIGNAL] = "signal"};
+
+void json_write_string(struct text *out, const char *string) {
+  if (!string) {
+    text_string(out, "null");
+    return;
+  }
+  text_string(out, "\"");
+  for (size_t size; *string; string += size ? size : 1) {
+    uint32_t code_point;
+    size = utf8_decode(string, &code_point);
+    if (!size || code_point < ' ') {
+      text_string(out, size ? "\\u00" : "\\\\x");
+      text_string(out, spell_hex_byte((unsigned char)*string).text);
+    } else {
+      if (*string == '"' || *string == '\\') text_string(out, "\\");
+      text_bytes(out, string, size);
+    }
+  }
+  text_string(out, "\"");
+}
+
+static void write_text(struct text *out, const char *key, const char *string) {
+  text_format(out, ", \"%s\": ", key);
+  json_write_string(out, string);
+}
+
+static void write_number(struct text *out, const char *key, uint64_t number) {
+  text_format(out, ", \"%s\": %lu", key, number);
+}
+
+static void write_flag(struct text *out, const char *key, bool flag) {
+  text_format(out, ", \"%s\": %s", key, flag ? "true" : "false");
+}
+
+static void write_if_known(struct text *out, const char *key, const char *unit, uint64_t number,
+                           bool is_known) {
+  text_format(out, ", \"%s%s\": %s", key, unit, is_known ? spell_integer(number).text : "null");
+}
+
+static void begin_item(struct text *out, size_t index) {
+  text_string(out, index ? ",\n  {" : "\n  {");
+}
+
+static void write_distribution(struct text *out, const struct distribution *values,
+                               const char *unit) {
+  for (const struct statistic *each = statistics; each < statistics + STATISTIC_COUNT; each++)
+    write_if_known(out, each->name, unit, statistic_of(values, each->offset),
+                   statistic_is_known(values, each));
+  write_number(out, "first_at_ns", values->first_at_ns);
+  write_number(out, "last_at_ns", values->last_at_ns);
+  text_string(out, ", \"histogram\": [");
+  for (size_t i = 0; i < values->point_count; i++)
+    text_format(out, "%s[%lu,%lu]", i ? "," : "", values->points[i].value, values->points[i].count);
+  text_string(out, "]");
+}
+
+static void write_work(struct text *out, const struct profile *profile, const uint64_t *amounts) {
+  text_string(out, amounts ? ", \"work\": {" : ", \"work\": null");
+  if (!amounts) return;
+  for (int kind = 0, written = 0; kind < WORK_KIND_COUNT; kind++)
+    if (profile_measures(profile, kind))
+      text_format(out, "%s\"%s\": %lu", written++ ? ", " : "", work_names[kind], amounts[kind]);
+  text_string(out, "}");
+}
+
+static void write_range(struct text *out, const struct profile *profile,
+                        const struct profile_range *range) {
+  text_string(out, "\"label\": ");
+  json_write_string(out, range->label);
+  write_text(out, "file", range->file);
+  write_number(out, "line", range->line);
+  write_number(out, "count", range->count);
+  write_if_known(out, "total", "_ns", range->total_ns, range->time.count);
+  write_number(out, "self_ns", range->self_ns);
+  write_number(out, "timed_count", range->time.count);
+  write_distribution(out, &range->time, "_ns");
+  write_number(out, "recursive_count", range->recursive_count);
+  write_number(out, "abandoned_count", range->abandoned_count);
+  write_number(out, "open_count", range->open_count);
+  text_string(out, ", \"counters\": {}");
+  write_work(out, profile, range->has_work ? range->work : NULL);
+  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
+    if (!range->peak[kind].count) continue;
+    text_format(out, ", \"%s_peak\": {\"count\": %lu", memory_names[kind], range->peak[kind].count);
+    write_distribution(out, &range->peak[kind], "_bytes");
+    text_string(out, "}");
+  }
+  text_string(out, "}");
+}
+
+static void write_node(struct text *out, const struct profile *profile,
+                       const struct profile_node *node) {
+  text_format(out, "\"range\": %lu", (unsigned long)node->range);
+  write_if_known(out, "parent", "", node->parent, node->parent != PROFILE_NO_PARENT);
+  write_number(out, "count", node->count);
+  write_number(out, "self_ns", node->self_ns);
+  write_number(out, "total_ns", node->total_ns);
+  if (profile_tracks_any_memory(profile)) write_work(out, profile, node->work);
+  text_string(out, "}");
+}
+
+static void write_thread(struct text *out, const struct profile_thread *thread) {
+  text_format(out, "\"id\": %lu", thread->id);
+  write_text(out, "name", thread->name);
+  write_number(out, "earlier_threads", thread->earlier_threads);
+  text_string(out, ", \"ranges\": [");
+  for (size_t i = 0; i < thread->row_count; i++) {
+    const struct profile_thread_row *row = &thread->rows[i];
+    text_format(out, "%s\n    {\"range\": %lu", i ? "," : "", (unsigned long)row->range);
+    write_number(out, "count", row->count);
+    write_if_known(out, "total", "_ns", row->total_ns, row->is_timed);
+    write_if_known(out, "mean", "_ns", row->mean_ns, row->is_timed);
+    write_if_known(out, "min", "_ns", row->min_ns, row->is_timed);
+    write_if_known(out, "max", "_ns", row->max_ns, row->is_timed);
+    text_string(out, "}");
+  }
+  text_string(out, "]}");
+}
+
+static void write_gpu(struct text *out, const struct profile_gpu *gpu) {
+  text_format(out, ",\n \"gpu\": {\"traced\": %s", gpu->is_traced ? "true" : "false");
+  write_flag(out, "stopped_by_fork", gpu->is_stopped_by_fork);
+  write_flag(out, "may_lag", gpu->may_lag);
+  write_flag(out, "omits_running_work", gpu->omits_running_work);
+  write_number(out, "lost_records", gpu->lost_records);
+  write_number(out, "unfinished_records", gpu->unfinished_records);
+  text_string(out, ", \"kernels\": [");
+  for (size_t i = 0; i < gpu->kernel_count; i++) {
+    const struct profile_kernel *kernel = &gpu->kernels[i];
+    begin_item(out, i);
+    text_format(out, "\"count\": %lu", kernel->count);
+    write_text(out, "name", kernel->name);
+    write_number(out, "timed_count", kernel->timed_count);
+    write_if_known(out, "total", "_ns", kernel->total_ns, kernel->timed_count);
+    write_if_known(out, "min", "_ns", kernel->min_ns, kernel->timed_count);
+    write_if_known(out, "max", "_ns", kernel->max_ns, kernel->timed_count);
+    text_string(out, "}");
+  }
+  text_string(out, "]}");
+}
+
+static void write_run(struct text *out, const struct profile *profile) {
+  const struct profile_run *run = &profile->run;
+  write_text(out, "command", run->command);
+  write_text(out, "host", run->host);
+  write_number(out, "pid", run->pid);
+  write_if_known(out, "rank", "", run->rank, run->has_rank);
+  write_number(out, "start_time", run->start_time);
+  write_number(out, "duration_ns", profile->duration_ns);
+  write_text(out, "moment", moment_names[profile->moment]);
+  write_text(out, "signal", profile->signal_name);
+  write_flag(out, "forked", run->is_forked);
+  write_work(out, profile, profile->work);
+  text_string(out, ", \"memory\": [");
+  for (int kind = 0, written = 0; kind < MEMORY_KIND_COUNT; kind++)
+    if (profile->tracks_memory[kind])
+      text_format(out, "%s\"%s\"", written++ ? ", " : "", memory_names[kind]);
+  text_format(out, "],\n \"waits\": {\"count\": %lu", profile->waits.count);
+  write_number(out, "total_ns", profile->waits.total_ns);
+  write_number(out, "skipped_in_capture", profile->waits.skipped_in_capture);
+  write_number(out, "skipped_in_host_function", profile->waits.skipped_in_host_function);
+  text_string(out, "}");
+}
+
+void json_write(struct text *out, const struct profile *profile) {
+  text_format(out, "{\"format\": \"prof\", \"version\": %d", PROFILE_FORMAT_VERSION);
+  write_run(out, profile);
+  write_gpu(out, &profile->gpu);
+  text_string(out, ",\n \"ranges\": [");
+  for (size_t i = 0; i < profile->range_count; i++) {
+    begin_item(out, i);
+    write_range(out, profile, &profile->ranges[i]);
+  }
+  text_string(out, "],\n \"tree\": [");
+  for (size_t i = 0; i < profile->node_count; i++) {
+    begin_item(out, i);
+    write_node(out, profile, &profile->nodes[i]);
+  }
+  text_string(out, "],\n \"threads\": [");
+  for (size_t i = 0; i < profile->thread_count; i++) {
+    begin_item(out, i);
+    write_thread(out, &profile->threads[i]);
+  }
+  text_string(out, "]}\n");
+  text_flush(out);
+}

@@ -1,0 +1,61 @@
+// Output files: their names, and what happens when they cannot be written.
+// RUN: rm -rf %t && mkdir %t && cd %t && %clang %plugin %s -o app %link
+// RUN: env PROF_OUTPUT='a/b/%%h-%%r-%%s-%%t-100%%%%.TXT' ./app
+// RUN: ls a/b | grep -xE "$(uname -n)-0-0-$(date -u +%%Y)[0-9]{4}-[0-9]{6}-100%%.TXT"
+//
+// RUN: env PROF_OUTPUT=kin/run.csv,kin/%%p.json ./app children
+// RUN: ls kin | sed 's/[0-9][0-9]*/N/' | sort | uniq -c | FileCheck %s --check-prefix=KIN
+// RUN: grep '^work,1,' kin/run_timing.csv
+// KIN: 3 N.json
+// KIN-DAG: 2 run.pN_timing.csv
+// KIN-DAG: 1 run_timing.csv
+// RUN: env PROF_OUTPUT=rank.json PMI_RANK=3 RANK=5 ./app && grep '"rank": 3' rank.r3.json
+//
+// RUN: env PROF_OUTPUT=signal.json %ending ./app signal && grep '"signal": "SIGTERM"' signal.json
+//
+// RUN: echo earlier > kept.json && env PROF_OUTPUT=kept.json ./app full 2>&1 \
+// RUN:   | FileCheck %s -DWHY='kept.json: File too large'
+// RUN: grep -x earlier kept.json && ls -A | not grep tmp
+// RUN: env PROF_OUTPUT=kept.json/run.json ./app 2>&1 | FileCheck %s -DWHY='run.json: Not a directory'
+// CHECK: prof: cannot write {{.*}}[[WHY]]
+// CHECK: work 1
+//
+// RUN: ln -s kept.json link.json && env PROF_OUTPUT=link.json ./app && grep '"work"' kept.json
+// RUN: env PROF_OUTPUT=run.xml ./app 2>&1 | grep 'prof: PROF_OUTPUT=run.xml is not valid.*\.json'
+// RUN: env PROF_OUPUT=run.json ./app 2>&1 | grep 'did you mean PROF_OUTPUT'
+// RUN: ./app save 2>&1 | grep 'prof_save("saved") writes nothing' && grep '"running"' saved.json
+#include <errno.h>
+#include <prof/prof.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include "testing.h"
+
+PROF static void work(void) {}
+
+static void make_children(const char *self) {
+  for (int starts_afresh = 0; starts_afresh < 2; starts_afresh++) {
+    if (fork() == 0) {
+      if (starts_afresh) execl(self, self, NULL);
+      work();
+      work();
+      exit(0);
+    }
+    wait(NULL);
+  }
+}
+
+int main(int argc, char **argv) {
+  const char *scenario = argv[argc - 1];
+  work();
+  if (!strcmp(scenario, "children")) make_children(argv[0]);
+  REQUIRE(chdir("/") == 0);
+  if (!strcmp(scenario, "signal")) raise(SIGTERM);
+  if (!strcmp(scenario, "full")) setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100});
+  if (!strcmp(scenario, "save"))
+    REQUIRE(prof_save("saved.json") == 0 && prof_save("saved") == EINVAL &&
+            prof_save("saved.json/inside.json") == ENOTDIR);
+}

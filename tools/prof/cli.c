@@ -1,0 +1,109 @@
+#include "cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "process/option_values.h"
+#include "reader.h"
+
+struct scratch heap;
+
+static struct whole_file output_file = {.descriptor = -1};
+static const char *output_path;
+
+static void deliver(void *stream, const char *bytes, size_t size) {
+  fwrite(bytes, 1, size, stream);
+}
+
+void fail(const char *format, ...) {
+  struct text out = {.deliver = deliver, .destination = stderr};
+  va_list arguments;
+  va_start(arguments, format);
+  text_string(&out, "prof: ");
+  text_format_list(&out, format, arguments);
+  text_string(&out, "\n");
+  text_flush(&out);
+  va_end(arguments);
+  if (output_path) whole_file_close(&output_file, ECANCELED);
+  exit(EXIT_TROUBLE);
+}
+
+void require_memory(bool has_enough) {
+  if (!has_enough) fail("out of memory");
+}
+
+void *allocate(size_t count, size_t size) {
+  void *memory = scratch_allocate(&heap, count, size);
+  require_memory(memory);
+  return memory;
+}
+
+int next_option(const struct command *command, int argc, char **argv, const char *letters,
+                const struct option *options) {
+  int option = getopt_long(argc, argv, letters, options, NULL);
+  if (option == 'h') {
+    fputs(command->help, stdout);
+    exit(EXIT_SUCCESS);
+  }
+  if (option == '?' || option == ':')
+    fail("%s %s; see prof %s --help", argv[optind - 1],
+         option == ':' ? "needs a value" : "is not an option", command->name);
+  return option;
+}
+
+unsigned option_choice(const char *option, const char *const *names, size_t count) {
+  int choice = word_find(word_trimmed(optarg), names, count);
+  if (choice >= 0) return (unsigned)choice;
+  char valid[512];
+  for (size_t i = 0, used = 0; i < count && used < sizeof valid; i++)
+    used += (size_t)snprintf(valid + used, sizeof valid - used, "%s%s", i ? ", " : "", names[i]);
+  fail("%s takes one of %s, not \"%s\"", option, valid, optarg);
+}
+
+uint64_t option_count(const char *option) {
+  uint64_t count;
+  if (!word_to_number(word_trimmed(optarg), &count) || !count)
+    fail("%s takes a number above 0, not \"%s\"", option, optarg);
+  return count;
+}
+
+const char *only_file(const struct command *command, int argc, char **argv) {
+  if (argc - optind != 1)
+    fail("%s takes one profile; see prof %s --help", command->name, command->name);
+  return argv[optind];
+}
+
+void load(const char *path, struct profile *profile, struct scratch *scratch) {
+  char cause[READ_ERROR_SIZE];
+  FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+  if (!file) fail("%s: %s", path, strerror(errno));
+  if (!profile_read(file, profile, scratch, cause)) fail("%s: %s", path, cause);
+  fclose(file);
+}
+
+struct text *output_open(const char *path) {
+  if (path && strcmp(path, "-") != 0)
+    whole_file_open(&output_file, output_path = path);
+  else
+    output_file.text = (struct text){.deliver = deliver, .destination = stdout};
+  return &output_file.text;
+}
+
+void output_close(void) {
+  const char *path = output_path;
+  output_path = NULL;
+  text_flush(&output_file.text);
+  int error = path                               ? whole_file_close(&output_file, 0)
+              : fflush(stdout) || ferror(stdout) ? errno
+                                                 : 0;
+  if (error) fail("cannot write %s: %s", path ? path : "standard output", strerror(error));
+}
+
+bool output_has_colour(void) {
+  const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+  return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+         !(terminal && strcmp(terminal, "dumb") == 0);
+}

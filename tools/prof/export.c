@@ -1,0 +1,80 @@
+/* prof export */
+#include "flame.h"
+#include "html.h"
+#include "report/files.h"
+#include "view.h"
+
+enum format { FOLDED, CSV, TREE, HTML, FORMAT_COUNT };
+
+static bool is_peak(enum sort_key column) {
+  return column == SORT_PEAK || column == SORT_HOST_PEAK;
+}
+
+static void check_column(const struct profile *profile, enum format format, enum sort_key column,
+                         const char *path) {
+  int kind = flame_work_kind(column);
+  const char *name = sort_key_names[column];
+  bool is_measured = is_peak(column)
+                         ? profile->tracks_memory[column == SORT_PEAK ? MEMORY_DEVICE : MEMORY_HOST]
+                         : kind < 0 || profile_measures(profile, kind);
+  if (!is_measured)
+    fail("%s: the run did not measure %s; that takes PROF_GPU=1 or prof_allocated", path, name);
+  if (format == HTML && kind < 0 && column > SORT_SELF)
+    fail("the page's flame graph needs a value that adds up, and %s does not; use --format folded",
+         name);
+  if (format == CSV && kind >= 0)
+    fail("the CSV tables hold times, or with --value peak memory, but not %s; use --format tree",
+         name);
+}
+
+static int run(int argc, char **argv) {
+  static const char *const formats[] = {
+      [FOLDED] = "folded", [CSV] = "csv", [TREE] = "tree", [HTML] = "html"};
+  static const struct option options[] = {
+      {"format", required_argument, NULL, 'F'}, {"value", required_argument, NULL, 'v'},
+      {"output", required_argument, NULL, 'o'}, VIEW_OPTIONS,
+      {"help", no_argument, NULL, 'h'},         {0}};
+  enum format format = FORMAT_COUNT;
+  enum sort_key column = SORT_TOTAL;
+  const char *output = NULL;
+  struct view view = {0};
+  for (int option; (option = next_option(&export_command, argc, argv, ":ho:", options)) != -1;) {
+    if (option == 'F') format = option_choice("--format", formats, FORMAT_COUNT);
+    if (option == 'v')
+      column = SORT_COUNT +
+               option_choice("--value", sort_key_names + SORT_COUNT, SORT_KEY_COUNT - SORT_COUNT);
+    if (option == 'o') output = optarg;
+    view_take_option(&view, option, argc);
+  }
+  if (format == FORMAT_COUNT) fail("export needs --format folded, csv, tree or html");
+  const char *path = only_file(&export_command, argc, argv);
+  struct profile profile;
+  load(path, &profile, &heap);
+  check_column(&profile, format, column, path);
+  view_apply(&view, &profile);
+
+  struct text *out = output_open(output);
+  int kind = flame_work_kind(column);
+  if (format == FOLDED) flame_write_folded(out, &profile, column);
+  if (format == TREE) flame_write_tree(out, &profile, column);
+  if (format == CSV)
+    require_memory(csv_write(out, &profile, is_peak(column) ? CSV_MEMORY : CSV_TIMING, &heap));
+  if (format == HTML)
+    html_write(out, &profile,
+               kind >= 0              ? work_names[kind]
+               : column == SORT_COUNT ? "count"
+                                      : "time");
+  output_close();
+  return 0;
+}
+
+const struct command export_command = {
+    "export", "turn a saved profile into a web page, a flame graph's input or CSV",
+    "usage: prof export --format FORMAT [OPTION...] FILE\n\n"
+    "  --format html     one page that works offline\n"
+    "  --format folded   stacks for flamegraph.pl and speedscope\n"
+    "  --format tree     nested {name, children, value}, for d3-flame-graph\n"
+    "  --format csv      the timing table or, with --value peak, the memory table\n"
+    "  --value COLUMN    what sizes the frames: total (the default), count, kernels, p95, ...\n"
+    "  -o OUT            write there, not to standard output\n" VIEW_HELP,
+    run};

@@ -1,0 +1,88 @@
+#include "flame.h"
+
+#include <string.h>
+
+#include "cli.h"
+#include "report/files.h"
+
+int flame_work_kind(enum sort_key column) {
+  static const enum sort_key columns[WORK_KIND_COUNT] = {[WORK_KERNELS] = SORT_KERNELS,
+                                                         [WORK_DEVICE_NS] = SORT_DEVICE,
+                                                         [WORK_COPIED] = SORT_COPIED,
+                                                         [WORK_DEVICE_ALLOCATED] = SORT_ALLOCATED,
+                                                         [WORK_HOST_ALLOCATED] =
+                                                             SORT_HOST_ALLOCATED};
+  for (int kind = 0; kind < WORK_KIND_COUNT; kind++)
+    if (columns[kind] == column) return kind;
+  return -1;
+}
+
+uint64_t flame_own_value(const struct profile *profile, const struct profile_node *node,
+                         enum sort_key column) {
+  if (column == SORT_TOTAL || column == SORT_SELF) return node->self_ns;
+  if (column == SORT_COUNT) return node->count;
+  int kind = flame_work_kind(column);
+  return kind >= 0 ? node->work[kind] : report_figure(&profile->ranges[node->range], column);
+}
+
+/* Readers split frames at semicolons, and take a last word that is a number for a second value. */
+static const char *frame_name(const char *label) {
+  const char *space = strrchr(label, ' ');
+  if (space && space[1 + strspn(space + 1, "0123456789.")] != '\0') space = NULL;
+  char *name = allocate(strlen(label) + 1, strlen("\\x00")), *next = name;
+  for (; *label; label++) {
+    if (*label == ';' || label == space)
+      next = stpcpy(stpcpy(next, "\\x"), spell_hex_byte((unsigned char)*label).text);
+    else
+      *next++ = *label;
+  }
+  return *name ? name : "(empty)";
+}
+
+void flame_write_folded(struct text *out, const struct profile *profile, enum sort_key column) {
+  const char **names = allocate(profile->range_count, sizeof *names);
+  for (size_t i = 0; i < profile->range_count; i++) names[i] = frame_name(profile->ranges[i].label);
+  uint32_t *path = allocate(profile->node_count, sizeof *path);
+  for (uint32_t leaf = 0; leaf < profile->node_count; leaf++) {
+    uint64_t value = flame_own_value(profile, &profile->nodes[leaf], column);
+    size_t depth = 0;
+    for (uint32_t node = leaf; value && node != PROFILE_NO_PARENT;
+         node = profile->nodes[node].parent)
+      path[depth++] = profile->nodes[node].range;
+    while (depth--) text_format(out, "%s%s", names[path[depth]], depth ? ";" : " ");
+    if (value) text_format(out, "%lu\n", value);
+  }
+}
+
+/* Slot 0 is the root that holds all the others, and node N is in slot N + 1. */
+struct slot {
+  uint64_t value;
+  uint32_t parent, first_child, next_sibling;
+};
+
+void flame_write_tree(struct text *out, const struct profile *profile, enum sort_key column) {
+  struct slot *slots = allocate(profile->node_count + 1, sizeof *slots);
+  for (uint32_t index = (uint32_t)profile->node_count; index > 0; index--) {
+    const struct profile_node *node = &profile->nodes[index - 1];
+    struct slot *slot = &slots[index];
+    slot->value += flame_own_value(profile, node, column);
+    slot->parent = node->parent == PROFILE_NO_PARENT ? 0 : node->parent + 1;
+    slot->next_sibling = slots[slot->parent].first_child;
+    slots[slot->parent].first_child = index;
+    slots[slot->parent].value += slot->value;
+  }
+
+  uint32_t index = 0;
+  do {
+    text_string(out, "{\"name\": ");
+    json_write_string(out, index ? profile->ranges[profile->nodes[index - 1].range].label : "all");
+    text_format(out, ", \"value\": %lu, \"children\": [", slots[index].value);
+    if (slots[index].first_child) {
+      index = slots[index].first_child;
+      continue;
+    }
+    for (; index && !slots[index].next_sibling; index = slots[index].parent) text_string(out, "]}");
+    text_string(out, index ? "]},\n" : "]}\n");
+    index = slots[index].next_sibling;
+  } while (index);
+}

@@ -1,0 +1,21 @@
+/* The call tree in the forms that flame graph tools read. */
+#ifndef PROF_TOOL_FLAME_H
+#define PROF_TOOL_FLAME_H
+
+#include "report/report.h"
+
+/* What a node has of a column, without its children. A column that does not add up, such as p95,
+ * gives each node its label's figure. */
+uint64_t flame_own_value(const struct profile *profile, const struct profile_node *node,
+                         enum sort_key column);
+
+/* The kind of work in that column, or -1. */
+int flame_work_kind(enum sort_key column);
+
+/* A line for each node: its path with semicolons, and its own value. */
+void flame_write_folded(struct text *out, const struct profile *profile, enum sort_key column);
+
+/* Nested {name, value, children}, where a value includes those of the children. */
+void flame_write_tree(struct text *out, const struct profile *profile, enum sort_key column);
+
+#endif

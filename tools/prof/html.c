@@ -1,0 +1,38 @@
+#include "html.h"
+
+#include <string.h>
+
+#include "report/files.h"
+
+/* Made from page/ by embed_page.cmake. */
+extern const char page_template[];
+
+/* With no < in it, no label can end the script element. */
+static void deliver_into_script(void *out, const char *bytes, size_t size) {
+  for (size_t i = 0; i < size; i++) {
+    if (bytes[i] == '<')
+      text_string(out, "\\u003c");
+    else
+      text_bytes(out, bytes + i, 1);
+  }
+}
+
+static bool skip(const char **text, const char *expected) {
+  bool is_there = strncmp(*text, expected, strlen(expected)) == 0;
+  if (is_there) *text += strlen(expected);
+  return is_there;
+}
+
+void html_write(struct text *out, const struct profile *profile, const char *value) {
+  struct profile without_threads = *profile;
+  without_threads.thread_count = 0;
+  for (const char *next = page_template; *next;) {
+    if (skip(&next, "@PROFILE@"))
+      json_write(&(struct text){.deliver = deliver_into_script, .destination = out},
+                 &without_threads);
+    else if (skip(&next, "@VALUE@"))
+      text_string(out, value);
+    else
+      text_bytes(out, next++, 1);
+  }
+}

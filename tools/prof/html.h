@@ -1,0 +1,11 @@
+/* The page in page/, filled with a profile. */
+#ifndef PROF_TOOL_HTML_H
+#define PROF_TOOL_HTML_H
+
+#include "base/text.h"
+#include "report/profile.h"
+
+/* `value` is what the flame graph shows at first. */
+void html_write(struct text *out, const struct profile *profile, const char *value);
+
+#endif

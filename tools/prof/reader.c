@@ -1,0 +1,261 @@
+/* The format is in docs/profiles.md. Keys that this release does not know are passed over. */
+#include "reader.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "report/distribution.h"
+#include "report/files.h"
+
+enum { LARGEST_MIB = 1024 };
+
+struct source {
+  FILE *file;
+  size_t size; /* read so far */
+  int error;
+  bool is_utf16, has_text;
+};
+
+static size_t read_bytes(void *buffer, size_t room, void *context) {
+  static const char utf8_mark[] = "\xef\xbb\xbf";
+  struct source *source = context;
+  char *bytes = buffer;
+  size_t size = fread(bytes, 1, room, source->file), mark_size = strlen(utf8_mark);
+  if (ferror(source->file)) source->error = errno;
+  if (!source->size && size >= mark_size) {
+    if (memcmp(bytes, utf8_mark, mark_size) == 0) memset(bytes, ' ', mark_size);
+    source->is_utf16 = !memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2);
+  }
+  for (size_t i = 0; !source->has_text && i < size; i++)
+    source->has_text = !bytes[i] || !strchr(" \t\r\n", bytes[i]);
+  source->size += size;
+  return source->size > (size_t)LARGEST_MIB << 20 ? 0 : size;
+}
+
+static json_t *parse(struct fields *fields, FILE *file) {
+  struct source source = {.file = file};
+  json_error_t error;
+  json_t *root = json_load_callback(read_bytes, &source, JSON_DECODE_ANY, &error);
+  if (source.error)
+    fields_reject(fields, "%s", strerror(source.error));
+  else if (source.size > (size_t)LARGEST_MIB << 20)
+    fields_reject(fields, "it is larger than %d MiB, which no profile is", LARGEST_MIB);
+  else if (!source.has_text)
+    fields_reject(fields, "the file is empty");
+  else if (source.is_utf16)
+    fields_reject(fields, "it is in UTF-16; convert it to UTF-8, as with iconv -f utf-16 -t utf-8");
+  else if (!root && json_error_code(&error) == json_error_premature_end_of_input)
+    fields_reject(fields, "it is cut short, at line %d", error.line);
+  else if (!root && json_error_code(&error) == json_error_stack_overflow)
+    fields_reject(fields, "it is nested too deeply to be a profile");
+  else if (!root)
+    fields_reject(fields, "it is not a profile in JSON: line %d: %s", error.line, error.text);
+  return root;
+}
+
+static void read_points(struct fields *fields, const json_t *object, struct distribution *values) {
+  const json_t *pairs = field_of_type(fields, object, "histogram", JSON_ARRAY);
+  values->points = fields_allocate(fields, json_array_size(pairs), sizeof *values->points);
+  for (size_t i = 0; i < json_array_size(pairs) && fields_are_sound(fields); i++) {
+    const json_t *pair = json_array_get(pairs, i);
+    values->points[values->point_count++] =
+        (struct point){fields_to_count(fields, json_array_get(pair, 0), "histogram"),
+                       fields_to_count(fields, json_array_get(pair, 1), "histogram")};
+  }
+}
+
+static void read_distribution(struct fields *fields, const json_t *object, const char *unit,
+                              struct distribution *values) {
+  char key[32];
+  values->has_percentiles = true;
+  for (const struct statistic *each = statistics; each < statistics + STATISTIC_COUNT; each++) {
+    snprintf(key, sizeof key, "%s%s", each->name, unit);
+    *(uint64_t *)((char *)values + each->offset) = field_count(fields, object, key);
+    if (each->is_percentile && !field_is_present(object, key)) values->has_percentiles = false;
+  }
+  values->first_at_ns = field_count(fields, object, "first_at_ns");
+  values->last_at_ns = field_count(fields, object, "last_at_ns");
+  read_points(fields, object, values);
+}
+
+static void read_work(struct fields *fields, const json_t *object, uint64_t *amounts) {
+  const json_t *work = field_of_type(fields, object, "work", JSON_OBJECT);
+  for (int kind = 0; kind < WORK_KIND_COUNT; kind++)
+    amounts[kind] = field_count(fields, work, work_names[kind]);
+}
+
+static void read_range(struct fields *fields, const json_t *object, void *item, void *unused) {
+  (void)unused;
+  static const char *const required[] = {"label", "count", "total_ns", "mean_ns"};
+  for (size_t i = 0; i < LENGTH_OF(required); i++)
+    if (!json_object_get(object, required[i]))
+      fields_reject(fields, "\"%s\" is missing", required[i]);
+
+  struct profile_range *range = item;
+  *range = (struct profile_range){.label = field_text(fields, object, "label"),
+                                  .file = field_text(fields, object, "file"),
+                                  .line = (uint32_t)field_count(fields, object, "line"),
+                                  .count = field_count(fields, object, "count"),
+                                  .total_ns = field_count(fields, object, "total_ns"),
+                                  .self_ns = field_count(fields, object, "self_ns"),
+                                  .recursive_count = field_count(fields, object, "recursive_count"),
+                                  .abandoned_count = field_count(fields, object, "abandoned_count"),
+                                  .open_count = field_count(fields, object, "open_count"),
+                                  .has_work = !json_is_null(json_object_get(object, "work"))};
+  if (!range->label) fields_reject(fields, "\"label\" is not a string");
+  read_distribution(fields, object, "_ns", &range->time);
+  if (field_is_present(object, "mean_ns"))
+    range->time.count = field_is_present(object, "timed_count")
+                            ? field_count(fields, object, "timed_count")
+                            : range->count;
+  if (!field_is_present(object, "sum_ns")) range->time.sum = range->time.mean * range->time.count;
+  read_work(fields, object, range->work);
+  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
+    char key[32];
+    snprintf(key, sizeof key, "%s_peak", memory_names[kind]);
+    const json_t *peak = field_of_type(fields, object, key, JSON_OBJECT);
+    range->peak[kind].count = field_count(fields, peak, "count");
+    if (peak) read_distribution(fields, peak, "_bytes", &range->peak[kind]);
+  }
+}
+
+static void read_node(struct fields *fields, const json_t *object, void *item, void *context) {
+  const struct profile *profile = context;
+  struct profile_node *node = item;
+  *node = (struct profile_node){.range = field_index(fields, object, "range", profile->range_count),
+                                .parent = PROFILE_NO_PARENT,
+                                .count = field_count(fields, object, "count"),
+                                .self_ns = field_count(fields, object, "self_ns")};
+  read_work(fields, object, node->work);
+  if (!field_is_present(object, "parent")) return;
+  uint64_t parent = field_count(fields, object, "parent");
+  if (parent >= fields->index)
+    fields_reject(fields, "the parent, %lu, does not come first, so the tree may have a cycle",
+                  parent);
+  node->parent = (uint32_t)parent;
+}
+
+static void read_thread_row(struct fields *fields, const json_t *object, void *item,
+                            void *context) {
+  const struct profile *profile = context;
+  *(struct profile_thread_row *)item = (struct profile_thread_row){
+      .range = field_index(fields, object, "range", profile->range_count),
+      .is_timed = field_is_present(object, "total_ns"),
+      .count = field_count(fields, object, "count"),
+      .total_ns = field_count(fields, object, "total_ns"),
+      .mean_ns = field_count(fields, object, "mean_ns"),
+      .min_ns = field_count(fields, object, "min_ns"),
+      .max_ns = field_count(fields, object, "max_ns")};
+}
+
+static void read_thread(struct fields *fields, const json_t *object, void *item, void *profile) {
+  struct profile_thread *thread = item;
+  thread->id = field_count(fields, object, "id");
+  thread->name = field_text(fields, object, "name");
+  thread->earlier_threads = field_count(fields, object, "earlier_threads");
+  thread->rows = field_list(fields, object, "ranges", sizeof *thread->rows, &thread->row_count,
+                            read_thread_row, profile);
+}
+
+static void read_kernel(struct fields *fields, const json_t *object, void *item, void *unused) {
+  (void)unused;
+  struct profile_kernel *kernel = item;
+  *kernel = (struct profile_kernel){.name = field_text(fields, object, "name"),
+                                    .count = field_count(fields, object, "count"),
+                                    .timed_count = field_count(fields, object, "timed_count"),
+                                    .total_ns = field_count(fields, object, "total_ns"),
+                                    .min_ns = field_count(fields, object, "min_ns"),
+                                    .max_ns = field_count(fields, object, "max_ns")};
+  if (!kernel->name) fields_reject(fields, "\"name\" is missing");
+}
+
+static void read_devices(struct fields *fields, const json_t *root, struct profile *profile) {
+  const json_t *gpu = field_of_type(fields, root, "gpu", JSON_OBJECT);
+  profile->gpu =
+      (struct profile_gpu){.is_traced = field_flag(fields, gpu, "traced"),
+                           .is_stopped_by_fork = field_flag(fields, gpu, "stopped_by_fork"),
+                           .may_lag = field_flag(fields, gpu, "may_lag"),
+                           .omits_running_work = field_flag(fields, gpu, "omits_running_work"),
+                           .lost_records = field_count(fields, gpu, "lost_records"),
+                           .unfinished_records = field_count(fields, gpu, "unfinished_records")};
+  profile->gpu.kernels = field_list(fields, gpu, "kernels", sizeof *profile->gpu.kernels,
+                                    &profile->gpu.kernel_count, read_kernel, NULL);
+
+  const json_t *waits = field_of_type(fields, root, "waits", JSON_OBJECT);
+  profile->waits = (struct profile_waits){
+      .count = field_count(fields, waits, "count"),
+      .total_ns = field_count(fields, waits, "total_ns"),
+      .skipped_in_capture = field_count(fields, waits, "skipped_in_capture"),
+      .skipped_in_host_function = field_count(fields, waits, "skipped_in_host_function")};
+
+  read_work(fields, root, profile->work);
+  const json_t *tracked = field_of_type(fields, root, "memory", JSON_ARRAY);
+  for (size_t i = 0; i < json_array_size(tracked); i++) {
+    const char *name = json_string_value(json_array_get(tracked, i));
+    for (int kind = 0; name && kind < MEMORY_KIND_COUNT; kind++)
+      profile->tracks_memory[kind] |= strcmp(name, memory_names[kind]) == 0;
+  }
+}
+
+static void read_run(struct fields *fields, const json_t *root, struct profile *profile) {
+  profile->run = (struct profile_run){.command = field_text(fields, root, "command"),
+                                      .host = field_text(fields, root, "host"),
+                                      .pid = field_count(fields, root, "pid"),
+                                      .rank = field_count(fields, root, "rank"),
+                                      .start_time = field_count(fields, root, "start_time"),
+                                      .has_rank = field_is_present(root, "rank"),
+                                      .is_forked = field_flag(fields, root, "forked")};
+  profile->duration_ns = field_count(fields, root, "duration_ns");
+  profile->signal_name = field_text(fields, root, "signal");
+  const char *moment = field_text(fields, root, "moment");
+  profile->moment = profile->signal_name ? PROFILE_AT_SIGNAL
+                    : moment && strcmp(moment, moment_names[PROFILE_WHILE_RUNNING]) == 0
+                        ? PROFILE_WHILE_RUNNING
+                        : PROFILE_AT_EXIT;
+}
+
+static void check_format(struct fields *fields, const json_t *root) {
+  const char *format = json_string_value(json_object_get(root, "format"));
+  if (!format || strcmp(format, "prof") != 0)
+    fields_reject(fields, "it is not a profile of ours: it lacks \"format\": \"prof\"");
+  uint64_t version = field_count(fields, root, "version");
+  if (version > PROFILE_FORMAT_VERSION)
+    fields_reject(fields,
+                  "its format has version %lu, and this prof reads up to version %d; update prof",
+                  version, PROFILE_FORMAT_VERSION);
+  if (!version) fields_reject(fields, "\"version\" is missing, or 0");
+  if (!field_is_present(root, "ranges")) fields_reject(fields, "\"ranges\" is missing");
+}
+
+/* A file may hold the ranges alone. Each is then a root. */
+static void make_flat_tree(struct fields *fields, struct profile *profile) {
+  profile->nodes = fields_allocate(fields, profile->range_count, sizeof *profile->nodes);
+  for (uint32_t i = 0; profile->nodes && i < profile->range_count; i++)
+    profile->nodes[profile->node_count++] =
+        (struct profile_node){.range = i,
+                              .parent = PROFILE_NO_PARENT,
+                              .count = profile->ranges[i].count,
+                              .self_ns = profile->ranges[i].self_ns};
+}
+
+bool profile_read(FILE *file, struct profile *profile, struct scratch *scratch,
+                  char cause[READ_ERROR_SIZE]) {
+  struct fields fields = {.scratch = scratch, .cause = cause};
+  *profile = (struct profile){0};
+  cause[0] = '\0';
+  json_t *root = parse(&fields, file);
+  check_format(&fields, root);
+  read_run(&fields, root, profile);
+  read_devices(&fields, root, profile);
+  profile->ranges = field_list(&fields, root, "ranges", sizeof *profile->ranges,
+                               &profile->range_count, read_range, NULL);
+  profile->nodes = field_list(&fields, root, "tree", sizeof *profile->nodes, &profile->node_count,
+                              read_node, profile);
+  profile->threads = field_list(&fields, root, "threads", sizeof *profile->threads,
+                                &profile->thread_count, read_thread, profile);
+  if (!field_is_present(root, "tree")) make_flat_tree(&fields, profile);
+  if (fields_are_sound(&fields) && !profile_add_up_tree(profile))
+    fields_reject(&fields, "the times in its tree add up to more than 2^63 ns");
+  json_decref(root);
+  return fields_are_sound(&fields);
+}

@@ -1,0 +1,134 @@
+/* prof report */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/sort.h"
+#include "process/option_values.h"
+#include "report/report.h"
+#include "view.h"
+
+enum grouping { BY_FILE, BY_THREAD, NOT_GROUPED };
+
+static void write_report(struct text *out, const struct profile *profile,
+                         const struct report_style *style) {
+  struct scratch scratch = {0};
+  require_memory(report_write(out, profile, style, &scratch));
+  scratch_free(&scratch);
+}
+
+static const char *file_of(const struct profile_range *range) {
+  return range->file ? range->file : "labels made at run time";
+}
+
+static int by_file(uint32_t a, uint32_t b, const void *context) {
+  const struct profile_range *ranges = context;
+  return strcmp(file_of(&ranges[a]), file_of(&ranges[b]));
+}
+
+static void write_by_file(struct text *out, const struct profile *whole,
+                          struct report_style style) {
+  uint32_t *order = allocate(whole->range_count, sizeof *order);
+  for (uint32_t i = 0; i < whole->range_count; i++) order[i] = i;
+  sort_indices(order, whole->range_count, by_file, whole->ranges);
+
+  struct profile part = *whole;
+  part.ranges = allocate(whole->range_count, sizeof *part.ranges);
+  part.gpu.kernel_count = 0;
+  part.waits = (struct profile_waits){0};
+  for (size_t next = 0; next < whole->range_count; write_report(out, &part, &style)) {
+    style.group = file_of(&whole->ranges[order[next]]);
+    for (part.range_count = 0; next < whole->range_count &&
+                               strcmp(file_of(&whole->ranges[order[next]]), style.group) == 0;)
+      part.ranges[part.range_count++] = whole->ranges[order[next++]];
+  }
+}
+
+static int by_range(uint32_t a, uint32_t b, const void *context) {
+  const struct profile_thread_row *rows = context;
+  return compare_u64(rows[a].range, rows[b].range);
+}
+
+static void write_thread(struct text *out, const struct profile *whole,
+                         const struct profile_thread *thread, struct report_style style) {
+  uint32_t *order = allocate(thread->row_count, sizeof *order);
+  for (uint32_t i = 0; i < thread->row_count; i++) order[i] = i;
+  sort_indices(order, thread->row_count, by_range, thread->rows);
+
+  struct profile part = {.ranges = allocate(thread->row_count, sizeof *part.ranges),
+                         .run = whole->run};
+  for (size_t i = 0; i < thread->row_count; i++) {
+    const struct profile_thread_row *row = &thread->rows[order[i]];
+    if (!whole->ranges[row->range].count) continue;
+    part.ranges[part.range_count++] = (struct profile_range){
+        .label = whole->ranges[row->range].label,
+        .count = row->count,
+        .total_ns = row->total_ns,
+        .time = {
+            .count = row->is_timed, .mean = row->mean_ns, .min = row->min_ns, .max = row->max_ns}};
+  }
+  char name[128];
+  int used = snprintf(name, sizeof name, "thread %lu (%.32s)", thread->id,
+                      thread->name ? thread->name : "");
+  if (thread->earlier_threads)
+    snprintf(name + used, sizeof name - (size_t)used, " and %lu finished ones",
+             thread->earlier_threads);
+  style.group = name;
+  write_report(out, &part, &style);
+}
+
+static void check_grouping(enum grouping grouping, const struct report_style *style,
+                           const struct profile *profile, const char *path) {
+  if (grouping == BY_FILE && style->parts & 1u << REPORT_TREE)
+    fail("--group-by file goes with the table and stats reports, not with the tree");
+  if (grouping == BY_THREAD && style->parts != 1u << REPORT_TABLE)
+    fail("--group-by thread goes with the table alone");
+  if (grouping == BY_THREAD && profile->range_count && !profile->thread_count)
+    fail("%s: it holds no figures for threads", path);
+}
+
+static int run(int argc, char **argv) {
+  static const char *const groupings[] = {[BY_FILE] = "file", [BY_THREAD] = "thread"};
+  static const struct option options[] = {
+      {"report", required_argument, NULL, 'r'},   {"sort", required_argument, NULL, 's'},
+      {"limit", required_argument, NULL, 'l'},    {"unit", required_argument, NULL, 'u'},
+      {"group-by", required_argument, NULL, 'g'}, VIEW_OPTIONS,
+      {"help", no_argument, NULL, 'h'},           {0}};
+  struct report_style style = {
+      .parts = 1u << REPORT_TABLE, .limit = REPORT_ALL_ROWS, .has_colour = output_has_colour()};
+  struct view view = {0};
+  enum grouping grouping = NOT_GROUPED;
+  for (int option; (option = next_option(&report_command, argc, argv, ":h", options)) != -1;) {
+    if (option == 'r' &&
+        !word_to_set(word_trimmed(optarg), report_part_names, REPORT_PART_COUNT, &style.parts))
+      fail("--report takes a list of table, stats and tree, not \"%s\"", optarg);
+    if (option == 's') style.sort = option_choice("--sort", sort_key_names, SORT_KEY_COUNT);
+    if (option == 'l') style.limit = option_count("--limit");
+    if (option == 'u') style.unit = option_choice("--unit", time_unit_names, UNIT_COUNT);
+    if (option == 'g') grouping = option_choice("--group-by", groupings, LENGTH_OF(groupings));
+    view_take_option(&view, option, argc);
+  }
+  const char *path = only_file(&report_command, argc, argv);
+  struct profile profile;
+  load(path, &profile, &heap);
+  check_grouping(grouping, &style, &profile, path);
+  view_apply(&view, &profile);
+  if (!profile.range_count) fprintf(stderr, "prof: %s: the run recorded no range\n", path);
+
+  struct text *out = output_open(NULL);
+  if (grouping == NOT_GROUPED) write_report(out, &profile, &style);
+  if (grouping == BY_FILE) write_by_file(out, &profile, style);
+  for (size_t i = 0; grouping == BY_THREAD && i < profile.thread_count; i++)
+    write_thread(out, &profile, &profile.threads[i], style);
+  output_close();
+  return 0;
+}
+
+const struct command report_command = {
+    "report", "print a saved profile",
+    "usage: prof report [OPTION...] FILE\n\n"
+    "  --report LIST     of table (the default), stats and tree\n"
+    "  --sort COLUMN     such as total, self, count, p95 or label\n"
+    "  --limit N         print N rows; in the tree, N children of each node\n" VIEW_HELP
+    "  --unit UNIT       give every time in ns, us, ms or s\n"
+    "  --group-by WHAT   a table for each file, or for each thread\n",
+    run};

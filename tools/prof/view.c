@@ -1,0 +1,81 @@
+#include "view.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+void view_take_option(struct view *view, int option, int argc) {
+  if (option == 'd') view->depth = option_count("--depth");
+  if (option != 'f') return;
+  if (!view->patterns) view->patterns = allocate((size_t)argc, sizeof *view->patterns);
+  view->patterns[view->pattern_count++] = optarg;
+}
+
+static bool matches(const struct view *view, const char *label) {
+  for (size_t i = 0; i < view->pattern_count; i++)
+    if (strcmp(view->patterns[i], label) == 0 || fnmatch(view->patterns[i], label, 0) == 0)
+      return true;
+  return false;
+}
+
+static void keep_nodes(struct profile *profile, const bool *is_kept) {
+  uint32_t *new_index = allocate(profile->node_count, sizeof *new_index), kept = 0;
+  for (size_t i = 0; i < profile->node_count; i++) {
+    if (!is_kept[i]) continue;
+    struct profile_node node = profile->nodes[i];
+    if (node.parent != PROFILE_NO_PARENT) node.parent = new_index[node.parent];
+    profile->nodes[new_index[i] = kept++] = node;
+  }
+  profile->node_count = kept;
+  profile_add_up_tree(profile);
+}
+
+/* The callers of a match stay, to show the way to it, without any time of their own. */
+static void filter(const struct view *view, struct profile *profile) {
+  bool *is_match = allocate(profile->range_count, sizeof *is_match), has_match = false;
+  for (size_t i = 0; i < profile->range_count; i++) {
+    has_match |= is_match[i] = matches(view, profile->ranges[i].label);
+    if (!is_match[i]) profile->ranges[i].count = 0;
+  }
+  if (!has_match) fail("no label matches --filter %s; * stands for any text", view->patterns[0]);
+
+  bool *is_inside = allocate(profile->node_count, sizeof *is_inside);
+  bool *is_kept = allocate(profile->node_count, sizeof *is_kept);
+  struct profile_node *nodes = profile->nodes;
+  for (size_t i = 0; i < profile->node_count; i++)
+    is_inside[i] = is_match[nodes[i].range] ||
+                   (nodes[i].parent != PROFILE_NO_PARENT && is_inside[nodes[i].parent]);
+  for (size_t i = profile->node_count; i-- > 0;) {
+    is_kept[i] |= is_inside[i];
+    if (nodes[i].parent != PROFILE_NO_PARENT) is_kept[nodes[i].parent] |= is_kept[i];
+    if (is_inside[i]) continue;
+    nodes[i].self_ns = 0;
+    memset(nodes[i].work, 0, sizeof nodes[i].work);
+  }
+  keep_nodes(profile, is_kept);
+}
+
+/* What lies deeper becomes the own time of the last level, so totals stay as they were. */
+static void cut(uint64_t most_levels, struct profile *profile) {
+  uint32_t *level = allocate(profile->node_count, sizeof *level);
+  bool *is_kept = allocate(profile->node_count, sizeof *is_kept);
+  bool *is_shown = allocate(profile->range_count, sizeof *is_shown);
+  struct profile_node *nodes = profile->nodes;
+  for (size_t i = 0; i < profile->node_count; i++) {
+    level[i] = nodes[i].parent == PROFILE_NO_PARENT ? 1 : level[nodes[i].parent] + 1;
+    is_shown[nodes[i].range] |= is_kept[i] = level[i] <= most_levels;
+  }
+  for (size_t i = profile->node_count; i-- > 0;) {
+    if (is_kept[i]) continue;
+    nodes[nodes[i].parent].self_ns += nodes[i].self_ns;
+    for (int kind = 0; kind < WORK_KIND_COUNT; kind++)
+      nodes[nodes[i].parent].work[kind] += nodes[i].work[kind];
+  }
+  for (size_t i = 0; i < profile->range_count; i++)
+    if (!is_shown[i] && profile->ranges[i].has_work) profile->ranges[i].count = 0;
+  keep_nodes(profile, is_kept);
+}
+
+void view_apply(const struct view *view, struct profile *profile) {
+  if (view->pattern_count) filter(view, profile);
+  if (view->depth) cut(view->depth, profile);
+}

@@ -1,0 +1,26 @@
+/* The part of a profile that the user asks to see, in report and export alike. */
+#ifndef PROF_TOOL_VIEW_H
+#define PROF_TOOL_VIEW_H
+
+#include "cli.h"
+
+struct view {
+  const char **patterns;
+  size_t pattern_count;
+  uint64_t depth; /* 0: all levels */
+};
+
+#define VIEW_OPTIONS                                                                               \
+  {"filter", required_argument, NULL, 'f'}, {"depth", required_argument, NULL, 'd'}
+#define VIEW_HELP                                                                                  \
+  "  --filter GLOB     only the matching labels and, in a tree, the paths through them; "          \
+  "repeatable\n"                                                                                   \
+  "  --depth N         only N levels of the tree, and the labels in them\n"
+
+/* Takes one of VIEW_OPTIONS, and passes over any other. */
+void view_take_option(struct view *view, int option, int argc);
+
+/* A label that is left out keeps its place, with a count of 0. */
+void view_apply(const struct view *view, struct profile *profile);
+
+#endif
