@@ -1,0 +1,45 @@
+// Spells figures as the text reports do, whatever the reader's locale.
+/* exported formatDuration, formatBytes, formatCount, formatShare, plural */
+
+/** @typedef {number | null | undefined} Figure */
+/** @typedef {(figure: Figure) => string} Format */
+
+const UNKNOWN = "-";
+const COUNT_FORMAT = new Intl.NumberFormat("en-US", {maximumFractionDigits: 0});
+const DURATION_UNITS = ["ns", "us", "ms", "s"];
+const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
+
+/** @type {Format} */
+function formatDuration(nanoseconds) {
+  if (nanoseconds == null) return UNKNOWN;
+  // Round first, since that can carry into the next unit.
+  const rounded = Number(nanoseconds.toPrecision(4));
+  let unit = 0;
+  while (unit < DURATION_UNITS.length - 1 && rounded >= 1000 ** (unit + 1)) unit++;
+  const amount = rounded / 1000 ** unit;
+  const digits = Number.isInteger(amount) && amount < 1000 ? amount.toFixed(1) : amount;
+  return digits + DURATION_UNITS[unit];
+}
+
+/** @type {Format} */
+function formatBytes(bytes) {
+  if (bytes == null) return UNKNOWN;
+  let unit = 0;
+  while (unit < BYTE_UNITS.length - 1 && Math.round(bytes / 1024 ** unit) >= 1024) unit++;
+  return Number((bytes / 1024 ** unit).toPrecision(4)) + BYTE_UNITS[unit];
+}
+
+/** @type {Format} */
+function formatCount(count) {
+  return count == null ? UNKNOWN : COUNT_FORMAT.format(count);
+}
+
+/** @param {number} part @param {number} whole */
+function formatShare(part, whole) {
+  return whole > 0 ? `${(100 * part / whole).toFixed(1)}%` : UNKNOWN;
+}
+
+/** @param {number} count @param {string} noun */
+function plural(count, noun) {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}

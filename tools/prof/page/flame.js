@@ -1,0 +1,248 @@
+// Draws the flame graph and answers the pointer and the keys. The canvas holds only the rows in
+// view, since browsers limit its height.
+/* exported FlameGraph */
+
+/** @typedef {{frame: number, x: number, y: number, width: number}} Box */
+
+const ROW_HEIGHT = 21;
+const MOST_ROWS_IN_VIEW = 18;
+const LABEL_PADDING = 5;
+const LABEL_COLOUR = "#2a1608";
+
+class FlameGraph {
+  /** @param {Profile} profile @param {Value} value @param {(range: number) => void} onSelect */
+  constructor(profile, value, onSelect) {
+    this.profile = profile;
+    this.onSelect = onSelect;
+    this.canvas = byId("flame", HTMLCanvasElement);
+    this.viewport = byId("flame-viewport", HTMLElement);
+    this.tooltip = byId("tooltip", HTMLElement);
+    this.resetButton = byId("reset-zoom", HTMLButtonElement);
+    this.layout = new FlameLayout(profile, value);
+    this.zoomed = WHOLE;
+    /** The frame that the keys move from. */
+    this.cursor = WHOLE;
+    this.selectedRange = NO_RANGE;
+    /** For each range, or null with no search. @type {boolean[] | null} */
+    this.matches = null;
+    /** What is on the canvas now. @type {Box[]} */
+    this.boxes = [];
+    this.listen();
+    this.zoom(WHOLE);
+  }
+
+  listen() {
+    this.canvas.addEventListener("click", event => {
+      const frame = this.frameAt(event);
+      if (frame !== undefined) this.choose(frame);
+    });
+    this.canvas.addEventListener("mousemove", event => this.hover(event));
+    this.canvas.addEventListener("mouseleave", () => (this.tooltip.hidden = true));
+    this.canvas.addEventListener("keydown", event => this.press(event));
+    for (const type of ["focus", "blur"]) this.canvas.addEventListener(type, () => this.draw());
+    this.viewport.addEventListener("scroll", () => this.draw());
+    this.resetButton.addEventListener("click", () => this.zoom(WHOLE));
+    new ResizeObserver(() => this.draw()).observe(this.viewport);
+  }
+
+  /** @param {Value} value */
+  setValue(value) {
+    this.layout = new FlameLayout(this.profile, value);
+    this.zoom(this.layout.total[this.zoomed] > 0 ? this.zoomed : WHOLE);
+  }
+
+  /** @param {boolean[] | null} matches */
+  setMatches(matches) {
+    this.matches = matches;
+    this.draw();
+  }
+
+  /** @param {number} range */
+  setSelectedRange(range) {
+    this.selectedRange = range;
+    this.draw();
+  }
+
+  /** @param {number} frame */
+  choose(frame) {
+    this.zoom(frame);
+    if (frame !== WHOLE) this.onSelect(this.layout.range[frame]);
+  }
+
+  /** @param {number} frame */
+  zoom(frame) {
+    const rows = this.layout.rowCount();
+    const height = `${Math.min(rows, MOST_ROWS_IN_VIEW) * ROW_HEIGHT}px`;
+    this.viewport.style.height = this.canvas.style.height = height;
+    byId("flame-extent", HTMLElement).style.height = `${rows * ROW_HEIGHT}px`;
+    byId("no-frames", HTMLElement).hidden = rows > 0;
+    this.viewport.hidden = rows === 0;
+    this.zoomed = frame;
+    this.resetButton.disabled = frame === WHOLE;
+    this.tooltip.hidden = true;
+    this.moveCursor(frame);
+  }
+
+  /** @param {number} frame */
+  moveCursor(frame) {
+    this.cursor = frame;
+    const top = this.layout.depth[frame] * ROW_HEIGHT;
+    const leastScroll = top + ROW_HEIGHT - this.viewport.clientHeight;
+    this.viewport.scrollTop = Math.min(top, Math.max(leastScroll, this.viewport.scrollTop));
+    byId("frame", HTMLElement).replaceChildren(
+      element("code", {}, this.label(frame)), ` · ${this.describe(frame)}`);
+    this.draw();
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const {layout, cursor} = this;
+    switch (event.key) {
+      case "ArrowUp": this.moveCursor(layout.parent[cursor]); break;
+      case "ArrowDown": this.step(layout.widestChild(cursor), this.zoomPathBelow(cursor)); break;
+      case "ArrowLeft": this.step(layout.neighbour(cursor, -1), cursor); break;
+      case "ArrowRight": this.step(layout.neighbour(cursor, 1), cursor); break;
+      case "Enter": case " ": this.choose(cursor); break;
+      case "Escape": this.zoom(WHOLE); break;
+      default: return;
+    }
+    event.preventDefault();
+  }
+
+  /** @param {number} frame @param {number} fallback For when the zoom hides the frame. */
+  step(frame, fallback) {
+    const {start, total} = this.layout;
+    const isInView = start[frame] < start[this.zoomed] + total[this.zoomed] &&
+                     start[frame] + total[frame] > start[this.zoomed];
+    this.moveCursor(isInView ? frame : fallback);
+  }
+
+  /** The zoomed frame's ancestor in the row under this frame's. @param {number} frame */
+  zoomPathBelow(frame) {
+    const {depth, parent} = this.layout;
+    let ancestor = this.zoomed;
+    while (depth[ancestor] > depth[frame] + 1) ancestor = parent[ancestor];
+    return ancestor;
+  }
+
+  /** @param {MouseEvent} event */
+  frameAt({offsetX, offsetY}) {
+    return this.boxes.find(({x, y, width}) =>
+      offsetX >= x && offsetX < x + width && offsetY >= y && offsetY < y + ROW_HEIGHT)?.frame;
+  }
+
+  /** @param {MouseEvent} event */
+  hover(event) {
+    const {tooltip} = this;
+    const frame = this.frameAt(event);
+    tooltip.hidden = frame === undefined;
+    this.canvas.style.cursor = frame === undefined ? "" : "pointer";
+    if (frame === undefined) return;
+    tooltip.replaceChildren(element("code", {}, this.label(frame)),
+                            element("p", {class: "muted"}, this.describe(frame)));
+    // Measured at the left edge, where the window does not squeeze it.
+    tooltip.style.left = "0";
+    const gap = 16;
+    const left = Math.min(event.clientX + gap, innerWidth - tooltip.offsetWidth - 2 * gap);
+    const fitsBelow = event.clientY + gap + tooltip.offsetHeight < innerHeight;
+    tooltip.style.left = `${Math.max(0, left)}px`;
+    tooltip.style.top = `${event.clientY + (fitsBelow ? gap : -gap - tooltip.offsetHeight)}px`;
+  }
+
+  /** @param {number} frame */
+  label(frame) {
+    return frame === WHOLE ? "all" : this.profile.ranges[this.layout.range[frame]].label;
+  }
+
+  /** @param {number} frame */
+  describe(frame) {
+    const {total, own, value: {format}} = this.layout;
+    if (frame === WHOLE) return format(total[WHOLE]);
+    const {count} = this.profile.tree[frame - 1];
+    return `${format(total[frame])} (${formatShare(total[frame], total[WHOLE])})` +
+           ` · self ${format(own[frame])}${count == null ? "" : ` · ${plural(count, "call")}`}`;
+  }
+
+  /** @param {number} width @param {number} height */
+  boxesInView(width, height) {
+    const {order, depth, start, total} = this.layout;
+    const scale = width / total[this.zoomed];
+    const scrolled = this.viewport.scrollTop;
+    const boxes = [];
+    for (const frame of order) {
+      const y = depth[frame] * ROW_HEIGHT - scrolled;
+      if (y >= height) break;
+      if (y <= -ROW_HEIGHT) continue;
+      const offset = start[frame] - start[this.zoomed];
+      // Whole pixels keep edges sharp, and leave at most one frame to each pixel of a row.
+      const x = Math.max(0, Math.round(offset * scale));
+      const right = Math.min(width, Math.round((offset + total[frame]) * scale));
+      if (right > x) boxes.push({frame, x, y, width: right - x});
+    }
+    return boxes;
+  }
+
+  /** Redder for a range with more of the value to itself. @param {number} range */
+  heatColour(range) {
+    const heat = Math.sqrt(this.layout.ownByRange[range] / (this.layout.largestOwn || 1));
+    return `hsl(${44 - 38 * heat} 94% ${76 - 12 * heat}%)`;
+  }
+
+  draw() {
+    const {canvas, layout, matches} = this;
+    const {clientWidth: width, clientHeight: height} = canvas;
+    canvas.width = Math.round(width * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
+    const context = canvas.getContext("2d");
+    if (!context) return;
+    const style = getComputedStyle(canvas);
+    const [dimmed, match, text] =
+      ["--dimmed", "--match", "--text"].map(name => style.getPropertyValue(name));
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.font = `${style.fontSize} ${style.fontFamily}`;
+    context.textBaseline = "middle";
+    context.strokeStyle = text;
+    context.lineWidth = 1.5;
+    const letterWidth = context.measureText("m").width;
+    const followsKeys = canvas.matches(":focus-visible");
+
+    this.boxes = this.boxesInView(width, height);
+    for (const box of this.boxes) {
+      const {frame} = box;
+      const range = layout.range[frame];
+      const isAboveZoom = layout.depth[frame] < layout.depth[this.zoomed];
+      const isDimmed = frame === WHOLE || (matches ? !matches[range] : isAboveZoom);
+      const isOutlined = followsKeys ? frame === this.cursor
+                                     : frame !== WHOLE && range === this.selectedRange;
+      context.fillStyle = isDimmed ? dimmed : matches ? match : this.heatColour(range);
+      drawBox(context, box, isOutlined && (followsKeys || box.width > 4));
+      context.fillStyle = isDimmed ? text : LABEL_COLOUR;
+      drawLabel(context, box, this.label(frame), letterWidth);
+    }
+  }
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Box} box @param {boolean} isOutlined */
+function drawBox(context, {x, y, width}, isOutlined) {
+  const inked = width > 2 ? width - 1 : width;
+  context.beginPath();
+  context.roundRect(x, y, inked, ROW_HEIGHT - 1, width > 6 ? 3 : 0);
+  context.fill();
+  if (!isOutlined) return;
+  context.beginPath();
+  context.roundRect(x + 0.75, y + 0.75, inked - 1.5, ROW_HEIGHT - 2.5, 2);
+  context.stroke();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context @param {Box} box @param {string} label
+ * @param {number} letterWidth
+ */
+function drawLabel(context, {x, y, width}, label, letterWidth) {
+  const room = width - 2 * LABEL_PADDING;
+  const letters = Math.floor(room / letterWidth);
+  if (letters < 4) return;
+  const shown = label.length > letters ? `${label.slice(0, letters - 1)}…` : label;
+  context.fillText(shown, x + LABEL_PADDING, y + ROW_HEIGHT / 2, room);
+}

@@ -1,0 +1,64 @@
+// The profile's shape (docs/profiles.md), and the values that it offers.
+/* exported readProfile, figureOf, measuredWork, flameValues, rangeLocation */
+
+/**
+ * @typedef {Record<string, Figure>} Work
+ * @typedef {[amount: number, calls: number][]} Histogram
+ * @typedef {{histogram?: Histogram | null}} Distribution
+ * @typedef {Distribution & {label: string, count: number, total_ns: Figure, self_ns?: Figure,
+ *   file?: string | null, line?: Figure, work?: Work | null, device_peak?: Distribution,
+ *   host_peak?: Distribution}} ProfileRange
+ * @typedef {{range: number, parent?: number | null, count?: Figure, self_ns?: Figure,
+ *   total_ns?: Figure, work?: Work | null}} TreeNode
+ * @typedef {{ranges: ProfileRange[], tree: TreeNode[], command?: string | null,
+ *   host?: string | null, pid?: Figure, rank?: Figure, start_time?: Figure, duration_ns?: Figure,
+ *   moment?: string, signal?: string | null, forked?: boolean,
+ *   threads?: {earlier_threads?: Figure}[]}} Profile
+ * @typedef {{name: string, title: string, format: Format, own: (node: TreeNode) => Figure,
+ *   total?: (node: TreeNode) => Figure}} Value
+ */
+
+/** @param {string} name @param {string} title @param {Format} format @returns {Value} */
+function workValue(name, title, format) {
+  return {name, title, format, own: node => node.work?.[name]};
+}
+
+const WORK_VALUES = [
+  workValue("kernels", "Kernels", formatCount),
+  workValue("device_ns", "Device time", formatDuration),
+  workValue("copied_bytes", "Copied", formatBytes),
+  workValue("allocated_bytes", "Allocated", formatBytes),
+  workValue("host_allocated_bytes", "Host allocated", formatBytes),
+];
+
+/** @param {string} json @returns {Profile} */
+function readProfile(json) {
+  const profile = JSON.parse(json);
+  return {...profile, ranges: profile.ranges ?? [], tree: profile.tree ?? []};
+}
+
+/** @param {object | undefined} holder @param {string} key @returns {number | null} */
+function figureOf(holder, key) {
+  const figure = holder && Reflect.get(holder, key);
+  return typeof figure === "number" ? figure : null;
+}
+
+/** @param {{work?: Work | null}[]} holders Ranges or nodes. */
+function measuredWork(holders) {
+  return WORK_VALUES.filter(({name}) => holders.some(holder => holder.work?.[name] != null));
+}
+
+/** @param {Profile} profile @returns {Value[]} */
+function flameValues(profile) {
+  return [
+    {name: "time", title: "Time", format: formatDuration, own: node => node.self_ns,
+     total: node => node.total_ns},
+    {name: "count", title: "Calls", format: formatCount, own: node => node.count},
+    ...measuredWork(profile.tree),
+  ];
+}
+
+/** @param {ProfileRange} range */
+function rangeLocation({file, line}) {
+  return file && line ? `${file}:${line}` : file ?? "";
+}
