@@ -97,8 +97,9 @@ def check_zoom(page):
         page.find("#flame"), target["x"] + target["width"] // 2 - width // 2,
         target["y"] + 10 - height // 2).click().perform()
 
-    row = [(box["frame"], box["width"]) for box in page.evaluate("flame.boxes")
-           if box["y"] == target["y"]]
+    boxes = page.evaluate("flame.boxes")
+    y = next((box["y"] for box in boxes if box["frame"] == target["frame"]), None)
+    row = [(box["frame"], box["width"]) for box in boxes if box["y"] == y]
     expect(row == [(target["frame"], width)], f"the clicked frame does not fill its row: {row}")
     expect(not narrower or page.picture() != before, "zooming did not redraw the graph")
     label = page.ranges[page.profile["tree"][target["frame"] - 1]["range"]]["label"]

@@ -26,7 +26,7 @@ function distributionParts(title, distribution, suffix, format) {
     : element("p", {class: "empty"}, "No histogram");
   const known = STATISTICS.filter(([, name]) => figure(name) !== null);
   return [
-    element("h3", {}, title),
+    element("h3", {}, title, element("span", {class: "muted"}, histogram?.length ? "log–log" : "")),
     chart,
     element("dl", {}, ...definitions(known.map(([term, name]) => [term, format(figure(name))]))),
   ];
@@ -44,7 +44,7 @@ function showDetails(range) {
   panel.replaceChildren(
     element("h2", {}, range.label),
     element("p", {class: "muted"}, facts.join(" · ")),
-    ...distributionParts("Calls by duration (log scale)", range, "_ns", formatDuration),
+    ...distributionParts("Calls by duration", range, "_ns", formatDuration),
     ...distributionParts("Calls by peak device memory", range.device_peak, "_bytes", formatBytes),
     ...distributionParts("Calls by peak host memory", range.host_peak, "_bytes", formatBytes),
     ...notes);

@@ -4,8 +4,9 @@
 
 /** @typedef {{frame: number, x: number, y: number, width: number}} Box */
 
-const ROW_HEIGHT = 21;
-const MOST_ROWS_IN_VIEW = 18;
+const ROW_HEIGHT = 18;
+const MOST_ROWS_IN_VIEW = 26;
+const ROWS_UNDER_ZOOM = 12;
 const LABEL_PADDING = 5;
 const LABEL_COLOUR = "#2a1608";
 
@@ -80,6 +81,9 @@ class FlameGraph {
     this.zoomed = frame;
     this.resetButton.disabled = frame === WHOLE;
     this.tooltip.hidden = true;
+    // What the frame calls is the reason to zoom, so bring that into view.
+    const firstRow = this.layout.depth[frame] + ROWS_UNDER_ZOOM + 1 - MOST_ROWS_IN_VIEW;
+    this.viewport.scrollTop = Math.max(this.viewport.scrollTop, firstRow * ROW_HEIGHT);
     this.moveCursor(frame);
   }
 

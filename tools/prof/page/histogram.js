@@ -1,4 +1,5 @@
-// Draws histograms. The axis is logarithmic, as one range's calls often differ a thousandfold.
+// Draws histograms. Both axes are logarithmic: one range's calls often differ a thousandfold, and
+// one slow call in a million must still show.
 /* exported sparkline, histogramChart */
 
 class Bins {
@@ -29,8 +30,7 @@ class Bins {
     const size = this.calls.length;
     return [...this.calls].flatMap((calls, bin) => {
       if (!calls) return [];
-      // One slow call in a million must still show.
-      const tall = Math.max(1.5, height * calls / this.tallest);
+      const tall = height * Math.log1p(calls) / Math.log1p(this.tallest);
       const [from, to] = [bin, bin + 1].map(edge => format(this.amountAt(edge / size)));
       return svgElement(
         "rect", {x: bin * width / size, y: height - tall, width: width / size - 1, height: tall},
