@@ -8,6 +8,7 @@
 enum role {
   NOT_YET_KNOWN,
   IGNORED,
+  LAUNCHES, /* and so surely gives a record, unless it is captured */
   ASKS_FOR_WORK,
   ALLOCATES,
   ALLOCATES_ROWS,
@@ -21,6 +22,8 @@ static const struct {
   const char *pattern;
   enum role role;
 } roles[] = {
+    {"*cu*Launch*Kernel*", LAUNCHES}, /* <<<>>> calls __cudaLaunchKernel */
+    {"cu*GraphLaunch*", LAUNCHES},
     {"cu*Launch*", ASKS_FOR_WORK},
     {"cu*Memcpy*", ASKS_FOR_WORK},
     {"cu*Memset*", ASKS_FOR_WORK},
@@ -42,6 +45,7 @@ static const struct {
     {"cudaFreeAsync*", FREES},
     {"cu*StreamBeginCapture*", BEGINS_CAPTURE},
     {"cu*StreamEndCapture*", ENDS_CAPTURE},
+    {"cu*StreamDestroy*", ENDS_CAPTURE},
 };
 
 /* Within a role, all the functions begin with the same parameters as the one named here. */
@@ -64,8 +68,9 @@ static enum role role_of(bool is_driver, CUpti_CallbackId id, const char *name) 
 
 /* A release is taken here, before another thread can be given the same address. */
 static void observe_entry(enum role role, const CUpti_CallbackData *call) {
-  if (role == ASKS_FOR_WORK)
-    origins_remember(call->correlationId, host->origin_here());
+  if (role == LAUNCHES || role == ASKS_FOR_WORK)
+    origins_remember(call->correlationId, host->origin_here(),
+                     role == LAUNCHES && !host->is_capturing());
   else if (role == FREES)
     allocations_remove(((const release_parameters *)call->functionParams)->dptr);
   else if (role == BEGINS_CAPTURE)
@@ -74,7 +79,9 @@ static void observe_entry(enum role role, const CUpti_CallbackData *call) {
 
 static void observe_exit(enum role role, const CUpti_CallbackData *call) {
   CUresult result = *(const CUresult *)call->functionReturnValue; /* cudart's numbers agree */
-  if (role == ASKS_FOR_WORK && !result) {
+  if (role == LAUNCHES && result) {
+    origins_answer(call->correlationId, &(struct work_origin){0});
+  } else if ((role == LAUNCHES || role == ASKS_FOR_WORK) && !result) {
     tracing_flush_at_exit();
   } else if (role == ALLOCATES && !result) {
     const allocation_parameters *block = call->functionParams;

@@ -11,39 +11,50 @@ enum { SET_BITS = 14, WAYS = 16 };
 static struct set {
   uint32_t correlations[WAYS];
   struct work_origin origins[WAYS];
+  bool awaits_record[WAYS];
   unsigned next;
 } sets[1 << SET_BITS];
 
+static atomic_int awaited_records;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct set *set_of(uint32_t correlation) {
   return &sets[scramble(correlation) >> (64 - SET_BITS)];
 }
 
-static struct work_origin *find(struct set *set, uint32_t correlation) {
-  for (unsigned way = 0; way < WAYS; way++)
-    if (set->correlations[way] == correlation && set->origins[way].labels)
-      return &set->origins[way];
-  return NULL;
+/* WAYS if it is not there. */
+static unsigned way_of(const struct set *set, uint32_t correlation) {
+  unsigned way = 0;
+  while (way < WAYS && (set->correlations[way] != correlation || !set->origins[way].labels)) way++;
+  return way;
 }
 
-void origins_remember(uint32_t correlation, struct work_origin origin) {
+static void set_awaiting(struct set *set, unsigned way, bool awaits_record) {
+  awaited_records += awaits_record - set->awaits_record[way];
+  set->awaits_record[way] = awaits_record;
+}
+
+void origins_remember(uint32_t correlation, struct work_origin origin, bool awaits_record) {
   struct set *set = set_of(correlation);
   pthread_mutex_lock(&lock);
-  struct work_origin *entry = find(set, correlation);
-  if (!entry) {
-    unsigned way = set->next++ % WAYS;
-    set->correlations[way] = correlation;
-    entry = &set->origins[way];
-  }
-  *entry = origin;
+  unsigned way = way_of(set, correlation);
+  if (way == WAYS) way = set->next++ % WAYS;
+  set->correlations[way] = correlation;
+  set->origins[way] = origin;
+  set_awaiting(set, way, awaits_record);
   pthread_mutex_unlock(&lock);
 }
 
-bool origins_find(uint32_t correlation, struct work_origin *origin) {
+bool origins_answer(uint32_t correlation, struct work_origin *origin) {
+  struct set *set = set_of(correlation);
   pthread_mutex_lock(&lock);
-  const struct work_origin *entry = find(set_of(correlation), correlation);
-  if (entry) *origin = *entry;
+  unsigned way = way_of(set, correlation);
+  if (way < WAYS) {
+    *origin = set->origins[way];
+    set_awaiting(set, way, false);
+  }
   pthread_mutex_unlock(&lock);
-  return entry;
+  return way < WAYS;
 }
+
+bool origins_await_records(void) { return awaited_records > 0; }

@@ -54,7 +54,7 @@ static struct kernel *kernel_named(const char *symbol) {
   }
 
 static void deliver(uint32_t correlation, struct device_activity activity) {
-  if (origins_find(correlation, &activity.origin))
+  if (origins_answer(correlation, &activity.origin))
     host->add(&activity);
   else
     host->lost(1);

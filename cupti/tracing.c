@@ -42,7 +42,7 @@ static CUptiResult enable(CUpti_SubscriberHandle subscriber) {
     error = CUPTI_FUNCTION(cuptiEnableDomain)(1, subscriber, domains[i]);
   for (size_t i = 0; !error && i < LENGTH_OF(kinds); i++)
     error = CUPTI_FUNCTION(cuptiActivityEnable)(kinds[i]);
-  /* So that a report at a fatal signal, which cannot flush, lacks little. */
+  /* Full buffers then come promptly, while their calls are still remembered. */
   if (!error) CUPTI_FUNCTION(cuptiActivityFlushPeriod)(FLUSH_PERIOD_MS);
   return error;
 }
@@ -77,14 +77,18 @@ static void flush_with(uint32_t flags) {
 }
 
 static void flush(void) { flush_with(0); }
-static void flush_for_good(void) { flush_with(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); }
+static atomic_bool has_exit_handler;
+
+static void flush_for_exit(void) {
+  has_exit_handler = false;
+  flush_with(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+}
 
 /* Registered after those of cudart and the driver, this handler runs before them. */
 void tracing_flush_at_exit(void) {
-  static atomic_bool is_registered;
-  if (first_time(&is_registered)) atexit(flush_for_good);
+  if (first_time(&has_exit_handler)) atexit(flush_for_exit);
 }
 
 static void stop(void) { is_stopped = true; }
 
-EXPORTED const struct activity_module prof_activity = {start, flush, stop};
+EXPORTED const struct activity_module prof_activity = {start, flush, origins_await_records, stop};

@@ -21,15 +21,20 @@ extern struct cupti_calls {
 /* In a forked child, where no lock of the module may be taken. */
 extern atomic_bool is_stopped;
 
-/* The first call that asks for work makes this. */
+/* Each call that asks for work makes this, even one in an exit handler. */
 void tracing_flush_at_exit(void);
 
 void CUPTIAPI calls_observe(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                             const void *data);
 
 /* Only the latest are remembered, so that memory stays flat. */
-void origins_remember(uint32_t correlation, struct work_origin origin);
-bool origins_find(uint32_t correlation, struct work_origin *origin);
+void origins_remember(uint32_t correlation, struct work_origin origin, bool awaits_record);
+
+/* A record of the call has come, or none will. False if the call is not known. */
+bool origins_answer(uint32_t correlation, struct work_origin *origin);
+
+/* Safe in signal handlers. */
+bool origins_await_records(void);
 
 /* cudart's calls and the driver's both report a block, which counts once. */
 void allocations_add(uint64_t address, size_t bytes, CUcontext context);

@@ -53,6 +53,9 @@ offer("opencl", glob.glob("/etc/OpenCL/vendors/pocl*") and os.path.exists("/usr/
 offer("prof", os.path.exists(f"{build}/bin/prof") and shutil.which("jq"), "libjansson-dev and jq")
 offer("flamegraph", os.path.exists("/usr/share/perl5/Devel/NYTProf/flamegraph.pl"),
       "libdevel-nytprof-perl")
+offer("browser", shutil.which("chromium") and shutil.which("chromedriver")
+      and os.path.exists("/usr/lib/python3/dist-packages/selenium"),
+      "chromium, chromium-driver and python3-selenium")
 offer("duktape", os.path.exists("/usr/share/duktape/duktape.c"), "duktape-dev")
 offer("googletest", os.path.exists("/usr/src/googletest"), "googletest")
 offer("csmith", shutil.which("csmith") and os.path.exists("/usr/include/csmith"),

@@ -38,9 +38,14 @@ prepare() {
 run() {
   local program settings status passed=0 failed=0 skipped=0
   export LD_LIBRARY_PATH=$folder${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-  if ! "$folder/probe" 2>/dev/null; then
-    echo "There is no GPU, or no CUDA driver, on this machine."
-    exit $SKIPPED
+  local reason
+  if ! reason=$("$folder/probe" 2>&1); then
+    if [[ $reason == "no device" || $reason == *"libcuda.so.1: cannot open"* ]]; then
+      echo "There is no GPU, or no CUDA driver, on this machine."
+      exit $SKIPPED
+    fi
+    echo "error: the hardware suite cannot start: $reason" >&2
+    exit 1
   fi
   for program in "$folder"/*.runs; do
     program=${program%.runs}

@@ -43,11 +43,14 @@ tidy() {
     sed '/warnings\? generated/d'
 }
 
+lint_page() { (cd tools/prof/page && npm ci --silent --no-audit --no-fund && npm run --silent lint); }
+
 check clang-format on_files '*.c' '*.h' '*.cpp' '*.cu' -- \
   "clang-format-$LINT_CLANG_VERSION" --dry-run -Werror
 check shellcheck on_files '*.sh' tools/dev .ci/run -- shellcheck -x
 check flake8 on_files '*.py' '*.cfg' -- flake8
 check mypy on_files '*.py' ':!test' -- mypy --strict
+check "eslint and tsc" lint_page
 check "clang-tidy on C" tidy '*.c' -- -std=gnu11 -Wall -Wextra -DUNIT_FOLDER='"."'
 check "clang-tidy on C++" tidy '*.cpp' ':!test' -- -std=c++17 -Wall -Wextra
 check "clang-tidy on C++ tests" tidy 'test/*.cpp' -- -std=c++20 -Wall -Wextra

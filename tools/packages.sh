@@ -68,6 +68,8 @@ install_for_testing() {
     packages+=({libclang,llvm,libclang-rt}-"$version"-dev "llvm-$version-tools"
       {lld,clang-tools}-"$version")
   done
+  # Ubuntu has Chromium only as a snap.
+  if grep -qx ID=debian /etc/os-release; then packages+=(chromium chromium-driver python3-selenium); fi
   # Only one version of OpenMP can be installed, and it serves every Clang.
   compgen -G '/usr/lib/llvm-*/lib/libomp.so' >/dev/null || packages+=(libomp-dev)
   install_missing "${packages[@]}"
@@ -77,4 +79,5 @@ install_for_linting() {
   install_for_testing
   install_missing clang{,-format,-tidy}-$LINT_CLANG_VERSION {libclang,llvm}-$LINT_CLANG_VERSION-dev \
     shellcheck flake8 mypy git
+  command -v npm >/dev/null || install_missing nodejs npm
 }

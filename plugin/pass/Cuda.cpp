@@ -51,9 +51,8 @@ void wrapHostFunction(CallBase &Call, Runtime &Calls) {
 
 // By the start of the name after "cu" or "cuda", so that versions and _ptsz forms match too.
 constexpr std::pair<StringLiteral, void (*)(CallBase &, Runtime &)> Watched[] = {
-    {"StreamBeginCapture", bracketBegin},
-    {"StreamEndCapture", bracketEnd},
-    {"LaunchHostFunc", wrapHostFunction},
+    {"StreamBeginCapture", bracketBegin},    {"StreamEndCapture", bracketEnd},
+    {"StreamDestroy", bracketEnd},           {"LaunchHostFunc", wrapHostFunction},
     {"StreamAddCallback", wrapHostFunction},
 };
 
@@ -65,7 +64,8 @@ bool reportCudaEvents(Module &M, Runtime &Calls) {
     StringRef Name = Callee.getName();
     if (!Name.consume_front("cuda") && !Name.consume_front("cu")) continue;
     for (auto [Start, Report] : Watched) {
-      if (Name.take_front(Start.size()) != Start || Callee.arg_size() < 2 ||
+      if (Name.take_front(Start.size()) != Start ||
+          Callee.arg_size() < (Report == wrapHostFunction ? 2U : 1U) ||
           !Callee.getArg(0)->getType()->isPointerTy() || !Callee.getReturnType()->isIntegerTy())
         continue;
       for (CallBase *Call : callsTo(&Callee)) {

@@ -3,6 +3,7 @@
 #include "gpu/activity_module.h"
 #include "gpu/capture.h"
 #include "gpu/module.h"
+#include "gpu/sync.h"
 #include "process/options.h"
 #include "process/standard_error.h"
 #include "record/boundary.h"
@@ -62,8 +63,14 @@ static void lost(uint64_t records) {
 static void memory_changed(int64_t bytes) { peaks_change_level(MEMORY_DEVICE, bytes); }
 
 void activity_start(void) {
-  static const struct activity_host host = {
-      work_origin_here, memory_changed, capture_begins, capture_ended, new_kernel, add, lost};
+  static const struct activity_host host = {work_origin_here,
+                                            memory_changed,
+                                            capture_begins,
+                                            capture_ended,
+                                            capture_is_known,
+                                            new_kernel,
+                                            add,
+                                            lost};
   if (options.gpu != SWITCH_ON) return;
   const struct activity_module *loaded = module_table("prof_activity", "PROF_GPU=1");
   if (!loaded) return;
@@ -85,8 +92,9 @@ void activity_stop_in_child(void) {
 
 void activity_flush(void) {
   if (!module) return;
-  boundary_close(boundary_open(STACK_POSITION(), WAIT_FOR_DEVICE));
-  module->flush();
+  struct boundary boundary = boundary_open(STACK_POSITION(), WAIT_FOR_DEVICE);
+  boundary_close(boundary);
+  if (boundary.recorder && sync_allows_cuda(&boundary.recorder->thread->sync)) module->flush();
 }
 
 static struct profile_kernel describe_kernel(const struct kernel *kernel) {
@@ -107,8 +115,7 @@ bool activity_describe(struct profile *profile, struct scratch *scratch) {
   gpu->is_traced = true;
   gpu->lost_records = LOAD_RELAXED(lost_records);
   gpu->unfinished_records = LOAD_RELAXED(unfinished_records);
-  gpu->may_lag = profile->moment == PROFILE_AT_SIGNAL;
-  gpu->omits_running_work = profile->moment == PROFILE_WHILE_RUNNING && options.sync == SYNC_NONE;
+  gpu->may_lag = profile->moment == PROFILE_AT_SIGNAL || module->awaits_records();
 
   const struct kernel *first = LOAD_ACQUIRE(kernels);
   size_t most = 0;

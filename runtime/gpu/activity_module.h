@@ -19,6 +19,7 @@ struct activity_host {
   void (*memory_changed)(int64_t bytes);
   void (*capture_begins)(uint64_t stream);
   void (*capture_ended)(uint64_t stream);
+  bool (*is_capturing)(void);
 
   /* One thread at a time. `name` must last; NULL means no memory. */
   struct kernel *(*new_kernel)(const char *name);
@@ -31,6 +32,8 @@ struct activity_module {
   const char *(*start)(const struct activity_host *host);
   /* Delivers the records of finished work. The module itself delivers the rest at exit. */
   void (*flush)(void);
+  /* Whether some launch has had no record yet. Safe in signal handlers. */
+  bool (*awaits_records)(void);
   /* In a forked child, where CUPTI's threads are gone. */
   void (*stop)(void);
 };

@@ -30,15 +30,18 @@ void capture_begins(uint64_t stream) {
   /* With the table full the count never falls again: no wait is safer than a ruined capture. */
   atomic_fetch_add(&captures, 1);
   replace(0, key);
-  for (unsigned attempt = 0; atomic_load(&waits); attempt++) system_nap(attempt);
+  for (unsigned attempt = 0; atomic_load(&waits) && attempt < SYSTEM_NAPS_PER_SECOND; attempt++)
+    system_nap(attempt);
 }
 
 void capture_ended(uint64_t stream) {
   if (replace(key_of(stream), 0)) atomic_fetch_sub(&captures, 1);
 }
 
+bool capture_is_known(void) { return atomic_load(&captures); }
+
 bool capture_hold_off(void) {
-  if (atomic_load(&captures)) return false;
+  if (capture_is_known()) return false;
   atomic_fetch_add(&waits, 1);
   if (!atomic_load(&captures)) return true;
   capture_release();

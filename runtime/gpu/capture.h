@@ -6,11 +6,14 @@
 
 #include "base/compiler.h"
 
-/* Before the driver is asked to begin. Returns when the waits in progress have ended. */
+/* Before the driver is asked to begin. Gives the waits in progress a second to end: one that
+ * lasts longer is inside the driver already, and may be waiting for this thread. */
 void capture_begins(uint64_t stream);
 
 /* After a capture has ended, or has failed to begin. */
 void capture_ended(uint64_t stream);
+
+bool capture_is_known(void);
 
 /* If true, no capture is known, and none begins until capture_release. */
 bool capture_hold_off(void);

@@ -58,17 +58,17 @@ static void warn_of_old_driver(const char *consequence) {
          consequence);
 }
 
+static bool bind_driver(void *table) {
+  return libraries_bind("libcuda.so.1", symbols, LENGTH_OF(symbols), table);
+}
+
 void cuda_start(void) { watch_start(&watch); }
 
 bool cuda_attach(void) {
   static const struct driver unusable;
   struct driver found = {0};
   if (LOAD_ACQUIRE(attached)) return true;
-  if (!watch_finds_library(&watch)) return false;
-  if (!libraries_bind("libcuda.so.1", symbols, LENGTH_OF(symbols), &found)) {
-    watch_give_up_until_next_load(&watch);
-    return false;
-  }
+  if (!watch_finds_library(&watch, bind_driver, &found)) return false;
 
   /* Threads may get here together, so each publishes a copy of its own. */
   static struct driver first_copy;

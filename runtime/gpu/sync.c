@@ -55,6 +55,10 @@ static bool is_in_host_function(struct sync_thread *thread) {
   return thread->host_functions || thread->owner == THREAD_OF_DRIVER;
 }
 
+bool sync_allows_cuda(struct sync_thread *thread) {
+  return !LOAD_RELAXED(cuda_is_off_limits) && !is_in_host_function(thread);
+}
+
 static bool may_use_cuda(void) {
   return LOAD_ACQUIRE(control_mode) & MODE_CUDA && !LOAD_RELAXED(cuda_is_off_limits);
 }

@@ -18,6 +18,9 @@ bool sync_look_for_driver(void);
 
 void sync_wait(struct sync_thread *thread);
 
+/* False in a host function, and once the program is exiting. */
+bool sync_allows_cuda(struct sync_thread *thread);
+
 void sync_set_callback(void (*callback)(void *context), void *context);
 
 /* Asks for cuProfilerStart or cuProfilerStop, which the next sync_switch_profiler that finds a

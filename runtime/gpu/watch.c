@@ -67,15 +67,16 @@ static enum presence look_in_maps(const char *file_name) {
   long maps = buffer ? syscall(SYS_openat, AT_FDCWD, "/proc/self/maps", O_RDONLY | O_CLOEXEC) : -1;
   enum presence presence = maps < 0 ? UNKNOWN : ABSENT;
   /* The kernel gives whole lines, so a name is never split between two reads. */
-  for (long size;
-       presence == ABSENT && (size = syscall(SYS_read, maps, buffer, MAPS_BUFFER_SIZE)) > 0;)
+  long size = 0;
+  for (; presence == ABSENT && (size = syscall(SYS_read, maps, buffer, MAPS_BUFFER_SIZE)) > 0;)
     if (memmem(buffer, (size_t)size, file_name, strlen(file_name))) presence = PRESENT;
+  if (size < 0) presence = UNKNOWN;
   if (maps >= 0) syscall(SYS_close, maps);
   scratch_free(&scratch);
   return presence;
 }
 
-bool watch_finds_library(struct library_watch *watch) {
+bool watch_finds_library(struct library_watch *watch, bool (*bind)(void *table), void *table) {
   uint64_t loads = count_of_loads();
   if (loads == LOAD_RELAXED(watch->absent_at) || !libraries_are_settled()) return false;
   enum presence presence = look_in_maps(watch->file_name);
@@ -83,10 +84,7 @@ bool watch_finds_library(struct library_watch *watch) {
   if (presence == UNKNOWN)
     presence = dl_iterate_phdr(visit_library, &(struct first_look){watch->file_name, 0}) ? PRESENT
                                                                                          : ABSENT;
-  if (presence == ABSENT) STORE_RELAXED(watch->absent_at, loads);
-  return presence == PRESENT;
-}
-
-void watch_give_up_until_next_load(struct library_watch *watch) {
-  STORE_RELAXED(watch->absent_at, count_of_loads());
+  if (presence == PRESENT && bind(table)) return true;
+  STORE_RELAXED(watch->absent_at, loads);
+  return false;
 }

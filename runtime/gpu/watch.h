@@ -13,10 +13,8 @@ struct library_watch {
 /* From a constructor, where the loader's lock is safe to take. */
 void watch_start(struct library_watch *watch);
 
-/* Costs a few reads of memory, unless something has been loaded since the last call. */
-bool watch_finds_library(struct library_watch *watch);
-
-/* For a library that is mapped and cannot be used. */
-void watch_give_up_until_next_load(struct library_watch *watch);
+/* Whether the library is loaded, and `bind` accepts it. Costs a few reads of memory, unless
+ * something has been loaded since the last call. */
+bool watch_finds_library(struct library_watch *watch, bool (*bind)(void *table), void *table);
 
 #endif

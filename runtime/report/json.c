@@ -135,7 +135,6 @@ static void write_gpu(struct text *out, const struct profile_gpu *gpu) {
   text_format(out, ",\n \"gpu\": {\"traced\": %s", gpu->is_traced ? "true" : "false");
   write_flag(out, "stopped_by_fork", gpu->is_stopped_by_fork);
   write_flag(out, "may_lag", gpu->may_lag);
-  write_flag(out, "omits_running_work", gpu->omits_running_work);
   write_number(out, "lost_records", gpu->lost_records);
   write_number(out, "unfinished_records", gpu->unfinished_records);
   text_string(out, ", \"kernels\": [");

@@ -77,8 +77,6 @@ static void note_gaps_in_gpu_figures(struct notes *notes) {
                 gpu->unfinished_records);
   if (gpu->may_lag)
     text_string(begin_note(notes), "the latest GPU work may be missing; + marks a lower bound\n");
-  if (gpu->omits_running_work)
-    text_string(begin_note(notes), "while the GPU is still busy, its latest work is left out\n");
   if (gpu->is_stopped_by_fork)
     text_string(begin_note(notes),
                 "PROF_GPU=1 does not reach a forked child, unless it calls exec\n");

@@ -88,7 +88,6 @@ struct profile_gpu {
   bool is_traced; /* without it, kernels, device time and copies are not known */
   bool is_stopped_by_fork;
   bool may_lag; /* the latest work may not have been reported */
-  bool omits_running_work;
   uint64_t lost_records, unfinished_records;
   struct profile_kernel *kernels;
   size_t kernel_count;

@@ -70,7 +70,9 @@ def expected_counts(folder, remarks):
 def compare(folder, plugin, compile_command, arguments=(), timeout=600):
     """Returns the counts, having checked them."""
     folder.mkdir(parents=True, exist_ok=True)
-    output_of(*compile_command, "-o", folder / "oracle", "-fprofile-instr-generate",
+    # When it optimises, Clang puts the base's destructor in place of an empty one, counter and all.
+    level = ["-O0"] if compile_command[0].endswith("++") else []
+    output_of(*compile_command, *level, "-o", folder / "oracle", "-fprofile-instr-generate",
               "-fcoverage-mapping", "-fprofile-update=atomic",
               "-mllvm", "-runtime-counter-relocation")
     # With %c the counters live in the file, so they also hold the calls of static destructors.

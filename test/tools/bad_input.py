@@ -46,7 +46,7 @@ for contents, cause in [
 
 expect_refusal(["report", "absent.json"], "absent.json: No such file")
 expect_refusal(["report", bad.parent], "Is a directory")
-expect_refusal(["report", "/dev/zero"], "not a profile")
+expect_refusal(["report", "/dev/zero"], "not text")
 expect_refusal(["report", "--sort", "speed", sample], "--sort takes one of entry, label")
 expect_refusal(["report", "--colour", sample], "--colour is not an option")
 expect_refusal(["report", "--filter", "absent", sample], "no label matches")

@@ -50,5 +50,7 @@ drawn = subprocess.run(["perl", "/usr/share/perl5/Devel/NYTProf/flamegraph.pl", 
 assert not drawn.stderr, drawn.stderr
 titles = [title.text for title in ElementTree.fromstring(drawn.stdout).iterfind(".//{*}title")]
 assert len(titles) == len(ranges) + 1, titles
-for label in ("a\\x3bb", "item\\x207", "two\\nlines", LABELS[0], LABELS[4]):
+# flamegraph.pl itself turns angle brackets into round ones.
+for label in ("a\\x3bb", "item\\x207", "two\\nlines", LABELS[0],
+              "(/script)(img src=x onerror=fail())"):
     assert any(title.startswith(f"{label} (") for title in titles), (label, titles)

@@ -13,7 +13,7 @@ struct source {
   FILE *file;
   size_t size; /* read so far */
   int error;
-  bool is_utf16, has_text;
+  bool is_utf16, has_text, has_nul;
 };
 
 static size_t read_bytes(void *buffer, size_t room, void *context) {
@@ -28,6 +28,7 @@ static size_t read_bytes(void *buffer, size_t room, void *context) {
   }
   for (size_t i = 0; !source->has_text && i < size; i++)
     source->has_text = !bytes[i] || !strchr(" \t\r\n", bytes[i]);
+  source->has_nul |= memchr(bytes, 0, size) != NULL;
   source->size += size;
   return source->size > (size_t)LARGEST_MIB << 20 ? 0 : size;
 }
@@ -44,6 +45,8 @@ static json_t *parse(struct fields *fields, FILE *file) {
     fields_reject(fields, "the file is empty");
   else if (source.is_utf16)
     fields_reject(fields, "it is in UTF-16; convert it to UTF-8, as with iconv -f utf-16 -t utf-8");
+  else if (source.has_nul)
+    fields_reject(fields, "it holds NUL bytes, so it is not text, and not a profile");
   else if (!root && json_error_code(&error) == json_error_premature_end_of_input)
     fields_reject(fields, "it is cut short, at line %d", error.line);
   else if (!root && json_error_code(&error) == json_error_stack_overflow)
@@ -175,7 +178,6 @@ static void read_devices(struct fields *fields, const json_t *root, struct profi
       (struct profile_gpu){.is_traced = field_flag(fields, gpu, "traced"),
                            .is_stopped_by_fork = field_flag(fields, gpu, "stopped_by_fork"),
                            .may_lag = field_flag(fields, gpu, "may_lag"),
-                           .omits_running_work = field_flag(fields, gpu, "omits_running_work"),
                            .lost_records = field_count(fields, gpu, "lost_records"),
                            .unfinished_records = field_count(fields, gpu, "unfinished_records")};
   profile->gpu.kernels = field_list(fields, gpu, "kernels", sizeof *profile->gpu.kernels,

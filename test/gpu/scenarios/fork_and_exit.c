@@ -7,11 +7,18 @@
 #include "scenario.h"
 
 PROF static void idle(void) {}
-PROF static void launches(struct device device) { launch(device.spin, 5, NULL); }
+PROF static void launches(struct device on) { launch(on.spin, 5, NULL); }
+
+static struct device device;
+PROF static void tears_down(void) {
+  launch(device.spin, 0, NULL);
+  CUDA(cuCtxSynchronize());
+}
 
 static int run_and_exit(void) {
   atexit(idle);
-  struct device device = use_device(0);
+  device = use_device(0);
+  atexit(tears_down);
   launches(device);
   pid_t child = fork();
   if (child == 0) {
@@ -44,5 +51,6 @@ int main(int argc, char **argv) {
   REQUIRE(parents && strstr(text, "does not reach a forked child") && !strstr(text, "prof: "));
   expect(text, "idle", "Count", 1);
   expect(parents, "launches", "Kernels", 2);
+  expect(parents, "tears_down", "Kernels", 1);
   expect(parents, "idle", "Count", 1);
 }

@@ -1,6 +1,7 @@
 // A range in a host function makes no CUDA call, whether or not the compiler could see which
 // function was handed over. The same function waits when the program calls it.
 // ENV: PROF_GPU=0
+// ENV: PROF_GPU=1
 #include "device.h"
 #include "scenario.h"
 
@@ -9,6 +10,8 @@ PROF static void on_host(void *calls) {
   callee();
   ++*(int *)calls;
 }
+
+static void prints(void *unused) { REQUIRE(report(0) && !unused); }
 
 int main(void) {
   use_device(0);
@@ -22,4 +25,6 @@ int main(void) {
   REQUIRE(calls == 3);
   expect(text, "callee", "Count", 3);
   REQUIRE(strstr(text, "8 begins and ends did not wait, in a host function"));
+  CUDA(cuLaunchHostFunc(NULL, prints, NULL));
+  CUDA(cuCtxSynchronize());
 }

@@ -1,5 +1,5 @@
 // With no waits, a pipeline is not stalled, each range still gets its own kernels, and time in
-// which two streams overlap counts once.
+// which two streams overlap counts once. Until the kernels finish, their figures are unknown.
 // ENV: PROF_GPU=1 PROF_SYNC=none
 #include "device.h"
 #include "scenario.h"
@@ -20,6 +20,7 @@ int main(void) {
   for (int i = 0; i < 2; i++) CUDA(cuStreamCreate(&streams[i], CU_STREAM_NON_BLOCKING));
   launch(device.spin, 0, streams[0]);
   both(streams);
+  expect(report(0), "first", "Kernels", -1);
   CUDA(cuCtxSynchronize());
   const char *text = report(0);
   expect_within(text, "both", "Total", 0, 700);

@@ -56,7 +56,8 @@ static bool is_in_profiler(const void *address) {
   Dl_info library;
   if (entry->address != address) {
     entry->address = address;
-    entry->answer = dladdr(address, &library) && strstr(library.dli_fname, "/libprof");
+    entry->answer = dladdr(address, &library) && (strstr(library.dli_fname, "/libprof") ||
+                                                  strstr(library.dli_fname, "/libcupti"));
   }
   return entry->answer;
 }
