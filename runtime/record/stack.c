@@ -173,14 +173,13 @@ void stack_clear(struct recorder *recorder) {
 }
 
 void stack_repair(struct recorder *recorder) {
-  for (struct label_stats *stats = &recorder->tree.other_stats; stats; stats = stats->next)
-    stats->innermost = NULL;
-
   /* Keep the spare entries as far as their links agree. */
   struct open_range *range = recorder->top;
   while (range->above && range->above->below == range) range = range->above;
   range->above = NULL;
 
+  for (struct label_stats *stats = &recorder->tree.other_stats; stats; stats = stats->next)
+    stats->innermost = NULL;
   for (range = recorder->top; range->below; range = range->below) range->below->above = range;
   recorder->open_markers = 0;
   while (range != recorder->top && range->above) {

@@ -76,7 +76,7 @@ struct label_stats *tree_stats(struct tree *tree, struct label *label) {
 }
 
 static struct node *find_ancestor(struct node *node, const struct label_stats *stats) {
-  for (int steps = 0; node->parent && steps < NEAREST_ANCESTORS; steps++, node = node->parent)
+  for (int steps = 0; node->depth && steps < NEAREST_ANCESTORS; steps++, node = node->parent)
     if (node->label == stats->label) return node;
   uint32_t depth = stats->innermost ? stats->innermost->node->depth : node->depth;
   while (node->depth > depth)
