@@ -43,6 +43,16 @@ const WatchedCalls Watched[] = {
     {{"exit", "quick_exit", "err", "errx", "verr", "verrx"}, reportFrame, PROF_ABI_EXITING, true},
 };
 
+// UBSan takes noreturn away, and follows the call with a check that always fails.
+bool neverReturns(CallBase &Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  auto *Check =
+      dyn_cast<BranchInst>(Invoke ? &Invoke->getNormalDest()->front() : Call.getNextNode());
+  return Call.doesNotReturn() ||
+         (Check && Check->isConditional() && Check->getMetadata("nosanitize") &&
+          isa<ConstantInt>(Check->getCondition()));
+}
+
 void reportReturnsOfMain(Function *Main, Runtime &Calls) {
   // In C, main may call itself.
   if (!Main || !callsTo(Main).empty()) return;
@@ -62,7 +72,7 @@ bool reportEvents(Module &M, Runtime &Calls, bool HasSites) {
     for (StringRef Name : Kind.Names) {
       for (CallBase *Call : callsTo(M.getFunction(Name))) {
         // A program may have an err of its own, which returns.
-        if (Kind.Event == PROF_ABI_EXITING && !Call->doesNotReturn()) continue;
+        if (Kind.Event == PROF_ABI_EXITING && !neverReturns(*Call)) continue;
         Kind.Report(*Call, Kind.Event, Calls);
         HasChanged = true;
       }

@@ -1,10 +1,9 @@
 // The header is strict C99 and C++11. Compiled away, it needs no library and evaluates no argument.
 // Off or compiled away, the loop runs once.
-// DEFINE: %{strict} = -Wall -Wextra -pedantic -Werror %s -o %t
-// RUN: %clang -std=c99 %{strict} -DPROF_DISABLE && env PROF_HW_METRICS=1 %t
-// RUN: %clangxx -std=c++11 -xc++ %{strict} -DPROF_DISABLE && env PROF_HW_METRICS=1 %t
-// RUN: %clang -std=c99 %{strict} %link && env PROF_HW_METRICS=0 %t
-// RUN: %clangxx -std=c++11 -xc++ %{strict} %link && env PROF_HW_METRICS=0 %t
+// RUN: %clang -std=c99 %strict -DPROF_DISABLE && env PROF_HW_METRICS=1 %t
+// RUN: %clangxx -std=c++11 -xc++ %strict -DPROF_DISABLE && env PROF_HW_METRICS=1 %t
+// RUN: %clang -std=c99 %strict %link && env PROF_HW_METRICS=0 %t
+// RUN: %clangxx -std=c++11 -xc++ %strict %link && env PROF_HW_METRICS=0 %t
 #include <prof/hw.h>
 
 static int evaluations;
