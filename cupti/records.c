@@ -49,8 +49,8 @@ static struct kernel *kernel_named(const char *symbol) {
 
 #define ACTIVITY_OF(record, ...)                                                                   \
   (struct device_activity) {                                                                       \
-    .device = (record)->deviceId, .start_ns = (record)->start, .end_ns = (record)->end,            \
-    __VA_ARGS__                                                                                    \
+    .device = (record)->deviceId, .stream = (record)->streamId, .start_ns = (record)->start,       \
+    .end_ns = (record)->end, __VA_ARGS__                                                           \
   }
 
 static void deliver(uint32_t correlation, struct device_activity activity) {

@@ -58,9 +58,9 @@ static const char *start(const struct activity_host *runtime) {
     return "this CUPTI is older than the one that profrewrite was built with; build it again";
 
   host = runtime;
-  cupti_calls = (struct cupti_calls){CUPTI_FUNCTION(cuptiActivityFlushAll),
-                                     CUPTI_FUNCTION(cuptiActivityGetNextRecord),
-                                     CUPTI_FUNCTION(cuptiActivityGetNumDroppedRecords)};
+  cupti_calls = (struct cupti_calls){
+      CUPTI_FUNCTION(cuptiActivityFlushAll), CUPTI_FUNCTION(cuptiActivityGetNextRecord),
+      CUPTI_FUNCTION(cuptiActivityGetNumDroppedRecords), CUPTI_FUNCTION(cuptiGetTimestamp)};
   CUpti_SubscriberHandle subscriber;
   CUptiResult error = CUPTI_FUNCTION(cuptiSubscribe)(&subscriber, calls_observe, NULL);
   if (!error && (error = enable(subscriber))) {
@@ -91,4 +91,11 @@ void tracing_flush_at_exit(void) {
 
 static void stop(void) { is_stopped = true; }
 
-EXPORTED const struct activity_module prof_activity = {start, flush, origins_await_records, stop};
+static uint64_t now_ns(void) {
+  uint64_t now = 0;
+  cupti_calls.timestamp(&now);
+  return now;
+}
+
+EXPORTED const struct activity_module prof_activity = {start, flush, origins_await_records, stop,
+                                                       now_ns};

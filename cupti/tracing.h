@@ -16,6 +16,7 @@ extern struct cupti_calls {
   __typeof__(cuptiActivityFlushAll) *flush_all;
   __typeof__(cuptiActivityGetNextRecord) *next_record;
   __typeof__(cuptiActivityGetNumDroppedRecords) *dropped_records;
+  __typeof__(cuptiGetTimestamp) *timestamp;
 } cupti_calls;
 
 /* In a forked child, where no lock of the module may be taken. */

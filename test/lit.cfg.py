@@ -21,6 +21,9 @@ config.test_exec_root = f"{build}/test/clang-{version}"
 config.excludes = ["support", "unit", "Inputs", "duktape", "simulator",
                    *map(os.path.basename, glob.glob(f"{source}/test/*/*.inc.*"))]
 config.available_features.add(f"clang-{version}")
+# These test nothing of the plugin, so they run with the newest Clang alone.
+if not lit_config.params.get("sanitized"):
+    config.excludes += ["tools", "metrics", "long_runs"]
 
 
 def prepend(variable, *folders):
@@ -56,6 +59,9 @@ offer("flamegraph", os.path.exists("/usr/share/perl5/Devel/NYTProf/flamegraph.pl
 offer("browser", shutil.which("chromium") and shutil.which("chromedriver")
       and os.path.exists("/usr/lib/python3/dist-packages/selenium"),
       "chromium, chromium-driver and python3-selenium")
+offer("speedscope", os.path.exists(f"{source}/test/support/npm/node_modules/speedscope"),
+      "speedscope (npm ci, in test/support/npm)")
+offer("mpi", shutil.which("mpicc") and shutil.which("mpirun"), "openmpi-bin and libopenmpi-dev")
 offer("duktape", os.path.exists("/usr/share/duktape/duktape.c"), "duktape-dev")
 offer("googletest", os.path.exists("/usr/src/googletest"), "googletest")
 offer("csmith", shutil.which("csmith") and os.path.exists("/usr/include/csmith"),

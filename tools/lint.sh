@@ -39,7 +39,8 @@ tidy() {
     "clang-tidy-$LINT_CLANG_VERSION" --quiet {} "$@" -D_GNU_SOURCE -Iinclude -Iruntime -Iplugin -Itools/prof -DPROF_VERSION='""' \
     -Itest/support -isystem test/plugin/Inputs/system -isystem "$cuda/include" \
     -DCUDA_MAJOR_VERSION='"0"' -DBUILT_WITH_TOOLKIT='""' \
-    -isystem /usr/share/duktape -isystem "/usr/lib/llvm-$LINT_CLANG_VERSION/include" 2>&1 |
+    -isystem /usr/share/duktape -isystem "$(mpicc --showme:incdirs | cut -d' ' -f1)" \
+    -isystem "/usr/lib/llvm-$LINT_CLANG_VERSION/include" 2>&1 |
     sed '/warnings\? generated/d'
 }
 

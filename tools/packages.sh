@@ -63,7 +63,7 @@ install_for_building() {
 install_for_testing() {
   install_for_building
   local version packages=(python3 libcmocka-dev duktape-dev googletest csmith libcsmith-dev
-    libdevel-nytprof-perl jq pocl-opencl-icd ocl-icd-opencl-dev)
+    libdevel-nytprof-perl jq pocl-opencl-icd ocl-icd-opencl-dev openmpi-bin libopenmpi-dev)
   for version in $(installed_clang_versions); do
     packages+=({libclang,llvm,libclang-rt}-"$version"-dev "llvm-$version-tools"
       {lld,clang-tools}-"$version")
@@ -72,12 +72,13 @@ install_for_testing() {
   if grep -qx ID=debian /etc/os-release; then packages+=(chromium chromium-driver python3-selenium); fi
   # Only one version of OpenMP can be installed, and it serves every Clang.
   compgen -G '/usr/lib/llvm-*/lib/libomp.so' >/dev/null || packages+=(libomp-dev)
+  command -v npm >/dev/null || packages+=(nodejs npm)
   install_missing "${packages[@]}"
+  [[ -d test/support/npm/node_modules ]] || npm ci --silent --no-audit --no-fund --prefix test/support/npm
 }
 
 install_for_linting() {
   install_for_testing
   install_missing clang{,-format,-tidy}-$LINT_CLANG_VERSION {libclang,llvm}-$LINT_CLANG_VERSION-dev \
     shellcheck flake8 mypy git
-  command -v npm >/dev/null || install_missing nodejs npm
 }

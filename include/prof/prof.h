@@ -22,6 +22,9 @@ typedef uint64_t prof_span;
 /* Returns when the device has finished all the work queued so far. */
 typedef void (*prof_sync_callback)(void *context);
 
+/* `step` is the number of steps made so far. */
+typedef void (*prof_cycle_callback)(uint64_t step, void *context);
+
 enum prof_memory { PROF_MEMORY_HOST, PROF_MEMORY_DEVICE };
 
 /* Over a label's calls. All are 0 where nothing was measured. */
@@ -46,6 +49,13 @@ void prof_disable(void);
 
 /* Forgets all that was recorded, and the ranges that are open. */
 void prof_reset(void);
+
+/* Ends a step of the program's main loop. It moves PROF_SCHEDULE on, and shows in a trace. */
+void prof_step(void);
+
+/* Has `callback` called at the end of each of the schedule's cycles, on the thread that made the
+ * step, while the cycle's figures can still be read. NULL removes it. */
+void prof_set_cycle_callback(prof_cycle_callback callback, void *context);
 
 /* Markers whose label is made at run time. The label is copied. */
 void prof_begin(const char *label);
@@ -106,6 +116,9 @@ static inline int prof_detail_no_stats(struct prof_stats *stats) {
 #define prof_enable() ((void)0)
 #define prof_disable() ((void)0)
 #define prof_reset() ((void)0)
+#define prof_step() ((void)0)
+#define prof_set_cycle_callback(callback, context)                                                 \
+  (PROF_DETAIL_IGNORE(callback), PROF_DETAIL_IGNORE(context))
 #define prof_begin(label) PROF_DETAIL_IGNORE(label)
 #define prof_end(label) PROF_DETAIL_IGNORE(label)
 #define prof_span_begin(label) (PROF_DETAIL_IGNORE(label), (prof_span)prof_detail_result(0))

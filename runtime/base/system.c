@@ -2,12 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <linux/futex.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "base/text.h"
 
 enum {
   MAP_ACCESS = PROT_READ | PROT_WRITE,
@@ -74,6 +79,28 @@ void system_nap(unsigned attempt) {
     syscall(SYS_sched_yield);
   else
     syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = SYSTEM_NAP_US * 1000L}, NULL);
+}
+
+void system_sleep_on(_Atomic uint32_t *word, uint32_t seen, uint64_t most_ns) {
+  struct timespec most = {(time_t)(most_ns / NS_PER_SECOND), (long)(most_ns % NS_PER_SECOND)};
+  syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, seen, &most);
+}
+
+void system_wake(_Atomic uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX); }
+
+uint64_t system_time_ns(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+bool system_thread_name(pid_t thread_id, char name[THREAD_NAME_SIZE]) {
+  char path[64] = "/proc/self/task/", line[THREAD_NAME_SIZE] = "";
+  strncat(path, spell_decimal((uint64_t)thread_id, 0, "/comm").text, sizeof(struct spelling));
+  if (!system_read_file(path, line, sizeof line)) return false;
+  line[strcspn(line, "\n")] = '\0';
+  memcpy(name, line, sizeof line);
+  return true;
 }
 
 void system_block_signals(sigset_t *previous) {

@@ -27,6 +27,17 @@ long system_write(int descriptor, const char *bytes, size_t size);
 enum { SYSTEM_NAP_US = 100, SYSTEM_NAPS_PER_SECOND = 1000000 / SYSTEM_NAP_US };
 void system_nap(unsigned attempt);
 
+/* Sleeps while `*word` equals `seen`, until system_wake or for so long. It may return early. */
+void system_sleep_on(_Atomic uint32_t *word, uint32_t seen, uint64_t most_ns);
+void system_wake(_Atomic uint32_t *word);
+
+enum { NS_PER_MS = 1000000, NS_PER_SECOND = 1000000000 };
+uint64_t system_time_ns(clockid_t clock);
+
+/* False, with `name` left alone, if the thread has finished. */
+enum { THREAD_NAME_SIZE = 16 };
+bool system_thread_name(pid_t thread_id, char name[THREAD_NAME_SIZE]);
+
 /* Blocks every signal but those that a fault raises, which would kill without a report. */
 void system_block_signals(sigset_t *previous);
 void system_restore_signals(const sigset_t *previous);

@@ -10,8 +10,10 @@
 /* A pipe takes this much in one piece, so short reports of several processes do not interleave. */
 enum { TEXT_BUFFER_SIZE = 4096 };
 
+typedef void (*text_delivery)(void *destination, const char *bytes, size_t size);
+
 struct text {
-  void (*deliver)(void *destination, const char *bytes, size_t size);
+  text_delivery deliver;
   void *destination;
   size_t used;
   char buffer[TEXT_BUFFER_SIZE];

@@ -23,8 +23,7 @@ static void deliver(void *destination, const char *bytes, size_t size) {
   }
 }
 
-/* Returns 0, or why the last folder that could not be made was not. */
-static int make_folders(char *path) {
+int whole_file_make_folders(char *path) {
   int error = 0;
   for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
     *slash = '\0';
@@ -63,11 +62,28 @@ static int open_temporary(struct whole_file *file) {
   memcpy(file->temporary, file->path, size);
   memcpy(file->temporary + size, name, sizeof name);
   memcpy(file->temporary + size + strlen(name), number.text, sizeof number.text);
-  int folder_error = make_folders(file->path);
+  int folder_error = whole_file_make_folders(file->path);
   unlink(file->temporary);
   file->descriptor = open_for_writing(file->temporary, O_CREAT | O_EXCL);
   if (file->descriptor >= 0) return 0;
   return errno == ENOENT && folder_error ? folder_error : errno;
+}
+
+/* The descriptor, of standard output or error, that the path leads to; or -1. A rename over its
+ * file would destroy what else has been, and will be, written there. */
+static int stream_at(const char *path) {
+  static const char *const streams[] = {[1] = "/proc/self/fd/1", [2] = "/proc/self/fd/2"};
+  struct stat file, stream;
+  for (int descriptor = 1; descriptor <= 2 && stat(path, &file) == 0; descriptor++)
+    if (stat(streams[descriptor], &stream) == 0 && stream.st_dev == file.st_dev &&
+        stream.st_ino == file.st_ino)
+      return descriptor;
+  return -1;
+}
+
+bool whole_file_is_stream(const char *path) {
+  struct stat existing;
+  return stat(path, &existing) == 0 && (!S_ISREG(existing.st_mode) || stream_at(path) >= 0);
 }
 
 void whole_file_open(struct whole_file *file, const char *path) {
@@ -79,8 +95,9 @@ void whole_file_open(struct whole_file *file, const char *path) {
   strncat(file->path, path, PATH_MAX - 1);
   if (!*path || strlen(path) >= PATH_MAX) {
     file->error = *path ? ENAMETOOLONG : ENOENT;
-  } else if (exists && !S_ISREG(existing.st_mode)) {
-    file->descriptor = open_for_writing(path, 0);
+  } else if (whole_file_is_stream(path)) {
+    int stream = stream_at(path);
+    file->descriptor = stream >= 0 ? fcntl(stream, F_DUPFD_CLOEXEC, 0) : open_for_writing(path, 0);
     file->error = file->descriptor < 0 ? errno : 0;
   } else {
     file->error = open_temporary(file);

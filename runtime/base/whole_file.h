@@ -9,8 +9,14 @@
 struct whole_file {
   struct text text; /* write to this */
   int descriptor, error;
-  char path[PATH_MAX], temporary[PATH_MAX]; /* the second is empty for a device or a pipe */
+  char path[PATH_MAX], temporary[PATH_MAX]; /* the second is empty for a stream */
 };
+
+/* A device, a pipe, or where standard output or error goes: it is written to, never replaced. */
+bool whole_file_is_stream(const char *path);
+
+/* Those before the last slash. Returns 0, or why the first that could not be made was not. */
+int whole_file_make_folders(char *path);
 
 /* Makes the missing folders. A failure shows at whole_file_close. */
 void whole_file_open(struct whole_file *file, const char *path);

@@ -7,7 +7,9 @@
 #include "process/options.h"
 #include "process/standard_error.h"
 #include "record/boundary.h"
+#include "record/clock.h"
 #include "record/peaks.h"
+#include "trace/trace.h"
 
 struct kernel {
   const char *name;
@@ -36,6 +38,19 @@ static void add_kernel_time(struct kernel *kernel, uint64_t duration) {
   if (is_first || duration > LOAD_RELAXED(kernel->max_ns)) STORE_RELAXED(kernel->max_ns, duration);
 }
 
+/* One offset between the two clocks serves the whole run, so that a stream's work stays in order.
+ */
+static void add_to_trace(const struct device_activity *activity) {
+  static uint64_t origin_ns;
+  if (!origin_ns) origin_ns = module->now_ns() - clock_ns_since_start(clock_rate(), clock_now());
+  const char *name = activity->kernel         ? activity->kernel->name
+                     : activity->copied_bytes ? "(copy)"
+                                              : "(fill)";
+  trace_device_work(name, activity->device, activity->stream,
+                    max_u64(activity->start_ns, origin_ns) - origin_ns,
+                    max_u64(activity->end_ns, origin_ns) - origin_ns);
+}
+
 static void add(const struct device_activity *activity) {
   const struct work_origin *origin = &activity->origin;
   if (!work_is_recorded(origin)) return;
@@ -50,6 +65,7 @@ static void add(const struct device_activity *activity) {
   }
   work_add_busy_time(origin, activity->device, activity->start_ns, activity->end_ns);
   if (activity->kernel) add_kernel_time(activity->kernel, activity->end_ns - activity->start_ns);
+  if (module && trace_is_on()) add_to_trace(activity);
 }
 
 static void lost(uint64_t records) {

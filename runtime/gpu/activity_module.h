@@ -9,7 +9,7 @@ struct device_activity {
   struct work_origin origin;
   struct kernel *kernel; /* NULL unless it is one */
   uint64_t copied_bytes;
-  uint32_t device;
+  uint32_t device, stream;
   uint64_t start_ns, end_ns; /* 0 where not known */
 };
 
@@ -36,6 +36,8 @@ struct activity_module {
   bool (*awaits_records)(void);
   /* In a forked child, where CUPTI's threads are gone. */
   void (*stop)(void);
+  /* On the clock of the records. */
+  uint64_t (*now_ns)(void);
 };
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/system.h"
+#include "base/callback.h"
 #include "gpu/capture.h"
 #include "gpu/cuda_driver.h"
 #include "process/options.h"
@@ -11,12 +11,7 @@
 
 static atomic_bool cuda_is_off_limits, cuda_was_initialised_at_fork;
 
-/* The version is odd while the pair changes. */
-static struct {
-  _Atomic uint64_t version;
-  void (*_Atomic function)(void *context);
-  void *_Atomic context;
-} custom;
+static struct shared_callback custom;
 
 static _Atomic enum profiler_request {
   PROFILER_AS_IT_IS,
@@ -97,16 +92,8 @@ void sync_switch_profiler(struct sync_thread *thread) {
 }
 
 static void wait_for_custom_device(void) {
-  for (unsigned attempt = 0;; attempt++) {
-    uint64_t version = atomic_load(&custom.version);
-    void (*function)(void *context) = atomic_load(&custom.function);
-    void *context = atomic_load(&custom.context);
-    if (version % 2 == 0 && version == atomic_load(&custom.version)) {
-      if (function) function(context);
-      return;
-    }
-    system_nap(attempt);
-  }
+  struct callback callback = callback_read(&custom);
+  if (callback.function) ((void (*)(void *))callback.function)(callback.context);
 }
 
 void sync_wait(struct sync_thread *thread) {
@@ -134,16 +121,13 @@ void sync_reset(void) {
   STORE_RELAXED(skipped_in_host_function, 0);
 }
 
+static void follow_callback_in_mode(struct callback callback) {
+  control_set_mode(MODE_CUSTOM_SYNC, callback.function && options.sync != SYNC_NONE);
+}
+
 void sync_set_callback(void (*callback)(void *context), void *context) {
-  sigset_t signals;
-  system_block_signals(&signals);
-  for (unsigned attempt = 0; atomic_fetch_or(&custom.version, 1) % 2; attempt++)
-    system_nap(attempt);
-  atomic_store(&custom.function, callback);
-  atomic_store(&custom.context, context);
-  control_set_mode(MODE_CUSTOM_SYNC, callback && options.sync != SYNC_NONE);
-  atomic_fetch_add(&custom.version, 1);
-  system_restore_signals(&signals);
+  callback_write(&custom, (struct callback){(void (*)(void))callback, context},
+                 follow_callback_in_mode);
 }
 
 void sync_before_fork(void) {
@@ -156,6 +140,6 @@ void sync_before_fork(void) {
 void sync_after_fork_in_child(void) {
   capture_forget_all();
   if (LOAD_RELAXED(cuda_was_initialised_at_fork)) sync_stop();
-  STORE_RELAXED(custom.version, 0);
+  callback_unlock(&custom);
   sync_set_callback(NULL, NULL);
 }

@@ -6,6 +6,7 @@
 #include "gpu/sync.h"
 #include "process/lifecycle.h"
 #include "process/publish.h"
+#include "process/schedule.h"
 #include "process/standard_error.h"
 #include "record/boundary.h"
 #include "record/calls.h"
@@ -30,14 +31,22 @@ static struct label *recorded_label(const char *text, const char *file, uint32_t
 static void switch_recording(bool is_on) {
   lifecycle_start();
   control_switch(SWITCH_BY_PROGRAM, is_on);
-  int saved_errno = errno;
-  if (sync_request_profiler(is_on)) boundary_close(boundary_open(STACK_POSITION(), NO_WAIT));
-  errno = saved_errno;
+  boundary_switch_gpu_profiler();
 }
 
 EXPORTED void prof_enable(void) { switch_recording(true); }
 EXPORTED void prof_disable(void) { switch_recording(false); }
 EXPORTED void prof_reset(void) { lifecycle_reset(); }
+
+EXPORTED void prof_step(void) {
+  lifecycle_start();
+  schedule_step();
+}
+
+EXPORTED void prof_set_cycle_callback(prof_cycle_callback callback, void *context) {
+  lifecycle_start();
+  schedule_set_callback(callback, context);
+}
 
 EXPORTED void prof_begin(const char *label) {
   if (is_usable(label, "prof_begin")) markers_begin_text(label);
@@ -48,7 +57,7 @@ EXPORTED void prof_end(const char *label) {
 }
 
 EXPORTED prof_span prof_span_begin(const char *label) {
-  if (!is_usable(label, "prof_span_begin") || !control_is_recording()) return 0;
+  if (!is_usable(label, "prof_span_begin") || !control_gate_is_open()) return 0;
   return tasks_begin(recorded_label(label, NULL, 0), TASK_SPAN, 0);
 }
 
@@ -56,7 +65,7 @@ EXPORTED void prof_span_end(prof_span span) { tasks_end(span); }
 
 EXPORTED uint64_t prof_detail_scope_begin(const char *label, const char *file, int line,
                                           const void *frame_pointer) {
-  if (!is_usable(label, "PROF_SCOPE") || !control_is_recording()) return 0;
+  if (!is_usable(label, "PROF_SCOPE") || !control_gate_is_open()) return 0;
   /* The return address, by which the plugin knows a frame, lies just above the frame pointer. */
   struct opening opening = {.kind = RANGE_CALL,
                             .frame = (uintptr_t)frame_pointer + sizeof(void *),

@@ -10,6 +10,7 @@ enum { SECONDS_PER_DAY = 86400 };
 
 static struct word extension_of(struct word name) {
   const char *dot = memrchr(name.start, '.', name.size), *end = name.start + name.size;
+  if (dot && memchr(dot, '/', (size_t)(end - dot))) dot = NULL;
   return dot ? (struct word){dot, (size_t)(end - dot)} : (struct word){end, 0};
 }
 
@@ -60,7 +61,7 @@ static void add_time(struct builder *builder, uint64_t seconds) {
           1);
 }
 
-static bool add_field(struct builder *builder, char letter) {
+static bool add_field(struct builder *builder, char letter, uint64_t step) {
   if (letter == 'p')
     add(builder, spell_integer(this_run.pid).text);
   else if (letter == 'r')
@@ -69,8 +70,10 @@ static bool add_field(struct builder *builder, char letter) {
     add(builder, this_run.host ? this_run.host : "unknown");
   else if (letter == 't')
     add_time(builder, this_run.start_time);
-  else if (letter == 's' || letter == '%')
-    add(builder, letter == 's' ? "0" : "%");
+  else if (letter == 's')
+    add(builder, spell_integer(step).text);
+  else if (letter == '%')
+    add(builder, "%");
   else
     return false;
   return true;
@@ -82,7 +85,13 @@ static bool has_field(struct word name, char letter) {
   return false;
 }
 
-bool file_path(struct word name, const char *tag, char path[PATH_MAX]) {
+static void add_suffix(struct builder *builder, char letter, uint64_t step) {
+  add(builder, (const char[]){'.', letter, '\0'});
+  add_field(builder, letter, step);
+}
+
+bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]) {
+  struct word name = file.pattern;
   struct builder builder = {path, PATH_MAX};
   struct word extension = extension_of(name);
   if (name.start[0] != '/' && *run_folder()) {
@@ -90,19 +99,15 @@ bool file_path(struct word name, const char *tag, char path[PATH_MAX]) {
     add(&builder, "/");
   }
   for (const char *next = name.start; next < extension.start; next++) {
-    if (*next == '%' && add_field(&builder, next[1]))
+    if (*next == '%' && add_field(&builder, next[1], file.step))
       next++;
     else
       add_bytes(&builder, next, 1);
   }
-  if (this_run.rank && !has_field(name, 'r') && !has_field(name, 'p')) {
-    add(&builder, ".r");
-    add_field(&builder, 'r');
-  }
-  if (this_run.is_forked && !has_field(name, 'p')) {
-    add(&builder, ".p");
-    add_field(&builder, 'p');
-  }
+  bool tells_ranks_apart = has_field(name, 'r') || (has_field(name, 'p') && has_field(name, 'h'));
+  if (this_run.has_peers && !tells_ranks_apart) add_suffix(&builder, 'r', 0);
+  if (this_run.is_forked && !has_field(name, 'p')) add_suffix(&builder, 'p', 0);
+  if (file.is_one_of_cycles && !has_field(name, 's')) add_suffix(&builder, 's', file.step);
   add(&builder, tag);
   add_bytes(&builder, extension.start, extension.size);
   return builder.room;

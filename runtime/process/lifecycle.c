@@ -10,15 +10,20 @@
 #include "gpu/libraries.h"
 #include "gpu/nvtx.h"
 #include "gpu/sync.h"
+#include "process/background.h"
 #include "process/final_report.h"
+#include "process/flush.h"
 #include "process/options.h"
+#include "process/publish.h"
 #include "process/run.h"
+#include "process/schedule.h"
 #include "process/signals.h"
 #include "process/standard_error.h"
 #include "record/clock.h"
 #include "record/control.h"
 #include "record/threads.h"
 #include "record/work.h"
+#include "trace/trace.h"
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): libc's, and declared in no C header */
 int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
@@ -46,6 +51,11 @@ static void begin_child(void) {
   sync_after_fork_in_child();
   final_report_begin_child();
   run_begin_child();
+  publish_begin_child();
+  background_forget_all();
+  trace_start();
+  schedule_begin_child();
+  flush_start();
   errno = saved_errno;
 }
 
@@ -59,13 +69,17 @@ void lifecycle_start(void) {
   if (options.enable != SWITCH_UNSET)
     control_switch(SWITCH_BY_ENVIRONMENT, options.enable == SWITCH_ON);
   run_start();
+  if (!run_is_chosen()) control_hold(HOLD_BY_RANK, true);
   clock_start();
   control_set_mode(MODE_SLOW_CLOCK, !clock_is_counter);
   threads_start();
   libraries_start();
-  activity_start();
+  trace_start();
+  schedule_start();
+  if (run_is_chosen()) activity_start();
   nvtx_start();
   sync_start();
+  flush_start();
   pthread_atfork(before_fork, NULL, begin_child);
   at_quick_exit(final_report_on_quick_exit);
   errno = saved_errno;

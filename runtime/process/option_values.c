@@ -86,3 +86,36 @@ bool word_to_number(struct word word, uint64_t *number) {
   *number = value;
   return word.size > 0;
 }
+
+bool word_split(struct word word, char separator, struct word *before, struct word *after) {
+  const char *middle = memchr(word.start, separator, word.size);
+  if (!middle) return false;
+  *before = trim(word.start, (size_t)(middle - word.start));
+  *after = trim(middle + 1, (size_t)(word.start + word.size - middle - 1));
+  return true;
+}
+
+bool word_to_switch(struct word word, bool *is_on) {
+  static const char *const names[] = {"0", "1", "off", "on", "false", "true", "no", "yes"};
+  int index = word_find(word, names, LENGTH_OF(names));
+  if (index >= 0) *is_on = index % 2;
+  return index >= 0;
+}
+
+bool word_to_nanoseconds(struct word word, uint64_t *nanoseconds) {
+  enum { DECIMALS = 9 };
+  struct word whole = word, decimals = {0};
+  uint64_t value = 0;
+  word_split(word, '.', &whole, &decimals);
+  if ((whole.size || !decimals.size) && !word_to_number(whole, &value)) return false;
+  for (size_t i = 0; i < max_u64(DECIMALS, decimals.size); i++) {
+    uint64_t digit = 0;
+    if (i < decimals.size && !word_to_number((struct word){decimals.start + i, 1}, &digit))
+      return false;
+    if (i < DECIMALS &&
+        (__builtin_mul_overflow(value, 10, &value) || __builtin_add_overflow(value, digit, &value)))
+      return false;
+  }
+  *nanoseconds = value;
+  return true;
+}

@@ -23,6 +23,13 @@ bool word_next_item(struct word *list, struct word *item);
 /* A bit for each of `names` that a list holds, or none for "none". False leaves `*set` alone. */
 bool word_to_set(struct word list, const char *const *names, size_t count, unsigned *set);
 
+/* The trimmed parts on both sides of the first `separator`. False if there is none. */
+bool word_split(struct word word, char separator, struct word *before, struct word *after);
+
 bool word_to_number(struct word word, uint64_t *number);
+bool word_to_switch(struct word word, bool *is_on);
+
+/* From seconds, such as 30 or 0.25. */
+bool word_to_nanoseconds(struct word word, uint64_t *nanoseconds);
 
 #endif

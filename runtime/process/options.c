@@ -4,12 +4,16 @@
 
 #include "base/memory.h"
 #include "process/file_names.h"
+#include "process/launcher.h"
 #include "process/standard_error.h"
 
 #define PREFIX "PROF_"
 enum { NAME_COLUMN_WIDTH = 17, DEFAULT_COLUMN_WIDTH = 9 };
 
 struct options options;
+
+/* Where a parser can say more than that the value is bad. */
+static const char *mistake;
 
 struct option {
   const char *name;
@@ -31,10 +35,10 @@ static bool parse_sync(struct word value, void *target) {
 }
 
 static bool parse_switch(struct word value, void *target) {
-  static const char *const names[] = {"0", "1", "off", "on", "false", "true", "no", "yes"};
-  int index = word_find(value, names, LENGTH_OF(names));
-  if (index >= 0) *(enum switch_setting *)target = index % 2 ? SWITCH_ON : SWITCH_OFF;
-  return index >= 0;
+  bool is_on;
+  if (!word_to_switch(value, &is_on)) return false;
+  *(enum switch_setting *)target = is_on ? SWITCH_ON : SWITCH_OFF;
+  return true;
 }
 
 static bool parse_reports(struct word value, void *target) {
@@ -42,14 +46,36 @@ static bool parse_reports(struct word value, void *target) {
 }
 
 /* Copied, since some programs overwrite their environment to change what ps shows. */
-static bool parse_output(struct word value, void *target) {
-  struct word names = value, name;
-  while (word_next_item(&names, &name))
-    if (file_format_of(name) == FORMAT_UNKNOWN) return false;
+static bool parse_text(struct word value, void *target) {
   char *copy = memory_permanent(value.size + 1);
   *(struct word *)target =
       (struct word){copy ? memcpy(copy, value.start, value.size) : value.start, value.size};
   return true;
+}
+
+static bool parse_output(struct word value, void *target) {
+  struct word names = value, name;
+  while (word_next_item(&names, &name))
+    if (file_format_of(name) == FORMAT_UNKNOWN) return false;
+  return parse_text(value, target);
+}
+
+static bool parse_trace(struct word value, void *target) {
+  bool is_switch;
+  return !word_to_switch(value, &is_switch) && !memchr(value.start, ',', value.size) &&
+         parse_text(value, target);
+}
+
+static bool parse_ranks(struct word value, void *target) {
+  return launcher_choose(value, 0).is_valid && parse_text(value, target);
+}
+
+static bool parse_flush(struct word value, void *target) {
+  return word_is(value, "never") || word_to_nanoseconds(value, target);
+}
+
+static bool parse_schedule(struct word value, void *target) {
+  return !(mistake = schedule_plan_parse(value, target));
 }
 
 static bool parse_sort(struct word value, void *target) {
@@ -90,6 +116,10 @@ static const struct option table[] = {
      "How many rows to print"},
     {"PROF_OUTPUT", parse_output, &options.output, NULL, "none",
      "a list of names that end in .txt, .json or .csv", "Files to write at exit"},
+    {"PROF_TRACE", parse_trace, &options.trace, NULL, "none", "one file's name, such as trace.json",
+     "A timeline for Perfetto"},
+    {"PROF_FLUSH", parse_flush, &options.flush_ns, NULL, "never", "seconds, such as 30 or 0.5",
+     "How often to rewrite the output files"},
     {"PROF_SIGNALS", parse_switch, &options.signals, "1", "1", SWITCH_VALUES,
      "Report on a fatal signal that the program does not handle"},
     {"PROF_SYNC", parse_sync, &options.sync, "device", "device", "device, all or none",
@@ -100,11 +130,17 @@ static const struct option table[] = {
      "Mirror ranges to NVTX when a tool is attached"},
     {"PROF_HW_METRICS", parse_hw_metrics, &options.hw_metrics, NULL, "off",
      "0, 1 for the defaults, or a list of names", "Hardware metrics, through <prof/hw.h>"},
+    {"PROF_SCHEDULE", parse_schedule, &options.schedule, NULL, "none",
+     "a list such as wait=1,active=3, of skip_first, wait, warmup, active, repeat and accumulate",
+     "Which steps to record"},
+    {"PROF_STEP", parse_text, &options.step, NULL, "none", "a label",
+     "The range whose every end is a step"},
+    {"PROF_RANKS", parse_ranks, &options.ranks, NULL, "0", "all, or a list such as 0,4-7",
+     "Which ranks record"},
 };
 
 /* Whoever sets one of these expects something of it, so it must not pass in silence. */
-static const char *const reserved_names[] = {"PROF_TRACE", "PROF_FLUSH", "PROF_SCHEDULE",
-                                             "PROF_STEP",  "PROF_RANKS", "PROF_TIMING"};
+static const char *const reserved_names[] = {"PROF_TIMING"};
 
 static void print_padded(struct text *out, const char *string, size_t width) {
   text_string(out, string);
@@ -162,9 +198,11 @@ static void read_variable(char **entry) {
 
   for (const struct option *option = table; option < table + LENGTH_OF(table); option++) {
     if (!is_exactly(name, option->name)) continue;
+    mistake = NULL;
     if (!option->parse(value, option->target))
-      warn("%s is not valid, so the default is used; it takes %s", variable, option->valid);
-    else if (option->parse == parse_output)
+      warn("%s is not valid%s%s, so the default is used; it takes %s", variable,
+           mistake ? ", as " : "", mistake ? mistake : "", option->valid);
+    else if (option->parse == parse_output || option->parse == parse_trace)
       file_names_protect_from_children(entry);
     return;
   }

@@ -3,6 +3,7 @@
 #define PROF_PROCESS_OPTIONS_H
 
 #include "process/option_values.h"
+#include "process/schedule_plan.h"
 #include "report/report.h"
 
 enum switch_setting { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON };
@@ -18,6 +19,9 @@ struct options {
   enum sync_scope sync;
   struct report_style report;
   struct word output; /* a list of names */
+  struct word trace, step, ranks;
+  uint64_t flush_ns; /* 0: never */
+  struct schedule_plan schedule;
   struct hw_metrics_option hw_metrics;
 };
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/whole_file.h"
-#include "process/file_names.h"
 #include "process/options.h"
 #include "process/standard_error.h"
 #include "report/files.h"
@@ -13,7 +12,8 @@
 struct saving {
   struct whole_file file;
   char path[PATH_MAX];
-  struct word name;
+  struct file_name name;
+  enum occasion occasion;
   const struct profile *profile;
   struct scratch *scratch;
 };
@@ -34,26 +34,30 @@ static int save_file(struct saving *saving, enum file_format format, enum csv_ta
   const char *tag = format != FORMAT_CSV ? "" : table == CSV_TIMING ? "_timing" : "_memory";
   int error = ENAMETOOLONG;
   if (file_path(saving->name, tag, saving->path)) {
+    /* A flush has no way to the program's streams, and would only repeat itself there. */
+    if (saving->occasion != OUTPUT_ONCE && whole_file_is_stream(saving->path)) return 0;
     whole_file_open(&saving->file, saving->path);
     error = whole_file_close(&saving->file, write_contents(saving, format, table) ? 0 : ENOMEM);
   }
   /* Unlike strerror, strerrordesc_np reads no locale. */
-  if (error)
+  if (error && saving->occasion != OUTPUT_FLUSH_AFTER_FAILURE)
     warn("cannot write %s: %s. Any earlier file is kept; free some space, or name another place",
          saving->path, strerrordesc_np(error));
   return error;
 }
 
-int output_save(struct word name, const struct profile *profile, struct scratch *scratch) {
+int output_save(struct file_name name, const struct profile *profile, enum occasion occasion,
+                struct scratch *scratch) {
   struct saving *saving = scratch_allocate(scratch, 1, sizeof *saving);
   if (!saving) {
     warn("out of memory for an output file; raise the process's memory limit");
     return ENOMEM;
   }
   saving->name = name;
+  saving->occasion = occasion;
   saving->profile = profile;
   saving->scratch = scratch;
-  enum file_format format = file_format_of(name);
+  enum file_format format = file_format_of(name.pattern);
   int error = save_file(saving, format, CSV_TIMING);
   if (!error && format == FORMAT_CSV && profile_tracks_any_memory(profile))
     error = save_file(saving, format, CSV_MEMORY);

@@ -2,10 +2,13 @@
 #ifndef PROF_PROCESS_OUTPUT_H
 #define PROF_PROCESS_OUTPUT_H
 
-#include "process/option_values.h"
+#include "process/file_names.h"
 #include "report/report.h"
 
-/* Returns 0, or an errno value after a warning. */
-int output_save(struct word name, const struct profile *profile, struct scratch *scratch);
+enum occasion { OUTPUT_ONCE, OUTPUT_FLUSH, OUTPUT_FLUSH_AFTER_FAILURE /* which warns no more */ };
+
+/* Returns 0, or an errno value. */
+int output_save(struct file_name name, const struct profile *profile, enum occasion occasion,
+                struct scratch *scratch);
 
 #endif

@@ -5,12 +5,18 @@
 
 #include "gpu/activity.h"
 #include "gpu/sync.h"
-#include "process/file_names.h"
+#include "process/cycle.h"
 #include "process/options.h"
 #include "process/output.h"
 #include "process/run.h"
+#include "process/schedule.h"
 #include "process/standard_error.h"
+#include "process/turn.h"
 #include "record/snapshot.h"
+#include "trace/trace.h"
+
+/* No flush or cycle comes after the final report. */
+static atomic_bool has_ended;
 
 static void warn_of_memory(void) {
   warn("out of memory for the report; raise the process's memory limit");
@@ -18,6 +24,7 @@ static void warn_of_memory(void) {
 
 static bool take(struct profile *profile, enum snapshot_detail detail, struct scratch *scratch) {
   profile->run = this_run;
+  profile->steps = cycle_steps();
   if (detail == SNAPSHOT_WITH_THREADS) profile->run.command = run_command(scratch);
   profile->waits = sync_waits();
   bool is_taken = snapshot_take(profile, detail, scratch) && activity_describe(profile, scratch);
@@ -25,22 +32,72 @@ static bool take(struct profile *profile, enum snapshot_detail detail, struct sc
   return is_taken;
 }
 
-/* The files come first, since a reader of standard error may have stopped reading. */
-void publish_final(const char *signal_name) {
-  struct profile profile = {.moment = signal_name ? PROFILE_AT_SIGNAL : PROFILE_AT_EXIT,
-                            .signal_name = signal_name};
-  struct scratch scratch = {0};
-  struct word names = options.output, name;
-  if ((options.report.parts || names.size) &&
-      take(&profile, names.size ? SNAPSHOT_WITH_THREADS : SNAPSHOT_MERGED, &scratch)) {
-    bool is_idle_child = this_run.is_forked && !profile.range_count;
-    while (!is_idle_child && word_next_item(&names, &name)) output_save(name, &profile, &scratch);
-    if (!report_write(&(struct text){.deliver = standard_error_deliver}, &profile, &options.report,
-                      &scratch))
-      warn_of_memory();
-  }
-  scratch_free(&scratch);
+/* A forked child, or a cycle that has hardly begun, leaves no empty files. */
+static bool deserves_files(const struct profile *profile) {
+  bool has_just_begun = cycle_is_one_of_many() && !profile->steps.count && cycle.first_step;
+  return profile->range_count || !(this_run.is_forked || has_just_begun);
 }
+
+static bool save_outputs(const struct profile *profile, enum occasion occasion,
+                         struct scratch *scratch) {
+  bool is_saved = true;
+  for (struct word names = options.output, name;
+       deserves_files(profile) && word_next_item(&names, &name);)
+    is_saved &= output_save(cycle_file_name(name), profile, occasion, scratch) == 0;
+  return is_saved;
+}
+
+static void print(const struct profile *profile, struct scratch *scratch) {
+  struct turn turn = this_run.has_peers ? turn_take() : NO_TURN;
+  if (!report_write(&(struct text){.deliver = standard_error_deliver}, profile, &options.report,
+                    scratch))
+    warn_of_memory();
+  turn_end(turn);
+}
+
+/* The files come first, since a reader of standard error may have stopped reading. */
+static void publish_whole(struct profile *profile) {
+  struct scratch scratch = {0};
+  trace_end();
+  bool is_taken =
+      (options.report.parts || options.output.size) &&
+      take(profile, options.output.size ? SNAPSHOT_WITH_THREADS : SNAPSHOT_MERGED, &scratch);
+  if (is_taken) save_outputs(profile, OUTPUT_ONCE, &scratch);
+  if (is_taken && options.report.parts) print(profile, &scratch);
+  scratch_free(&scratch);
+  trace_await_file();
+}
+
+void publish_final(const char *signal_name) {
+  cycle_lock();
+  has_ended = true;
+  if (cycle.is_kept && run_is_chosen())
+    publish_whole(&(struct profile){.moment = signal_name ? PROFILE_AT_SIGNAL : PROFILE_AT_EXIT,
+                                    .signal_name = signal_name});
+  cycle_unlock();
+  schedule_explain_silence();
+}
+
+bool publish_to_outputs(enum occasion occasion) {
+  if (!options.output.size || !cycle.is_kept || has_ended) return true;
+  struct profile profile = {0};
+  struct scratch scratch = {0};
+  bool is_saved =
+      take(&profile, SNAPSHOT_WITH_THREADS, &scratch) && save_outputs(&profile, occasion, &scratch);
+  scratch_free(&scratch);
+  return is_saved;
+}
+
+void publish_cycle(void) {
+  if (has_ended || !run_is_chosen()) return;
+  activity_flush();
+  if (options.schedule.accumulate)
+    publish_to_outputs(OUTPUT_ONCE);
+  else
+    publish_whole(&(struct profile){.moment = PROFILE_AT_CYCLE_END});
+}
+
+void publish_begin_child(void) { has_ended = false; }
 
 bool publish_to_program(struct profile *profile, struct scratch *scratch) {
   activity_flush();
@@ -54,11 +111,13 @@ int publish_to_file(const char *name) {
          name ? name : "");
     return EINVAL;
   }
+  if (!run_is_chosen()) return 0;
+  struct file_name file = {word, cycle.step, false};
   struct profile profile = {0};
   struct scratch scratch = {0};
   activity_flush();
   int error = take(&profile, SNAPSHOT_WITH_THREADS, &scratch)
-                  ? output_save(word, &profile, &scratch)
+                  ? output_save(file, &profile, OUTPUT_ONCE, &scratch)
                   : ENOMEM;
   scratch_free(&scratch);
   return error;

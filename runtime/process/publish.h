@@ -5,11 +5,19 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "process/output.h"
 #include "report/profile.h"
 
 /* To the output files and standard error. Safe in a signal handler; `signal_name` is NULL at exit.
  */
 void publish_final(const char *signal_name);
+
+/* These two need the cycle's lock. The second writes the output files alone, and returns false if
+ * that failed. */
+void publish_cycle(void);
+bool publish_to_outputs(enum occasion occasion);
+
+void publish_begin_child(void);
 
 void publish_to_stream(FILE *file, const char *label, size_t iterations);
 

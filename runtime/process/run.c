@@ -1,27 +1,35 @@
 #include "process/run.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/system.h"
-#include "process/option_values.h"
+#include "process/launcher.h"
+#include "process/options.h"
+#include "process/standard_error.h"
 
 struct profile_run this_run;
 static char folder[PATH_MAX];
+static bool is_chosen;
 
-static void find_rank(void) {
-  static const char *const variables[] = {"RANK", "PMI_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK",
-                                          "SLURM_PROCID"};
-  /* RANK is too common a name to trust alone. */
-  for (size_t i = secure_getenv("WORLD_SIZE") ? 0 : 1;
-       !this_run.has_rank && i < LENGTH_OF(variables); i++) {
-    const char *value = secure_getenv(variables[i]);
-    this_run.has_rank = value && word_to_number(word_trimmed(value), &this_run.rank);
-  }
+static void choose_ranks(void) {
+  struct job job = launcher_job();
+  struct word list = options.ranks.size ? options.ranks : word_trimmed("0");
+  struct rank_choice choice = launcher_choose(list, job.rank);
+  this_run.has_rank = job.has_rank;
+  this_run.rank = job.rank;
+  this_run.world_size = job.world_size;
+  this_run.has_peers = job.has_rank && choice.highest > 0 && job.world_size != 1;
+  is_chosen = choice.has_this_rank;
+  if (!is_chosen && !job.has_rank)
+    warn("nothing is recorded, since PROF_RANKS leaves out rank 0, and no launcher gave this "
+         "process another; use one such as mpirun");
+  else if (job.rank == 0 && job.world_size && choice.lowest >= job.world_size)
+    warn("nothing is recorded, since PROF_RANKS names none of this job's ranks, 0 to %lu",
+         job.world_size - 1);
 }
 
 void run_start(void) {
@@ -30,7 +38,7 @@ void run_start(void) {
   if (syscall(SYS_getcwd, folder, sizeof folder) < 0 || folder[0] != '/') folder[0] = '\0';
   this_run.pid = (uint64_t)system_process_id();
   this_run.start_time = (uint64_t)time(NULL);
-  find_rank();
+  choose_ranks();
 }
 
 void run_begin_child(void) {
@@ -38,6 +46,7 @@ void run_begin_child(void) {
   this_run.is_forked = true;
 }
 
+bool run_is_chosen(void) { return is_chosen; }
 const char *run_folder(void) { return folder; }
 
 const char *run_command(struct scratch *scratch) {

@@ -10,6 +10,9 @@ extern HIDDEN struct profile_run this_run;
 void run_start(void);
 void run_begin_child(void);
 
+/* Whether PROF_RANKS has this process record, and write files. */
+bool run_is_chosen(void);
+
 /* The folder that the program started in; empty if that is not known. */
 const char *run_folder(void);
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -23,6 +24,7 @@ static uint64_t original_file;
 static _Atomic uint64_t redirected_file;
 static atomic_int copy = -1;
 static atomic_bool impatient, reader_is_stuck;
+static _Thread_local text_delivery relay INITIAL_EXEC;
 
 static uint64_t file_on(int descriptor) {
   struct stat status;
@@ -74,6 +76,13 @@ bool standard_error_shares_output(void) {
   return output != NO_FILE && output == file_on(find_standard_error());
 }
 
+bool standard_error_is_unread(void) {
+  int descriptor = find_standard_error(), bytes = 0;
+  struct stat status;
+  return descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode) &&
+         ioctl(descriptor, FIONREAD, &bytes) == 0 && bytes > 0;
+}
+
 static bool wait_until_writable(int descriptor) {
   struct pollfd request = {.fd = descriptor, .events = POLLOUT};
   struct timespec patience = {.tv_sec = DYING_PATIENCE_SECONDS};
@@ -101,13 +110,15 @@ void standard_error_deliver(void *unused, const char *bytes, size_t size) {
   }
 }
 
+void standard_error_relay_warnings(text_delivery deliver) { relay = deliver; }
+
 void warn(const char *format, ...) {
   static _Atomic uint64_t warnings;
   uint64_t number = atomic_fetch_add(&warnings, 1);
   if (number > MAX_WARNINGS) return;
 
   int saved_errno = errno;
-  struct text out = {.deliver = standard_error_deliver};
+  struct text out = {.deliver = relay ? relay : standard_error_deliver};
   text_string(&out, "prof: ");
   if (number == MAX_WARNINGS) {
     text_string(&out, "further warnings are not shown; mend those above to see them");

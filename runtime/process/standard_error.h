@@ -21,6 +21,12 @@ void standard_error_stop_waiting(void);
 /* Whether standard output goes to the same place. */
 bool standard_error_shares_output(void);
 
+/* Whether it is a pipe with bytes in it. */
+bool standard_error_is_unread(void);
+
+/* For a thread that does not share the program's descriptors: where its warnings go instead. */
+void standard_error_relay_warnings(text_delivery deliver);
+
 /* A `deliver` function for struct text. */
 void standard_error_deliver(void *unused, const char *bytes, size_t size);
 

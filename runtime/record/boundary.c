@@ -36,14 +36,25 @@ struct boundary boundary_open(uintptr_t stack_position, enum device_wait wait) {
 }
 
 struct boundary boundary_visit(uintptr_t stack_position) {
+  return this_thread ? boundary_attach(stack_position) : (struct boundary){.saved_errno = errno};
+}
+
+struct boundary boundary_attach(uintptr_t stack_position) {
   struct boundary boundary = {.saved_errno = errno};
-  if (this_thread) boundary.recorder = claim_acquire(threads_attach(), stack_position);
+  boundary.recorder = claim_acquire(threads_attach(), stack_position);
   return boundary;
 }
 
 void boundary_close(struct boundary boundary) {
   if (boundary.recorder) claim_release(boundary.recorder);
   errno = boundary.saved_errno;
+}
+
+void boundary_switch_gpu_profiler(void) {
+  int saved_errno = errno;
+  if (sync_request_profiler(control_is_recording()))
+    boundary_close(boundary_open(STACK_POSITION(), NO_WAIT));
+  errno = saved_errno;
 }
 
 void boundary_count_lost_call(void) {

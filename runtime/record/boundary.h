@@ -22,8 +22,14 @@ struct boundary boundary_open(uintptr_t stack_position, enum device_wait wait);
 /* Claims the thread's recorder if it has one, and calls no driver. */
 struct boundary boundary_visit(uintptr_t stack_position);
 
-/* Follows each of the two above. */
+/* Likewise, but makes the recorder if need be. */
+struct boundary boundary_attach(uintptr_t stack_position);
+
+/* Follows each of those above. */
 void boundary_close(struct boundary boundary);
+
+/* Starts or stops the CUDA profiler, after recording has been switched. */
+void boundary_switch_gpu_profiler(void);
 
 /* A call that found no recorder still counts, under (other). */
 void boundary_count_lost_call(void);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "process/schedule.h"
 #include "record/boundary.h"
 #include "record/claim.h"
 #include "record/clock.h"
@@ -19,7 +20,7 @@ static bool recurses(const struct recorder *recorder, const struct label_stats *
   }
 }
 
-uint64_t calls_begin(struct label *label, struct opening opening, uintptr_t stack_position) {
+static uint64_t open_call(struct label *label, struct opening opening, uintptr_t stack_position) {
   struct boundary boundary = boundary_open(stack_position, wait_for_flags(opening.token_flags));
   struct recorder *recorder = boundary.recorder;
   uint64_t token = 0;
@@ -34,6 +35,11 @@ uint64_t calls_begin(struct label *label, struct opening opening, uintptr_t stac
   }
   boundary_close(boundary);
   return token;
+}
+
+uint64_t calls_begin(struct label *label, struct opening opening, uintptr_t stack_position) {
+  uint64_t token = control_is_recording() ? open_call(label, opening, stack_position) : 0;
+  return label->is_step ? token | TOKEN_ENDS_STEP : token;
 }
 
 static NEVER_INLINE uint64_t begin_slowly(struct prof_abi_site *site, uintptr_t frame,
@@ -114,13 +120,18 @@ static void end_on_other_recorder(struct recorder *owner, uint64_t token, uint64
   errno = saved_errno;
 }
 
-static NEVER_INLINE void end_slowly(uint64_t token, uintptr_t stack_position) {
+static void close_call(uint64_t token, uintptr_t stack_position) {
   struct boundary boundary = boundary_open(stack_position, wait_for_flags(token));
   uint64_t now = clock_now();
   if (boundary.recorder) calls_end(boundary.recorder, token, now);
   boundary_close(boundary);
   struct recorder *owner = threads_recorder_of_token(token);
   if (owner && owner != boundary.recorder) end_on_other_recorder(owner, token, now);
+}
+
+static NEVER_INLINE void end_slowly(uint64_t token, uintptr_t stack_position) {
+  if (token != TOKEN_ENDS_STEP) close_call(token & ~(uint64_t)TOKEN_ENDS_STEP, stack_position);
+  if (token & TOKEN_ENDS_STEP) schedule_step();
 }
 
 EXPORTED void prof_abi_end(uint64_t token) {

@@ -5,7 +5,7 @@
 
 #include "record/stack.h"
 
-/* Opens a call on the calling thread. Returns its token, or 0. */
+/* Opens a call on the calling thread, if recording is on. Returns its token, or 0. */
 uint64_t calls_begin(struct label *label, struct opening opening, uintptr_t stack_position);
 
 /* Needs the claim. A token that names no open range of this recorder changes nothing. */

@@ -5,17 +5,13 @@
 
 #include "base/system.h"
 
-enum { NS_PER_SECOND = 1000000000, SHORT_INTERVAL_NS = 100000, READING_ATTEMPTS = 5 };
+enum { SHORT_INTERVAL_NS = 100000, READING_ATTEMPTS = 5 };
 
 bool clock_is_counter;
 static struct clock_rate first_reading;
 static uint64_t short_interval = SHORT_INTERVAL_NS;
 
-static uint64_t monotonic_ns(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
-}
+static uint64_t monotonic_ns(void) { return system_time_ns(CLOCK_MONOTONIC); }
 
 static bool kernel_trusts_counter(void) {
   char source[32];

@@ -3,10 +3,18 @@
 #include "base/system.h"
 #include "record/threads.h"
 
-/* The gate is the open bit, then the source that last set it, then a count of changes. */
-enum { GATE_SOURCE_SHIFT = 1, GATE_SOURCE_MASK = 3, GATE_CHANGE = 8, GATE_NEVER_ZERO = 1 << 30 };
+/* Above the holds come these, and then a count of changes. */
+enum {
+  GATE_SWITCHED_ON = 16,
+  GATE_KEPT_OPEN = 32,
+  GATE_SOURCE_UNIT = 64,
+  GATE_SOURCE = 3 * GATE_SOURCE_UNIT,
+  GATE_CHANGE = 256,
+  GATE_NEVER_ZERO = 1 << 30
+};
 
-_Atomic uint32_t control_gate = GATE_NEVER_ZERO | PROF_ABI_GATE_OPEN;
+_Atomic uint32_t control_gate =
+    GATE_NEVER_ZERO | GATE_SWITCHED_ON | GATE_RECORDING | PROF_ABI_GATE_OPEN;
 _Atomic uint64_t control_mode;
 static _Atomic pid_t pausing_thread, process_id;
 
@@ -17,14 +25,41 @@ void control_set_mode(enum mode_flag flag, bool is_set) {
     atomic_fetch_and(&control_mode, ~(uint64_t)flag);
 }
 
-void control_switch(enum switch_source source, bool is_on) {
-  uint32_t gate = LOAD_RELAXED(control_gate), changed;
-  do {
-    if ((gate >> GATE_SOURCE_SHIFT & GATE_SOURCE_MASK) > source) return;
-    changed = ((gate | (GATE_CHANGE - 1)) + 1) | GATE_NEVER_ZERO | source << GATE_SOURCE_SHIFT |
-              (is_on ? PROF_ABI_GATE_OPEN : 0);
-  } while (!atomic_compare_exchange_weak(&control_gate, &gate, changed));
+static uint32_t with_consequences(uint32_t gate) {
+  gate = ((gate + GATE_CHANGE) | GATE_NEVER_ZERO) & ~(PROF_ABI_GATE_OPEN | GATE_RECORDING);
+  if ((gate & (GATE_SWITCHED_ON | HOLD_BY_RANK | HOLD_BY_SCHEDULE)) == GATE_SWITCHED_ON)
+    gate |= GATE_RECORDING;
+  return gate & (GATE_RECORDING | GATE_KEPT_OPEN) ? gate | PROF_ABI_GATE_OPEN : gate;
 }
+
+/* The fast path does not read the gate. The loop lets the last of several changes win. */
+static void follow_gate_in_mode(void) {
+  for (uint32_t gate = 0; gate != atomic_load(&control_gate);) {
+    gate = atomic_load(&control_gate);
+    if (gate & GATE_KEPT_OPEN) control_set_mode(MODE_IDLE, !(gate & GATE_RECORDING));
+  }
+}
+
+/* Does nothing if a source later than `source` has set the switch. */
+static void change_gate(enum switch_source source, uint32_t mask, uint32_t bits) {
+  uint32_t gate = LOAD_RELAXED(control_gate);
+  do {
+    if ((gate & GATE_SOURCE) / GATE_SOURCE_UNIT > source) return;
+  } while (!atomic_compare_exchange_weak(&control_gate, &gate,
+                                         with_consequences((gate & ~mask) | bits)));
+  follow_gate_in_mode();
+}
+
+void control_switch(enum switch_source source, bool is_on) {
+  change_gate(source, GATE_SOURCE | GATE_SWITCHED_ON,
+              source * GATE_SOURCE_UNIT | (is_on ? GATE_SWITCHED_ON : 0));
+}
+
+void control_hold(enum hold hold, bool is_held) {
+  change_gate(SWITCH_FOR_GOOD, hold, is_held ? hold : 0);
+}
+
+void control_keep_gate_open(void) { change_gate(SWITCH_FOR_GOOD, 0, GATE_KEPT_OPEN); }
 
 void control_reset(void) { atomic_fetch_add(&control_mode, MODE_FLAGS + 1); }
 

@@ -5,6 +5,7 @@
 #include <errno.h>
 
 #include "base/memory.h"
+#include "process/options.h"
 #include "record/limits.h"
 
 struct label other_label = {.text = "(other)"};
@@ -45,6 +46,7 @@ static struct label *new_label(const char *text, uint64_t hash, const char *file
   label->file = copy_text(strings + text_size, file, file_size);
   label->line = line;
   label->hash = hash;
+  label->is_step = options.step.size && word_is(options.step, text);
   label->index = atomic_fetch_add(&label_count, 1);
   return label;
 }
@@ -91,7 +93,7 @@ struct label *label_for_site(struct prof_abi_site *site) {
     limit_reached(LIMIT_MEMORY);
     label = &other_label;
   }
-  __atomic_store_n(&site->resolved, label, __ATOMIC_RELEASE);
+  if (!label->is_step) __atomic_store_n(&site->resolved, label, __ATOMIC_RELEASE);
   return label;
 }
 

@@ -20,6 +20,7 @@ struct label {
   atomic_bool has_recorded_marker; /* so its markers must be followed while recording is off */
   atomic_bool has_unseen_begin;    /* so an end with no begin may be no mistake */
   atomic_bool warned_of_end;
+  bool is_step; /* PROF_STEP names it */
 };
 
 /* Takes whatever is past a limit. */
@@ -31,7 +32,7 @@ struct label *label_for_text(const char *text, const char *file, uint32_t line);
 /* What to use, with a warning, when label_for_text gave NULL for a range that is recorded. */
 struct label *label_for_excess(void);
 
-/* NULL until label_for_site has seen the site. */
+/* NULL until label_for_site has seen the site, and always for a step, which is never fast. */
 ALWAYS_INLINE struct label *label_of_known_site(const struct prof_abi_site *site) {
   return __atomic_load_n(&site->resolved, __ATOMIC_ACQUIRE);
 }

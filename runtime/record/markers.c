@@ -1,5 +1,6 @@
 #include "record/markers.h"
 
+#include "process/schedule.h"
 #include "process/standard_error.h"
 #include "record/boundary.h"
 #include "record/claim.h"
@@ -43,13 +44,14 @@ static void open_marker(struct recorder *recorder, struct label *label) {
  * the gate under which that holds, or 0. */
 static uint32_t gate_if_idle(struct label *label) {
   uint32_t gate = atomic_load(&control_gate);
-  return gate & PROF_ABI_GATE_OPEN || atomic_load(&label->has_recorded_marker) ? 0 : gate;
+  bool is_followed = gate & GATE_RECORDING || label->is_step;
+  return is_followed || atomic_load(&label->has_recorded_marker) ? 0 : gate;
 }
 
 static void begin_marker(struct label *label, uintptr_t stack_position) {
   /* Set before the gate is read again, so that no thread finds the label idle while one is open. */
   if (!LOAD_RELAXED(label->has_recorded_marker)) atomic_store(&label->has_recorded_marker, true);
-  bool is_recorded = atomic_load(&control_gate) & PROF_ABI_GATE_OPEN;
+  bool is_recorded = atomic_load(&control_gate) & GATE_RECORDING;
   struct boundary boundary = boundary_open(stack_position, is_recorded ? WAIT_FOR_DEVICE : NO_WAIT);
   if (!boundary.recorder) {
     STORE_RELAXED(label->has_unseen_begin, true);
@@ -95,6 +97,7 @@ static bool end_marker(struct label *label, uintptr_t stack_position) {
     pairing = boundary.recorder ? pair_end(boundary.recorder, label, waits) : PAIRED;
     boundary_close(boundary);
   }
+  if (pairing == PAIRED && label->is_step) schedule_step();
   return pairing == PAIRED || LOAD_RELAXED(label->has_unseen_begin) || label == &other_label;
 }
 

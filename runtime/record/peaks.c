@@ -5,6 +5,7 @@
 #include "record/control.h"
 #include "record/threads.h"
 #include "record/work.h"
+#include "trace/trace.h"
 
 static _Atomic int64_t levels[MEMORY_KIND_COUNT];
 static atomic_bool is_tracked[MEMORY_KIND_COUNT];
@@ -23,6 +24,7 @@ bool peaks_are_tracked(enum memory_kind kind) { return LOAD_ACQUIRE(is_tracked[k
 void peaks_change_level(enum memory_kind kind, int64_t bytes) {
   peaks_track(kind);
   int64_t level = (int64_t)((uint64_t)atomic_fetch_add(&levels[kind], bytes) + (uint64_t)bytes);
+  trace_memory(kind, level);
   if (bytes <= 0) return;
   for (uint32_t index = 0; index < threads_recorder_count(); index++) {
     struct recorder *recorder = threads_recorder_at(index);

@@ -14,12 +14,13 @@ enum range_kind {
   RANGE_STRETCH, /* a coroutine between a resumption and a suspension: time, but no call */
 };
 
-/* A token names one open range for good: its recorder, a serial number, and a flag. */
-enum { TOKEN_NOSYNC = 1, TOKEN_STEP = 2, TOKEN_RECORDER_SHIFT = 48 };
+/* A token names one open range for good: its recorder, a serial number, and flags. Only the
+ * caller's copy has TOKEN_ENDS_STEP, so that the fast path does not take it. */
+enum { TOKEN_NOSYNC = 1, TOKEN_ENDS_STEP = 2, TOKEN_SERIAL = 4, TOKEN_RECORDER_SHIFT = 48 };
 _Static_assert((int)TOKEN_NOSYNC == (int)PROF_ABI_SITE_NOSYNC, "a site's flag is copied as it is");
 
 /* For a range that there was no room to open. */
-#define TOKEN_EXCESS (UINT64_MAX - TOKEN_NOSYNC)
+#define TOKEN_EXCESS (UINT64_MAX - TOKEN_NOSYNC - TOKEN_ENDS_STEP)
 
 struct open_range {
   struct open_range *below, *above; /* on the stack, or in a queue of suspended ranges */
@@ -40,6 +41,9 @@ struct open_range {
   int64_t start_level[MEMORY_KIND_COUNT], peak[MEMORY_KIND_COUNT];
   struct label_path *path; /* see work.c; NULL until it is needed */
   uint64_t nvtx_id;
+
+  /* Equal to the token if the range does not nest with the others of its thread. */
+  uint64_t overlapping_token;
 
   /* Only while suspended. */
   uint64_t suspended_at, outer_token, caller_token;
@@ -70,6 +74,7 @@ struct recorder {
   uint64_t next_token;
   uintptr_t stack_top, stack_size; /* of the thread's own stack; the size is an estimate */
   size_t open_markers;
+  struct trace_ring *trace; /* NULL without PROF_TRACE */
   struct tree tree;
 
   struct open_range bottom;

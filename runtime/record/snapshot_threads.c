@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/system.h"
-#include "base/text.h"
 
 /* In ticks. */
 struct row {
@@ -84,15 +83,6 @@ void thread_lister_add_range(struct thread_lister *lister, uint32_t label,
                                     duration, duration, duration});
 }
 
-/* A thread that is still running has not left its name. */
-static void read_name(struct thread *thread) {
-  char path[64] = "/proc/self/task/", name[sizeof thread->name];
-  strncat(path, spell_decimal(thread->result.id, 0, "/comm").text, sizeof(struct spelling));
-  if (!system_read_file(path, name, sizeof name)) return;
-  name[strcspn(name, "\n")] = '\0';
-  memcpy(thread->name, name, sizeof name);
-}
-
 bool thread_lister_finish(struct thread_lister *lister, const uint32_t *range_of_label,
                           struct clock_rate rate, struct profile *profile) {
   profile->threads =
@@ -113,7 +103,8 @@ bool thread_lister_finish(struct thread_lister *lister, const uint32_t *range_of
           .mean_ns = clock_mean_ns(rate, row->sum, max_u64(row->timed_count, 1)),
           .min_ns = clock_to_ns(rate, row->min),
           .max_ns = clock_to_ns(rate, row->max)};
-    read_name(thread);
+    /* A thread that is still running has not left its name. */
+    system_thread_name((pid_t)thread->result.id, thread->name);
     profile->threads[profile->thread_count++] = thread->result;
   }
   return true;

@@ -5,6 +5,7 @@
 #include "record/limits.h"
 #include "record/peaks.h"
 #include "record/threads.h"
+#include "trace/events.h"
 
 /* Under more overlapping markers than this, they keep their nodes: moving them all at each end
  * would take quadratic time and memory. */
@@ -36,8 +37,21 @@ static void end_in_nvtx(const struct recorder *recorder, const struct open_range
     nvtx->pop();
 }
 
+/* A range that leaves from under others overlaps them. A timeline draws calls on their thread's
+ * track, so it is the markers that move aside. */
+static void note_overlap(const struct recorder *recorder, struct open_range *range) {
+  if (range == recorder->top || range->overlapping_token == range->token) return;
+  struct open_range *above = recorder->top;
+  for (int count = 0;
+       range->kind != RANGE_MARKER && above != range && count < MOST_RANGES_TO_REHANG;
+       count++, above = above->below)
+    above->overlapping_token = above->token;
+  if (above != range) range->overlapping_token = range->token;
+}
+
 static void announce_leaving(struct recorder *recorder, struct open_range *range) {
   end_in_nvtx(recorder, range);
+  if (recorder->trace) note_overlap(recorder, range);
   if (!tracks_peaks()) return;
   peaks_settle(recorder, range);
   for (struct open_range *above = recorder->top; above != range; above = above->below)
@@ -53,6 +67,11 @@ void stack_add_range(const struct open_range *range, struct tally *tally, uint64
 void stack_store_and_release(struct recorder *recorder, struct tally *tally) {
   series_store(&tally->time, tally->arena);
   claim_release(recorder);
+}
+
+void stack_trace_pop_and_release(struct recorder *recorder, uint64_t now) {
+  trace_range(recorder, recorder->top, max_u64(now, recorder->last_event));
+  stack_pop_untraced_and_release(recorder, now);
 }
 
 void stack_recycle(struct recorder *recorder, struct open_range *range) {
@@ -110,7 +129,7 @@ void stack_unlink(struct recorder *recorder, struct open_range *range) {
 void stack_relink(struct recorder *recorder, struct open_range *range) {
   uint64_t token = range->token;
   stack_recycle(recorder, range);
-  range->token = token;
+  range->token = range->overlapping_token = token;
   range->outer = range->stats->innermost;
   range->stats->innermost = range;
   SIGNAL_FENCE();
@@ -132,6 +151,7 @@ void stack_close(struct recorder *recorder, struct open_range *range, uint64_t n
   struct tally *tally = &range->stats->tally;
   stack_unlink(recorder, range);
   stack_add_range(range, tally, now);
+  trace_range(recorder, range, now);
   if (inner && inner->is_recursive && !range->is_recursive) {
     /* It outlives the outermost call, so the rest of its time belongs in the total. */
     inner->is_recursive = false;

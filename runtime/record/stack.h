@@ -29,7 +29,7 @@ ALWAYS_INLINE uint64_t stack_push(struct recorder *recorder, const struct edge *
   struct open_range *range = recorder->top->above;
   struct label_stats *stats = edge->stats;
   uint64_t token = recorder->next_token | opening.token_flags;
-  recorder->next_token += TOKEN_STEP;
+  recorder->next_token += TOKEN_SERIAL;
   range->token = token;
   range->node = edge->node;
   range->stats = stats;
@@ -78,9 +78,10 @@ ALWAYS_INLINE uint64_t range_add_to_total(const struct open_range *range, struct
 /* The rare part of stack_pop_and_release. */
 void stack_store_and_release(struct recorder *recorder, struct tally *tally);
 
-/* For the fast path: ends the innermost range, a call or a marker, and then the claim. A marker's
- * caller first lowers open_markers. */
-ALWAYS_INLINE void stack_pop_and_release(struct recorder *recorder, uint64_t now) {
+/* The same as stack_pop_and_release, for a recorder with a trace. */
+void stack_trace_pop_and_release(struct recorder *recorder, uint64_t now);
+
+ALWAYS_INLINE void stack_pop_untraced_and_release(struct recorder *recorder, uint64_t now) {
   struct open_range *range = recorder->top;
   struct label_stats *stats = range->stats;
   now = stack_advance(recorder, now);
@@ -93,6 +94,15 @@ ALWAYS_INLINE void stack_pop_and_release(struct recorder *recorder, uint64_t now
     claim_release(recorder);
   else
     stack_store_and_release(recorder, &stats->tally);
+}
+
+/* For the fast path: ends the innermost range, a call or a marker, and then the claim. A marker's
+ * caller first lowers open_markers. */
+ALWAYS_INLINE void stack_pop_and_release(struct recorder *recorder, uint64_t now) {
+  if (UNLIKELY(recorder->trace))
+    stack_trace_pop_and_release(recorder, now);
+  else
+    stack_pop_untraced_and_release(recorder, now);
 }
 
 void stack_start(struct recorder *recorder);

@@ -1,6 +1,7 @@
 #include "record/suspended.h"
 
 #include "record/stack.h"
+#include "trace/events.h"
 
 /* Past these the oldest is given up, so that memory does not grow with the number of jumps. A call
  * left on the thread's own stack is almost surely dead; one on another stack may be a fiber's. */
@@ -67,6 +68,7 @@ void suspended_add_to(const struct open_range *range, struct tally *tally) {
 
 static void give_up(struct recorder *recorder, struct open_range *range) {
   suspended_add_to(range, &range->stats->tally);
+  trace_range(recorder, range, range->suspended_at);
   stack_recycle(recorder, range);
 }
 
@@ -175,7 +177,10 @@ void suspended_resume(struct recorder *recorder, struct open_range *range) {
 void suspended_close(struct recorder *recorder, struct open_range *range, uint64_t now) {
   take_out(recorder, range);
   reconsider_recursion(range);
-  stack_add_range(range, &range->stats->tally, max_u64(now, range->suspended_at));
+  now = max_u64(now, range->suspended_at);
+  stack_add_range(range, &range->stats->tally, now);
+  range->overlapping_token = range->token;
+  trace_range(recorder, range, now);
   stack_recycle(recorder, range);
 }
 

@@ -2,16 +2,21 @@
 #include "record/tasks.h"
 
 #include "gpu/nvtx.h"
+#include "process/schedule.h"
 #include "record/boundary.h"
 #include "record/calls.h"
 #include "record/claim.h"
 #include "record/clock.h"
 #include "record/limits.h"
+#include "trace/events.h"
 
 enum { TASKS_PER_BLOCK = 256 };
 
 /* A handle, and the head of the free list, are a slot's number (from 1) under a count of reuses. */
 #define REUSE (UINT64_C(1) << 32)
+
+/* The epoch of a task that is followed only because its end is a step. */
+#define NEVER_RECORDED UINT64_MAX
 
 struct task {
   _Atomic uint64_t handle; /* 0 while the slot is free */
@@ -115,24 +120,43 @@ static uint64_t stop_running(struct recorder *recorder, struct task *task) {
   return owner && owner != recorder ? task->stretch_token : 0;
 }
 
+static void record_begin(struct recorder *recorder, struct task *task) {
+  struct label_stats *stats = tree_stats(&recorder->tree, task->label);
+  tally_count(&stats->tally);
+  task->label = stats->label;
+  task->epoch = recorder->epoch;
+  task->elapsed = 0;
+  if (nvtx && task->kind == TASK_SPAN) task->nvtx_id = nvtx->begin(task->label->text);
+  start_running(recorder, task, true);
+}
+
+static void record_end(struct recorder *recorder, const struct task *task) {
+  struct tally *tally = &tree_stats(&recorder->tree, task->label)->tally;
+  tally_add_duration(tally, task->elapsed, clock_now());
+  if (task->kind != TASK_SPAN) return;
+  tally->total += task->elapsed;
+  if (recorder->trace)
+    trace_ring_add(recorder->trace,
+                   trace_event_of_span(task->label, task->running_since, task->elapsed));
+}
+
 uint64_t tasks_begin(struct label *label, enum task_kind kind, uint32_t site_flags) {
+  bool is_recorded = control_is_recording();
+  if (!is_recorded && !label->is_step) return 0;
+  if (!is_recorded) site_flags |= PROF_ABI_SITE_NOSYNC;
   struct boundary boundary = boundary_open(STACK_POSITION(), wait_for_flags(site_flags));
   struct recorder *recorder = boundary.recorder;
   struct task *task = recorder ? take_slot() : NULL;
   uint64_t handle = 0;
   if (task) {
-    struct label_stats *stats = tree_stats(&recorder->tree, label);
-    tally_count(&stats->tally);
-    task->label = stats->label;
+    task->label = label;
     task->kind = kind;
-    task->epoch = recorder->epoch;
-    task->elapsed = 0;
+    task->epoch = NEVER_RECORDED;
     STORE_RELAXED(task->flags, site_flags);
-    if (nvtx && kind == TASK_SPAN) task->nvtx_id = nvtx->begin(label->text);
-    start_running(recorder, task, true);
+    if (is_recorded) record_begin(recorder, task);
     handle = task->last_handle += REUSE;
     STORE_RELEASE(task->handle, handle);
-  } else {
+  } else if (is_recorded) {
     boundary_count_lost_call();
   }
   boundary_close(boundary);
@@ -167,18 +191,17 @@ void tasks_end(uint64_t handle) {
   struct boundary boundary = open_boundary_of(task, STACK_POSITION());
   struct recorder *recorder = boundary.recorder;
   uint64_t moved_stretch = 0;
+  bool is_step = false;
   if (recorder && atomic_compare_exchange_strong(&task->handle, &handle, 0)) {
     moved_stretch = stop_running(recorder, task);
-    if (task->epoch == recorder->epoch) {
-      struct tally *tally = &tree_stats(&recorder->tree, task->label)->tally;
-      tally_add_duration(tally, task->elapsed, clock_now());
-      if (task->kind == TASK_SPAN) tally->total += task->elapsed;
-    }
-    if (nvtx && task->kind == TASK_SPAN) nvtx->end(task->nvtx_id);
+    if (task->epoch == recorder->epoch) record_end(recorder, task);
+    if (nvtx && task->kind == TASK_SPAN && task->epoch != NEVER_RECORDED) nvtx->end(task->nvtx_id);
+    is_step = task->label->is_step;
     free_slot(task);
   }
   boundary_close(boundary);
   if (moved_stretch) prof_abi_end(moved_stretch);
+  if (is_step) schedule_step();
 }
 
 void tasks_visit_open(uint64_t now, void (*visit)(struct open_task task, void *context),

@@ -7,7 +7,7 @@
 
 enum task_kind { TASK_SPAN, TASK_COROUTINE };
 
-/* Counts a call, and starts its time. Returns 0 if the task is not recorded. */
+/* Counts a call, and starts its time. Returns 0 if its end does not matter. */
 uint64_t tasks_begin(struct label *label, enum task_kind kind, uint32_t site_flags);
 
 /* A coroutine's time runs only while it does. Repeating either of these changes nothing. */

@@ -13,6 +13,7 @@
 #include "record/limits.h"
 #include "record/stack.h"
 #include "record/suspended.h"
+#include "trace/events.h"
 
 /* The first recorders are never handed on, so that a saved profile can tell their threads apart. */
 enum { KEPT_RECORDERS = 64 };
@@ -20,9 +21,9 @@ enum { WORD_BITS = 64, LARGEST_LIKELY_STACK = 64 << 20 };
 
 _Thread_local struct recorder *this_thread INITIAL_EXEC;
 
-/* Stands in while a recorder is made, in case that calls an instrumented function. It looks
- * claimed, so the fast path never takes it. */
-static struct recorder under_construction = {.claim = 1};
+/* Stands in on the runtime's own threads, and while a recorder is made, in case that calls an
+ * instrumented function. It looks claimed, so the fast path never takes it. */
+static struct recorder no_recorder = {.claim = 1};
 
 /* So that a program with no memory to spare still gets a table. */
 static struct recorder first_recorder;
@@ -43,7 +44,11 @@ struct recorder *threads_recorder_of_token(uint64_t token) {
   return index < MAX_RECORDERS ? threads_recorder_at(index) : NULL;
 }
 
-bool threads_have_company(void) { return threads_recorder_count() > (this_thread ? 1 : 0); }
+bool threads_have_company(void) {
+  return threads_recorder_count() > (this_thread && this_thread != &no_recorder ? 1 : 0);
+}
+
+void threads_ignore_caller(void) { this_thread = &no_recorder; }
 
 static struct recorder *new_recorder(struct recorder *thread) {
   struct recorder *recorder = &first_recorder;
@@ -68,9 +73,10 @@ static struct recorder *new_recorder(struct recorder *thread) {
   recorder->index = index;
   recorder->thread = thread ? thread : recorder;
   recorder->fast_mode = MODE_NEVER_FAST;
-  recorder->next_token = (uint64_t)index << TOKEN_RECORDER_SHIFT | TOKEN_STEP;
+  recorder->next_token = (uint64_t)index << TOKEN_RECORDER_SHIFT | TOKEN_SERIAL;
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
     STORE_RELAXED(recorder->high_water[kind], INT64_MIN);
+  recorder->trace = trace_ring_new();
   tree_start(&recorder->tree, &recorder->arena);
   stack_start(recorder);
   atomic_store(&recorders[index], recorder);
@@ -110,6 +116,8 @@ static void abandon_open_ranges(bool and_markers) {
       stats->unrecorded_markers = 0;
   }
   prctl(PR_GET_NAME, recorder->thread->name);
+  if (recorder->trace && and_markers)
+    trace_ring_add(recorder->trace, trace_event_of_name(recorder));
   claim_release(recorder);
 }
 
@@ -145,11 +153,11 @@ static void describe_thread(struct recorder *thread) {
 }
 
 struct recorder *threads_attach(void) {
-  if (this_thread) return this_thread == &under_construction ? NULL : this_thread;
+  if (this_thread) return this_thread == &no_recorder ? NULL : this_thread;
   sigset_t signals;
   system_block_signals(&signals);
   if (!this_thread) {
-    this_thread = &under_construction;
+    this_thread = &no_recorder;
     struct recorder *thread = adopt_finished();
     if (!thread) thread = new_recorder(NULL);
     if (thread) {
@@ -168,7 +176,7 @@ struct recorder *threads_recorder_for_handler(struct recorder *interrupted) {
   if (!recorder) {
     sigset_t signals;
     system_block_signals(&signals);
-    this_thread = &under_construction;
+    this_thread = &no_recorder;
     recorder = LOAD_RELAXED(interrupted->for_handlers);
     if (!recorder) recorder = new_recorder(interrupted->thread);
     STORE_RELAXED(interrupted->for_handlers, recorder);

@@ -24,6 +24,9 @@ struct recorder *threads_recorder_of_token(uint64_t token);
 /* Whether a thread other than the caller has ever recorded. */
 bool threads_have_company(void);
 
+/* For a thread of the runtime's own, which may reach instrumented code through libc. */
+void threads_ignore_caller(void);
+
 /* In a forked child. */
 void threads_keep_only_caller(void);
 

@@ -79,7 +79,7 @@ static const struct distribution *part_of(const struct profile_range *range, siz
   return (const struct distribution *)((const char *)range + offset);
 }
 
-static void pool_extremes(struct distribution *all, const struct distribution *part) {
+void distribution_add_extremes(struct distribution *all, const struct distribution *part) {
   if (!all->count || part->first_at_ns < all->first_at_ns) {
     all->first = part->first;
     all->first_at_ns = part->first_at_ns;
@@ -101,7 +101,7 @@ static bool pool(const struct profile *profile, size_t offset, struct distributi
   size_t point_count = 0;
   for (const struct profile_range *range = profile->ranges; range < end; range++) {
     if (!range->count || !part_of(range, offset)->count) continue;
-    pool_extremes(all, part_of(range, offset));
+    distribution_add_extremes(all, part_of(range, offset));
     point_count += part_of(range, offset)->point_count;
   }
   if (!all->count) return true;

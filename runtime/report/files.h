@@ -8,6 +8,9 @@
 
 enum { PROFILE_FORMAT_VERSION = 1 };
 
+/* The first event of a trace, which says when and where it began. */
+#define TRACE_HEADER_NAME "prof_run"
+
 /* The names that JSON gives these. */
 extern const char *const work_names[WORK_KIND_COUNT];
 extern const char *const memory_names[MEMORY_KIND_COUNT];

@@ -1,6 +1,7 @@
 /* One item of each list to a line, so that the file suits grep and diff. */
 #include "base/unicode.h"
 #include "report/distribution.h"
+#include "report/figures.h"
 #include "report/files.h"
 
 const char *const work_names[] = {[WORK_KERNELS] = "kernels",
@@ -11,7 +12,8 @@ const char *const work_names[] = {[WORK_KERNELS] = "kernels",
 const char *const memory_names[] = {[MEMORY_DEVICE] = "device", [MEMORY_HOST] = "host"};
 const char *const moment_names[] = {[PROFILE_WHILE_RUNNING] = "running",
                                     [PROFILE_AT_EXIT] = "exit",
-                                    [PROFILE_AT_SIGNAL] = "signal"};
+                                    [PROFILE_AT_SIGNAL] = "signal",
+                                    [PROFILE_AT_CYCLE_END] = "cycle"};
 
 void json_write_string(struct text *out, const char *string) {
   if (!string) {
@@ -77,6 +79,16 @@ static void write_work(struct text *out, const struct profile *profile, const ui
   text_string(out, "}");
 }
 
+static void write_across_ranks(struct text *out, const struct profile_range *range) {
+  const struct across_ranks *ranks = &range->across_ranks;
+  text_format(out, ", \"across_ranks\": {\"count\": %lu", ranks->count);
+  write_number(out, "min_ns", ranks->min_ns);
+  write_number(out, "mean_ns", divide_rounding(range->total_ns, ranks->count));
+  write_number(out, "max_ns", ranks->max_ns);
+  write_number(out, "slowest_rank", ranks->slowest_rank);
+  text_string(out, "}");
+}
+
 static void write_range(struct text *out, const struct profile *profile,
                         const struct profile_range *range) {
   text_string(out, "\"label\": ");
@@ -93,6 +105,7 @@ static void write_range(struct text *out, const struct profile *profile,
   write_number(out, "open_count", range->open_count);
   text_string(out, ", \"counters\": {}");
   write_work(out, profile, range->has_work ? range->work : NULL);
+  if (range->across_ranks.count) write_across_ranks(out, range);
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
     if (!range->peak[kind].count) continue;
     text_format(out, ", \"%s_peak\": {\"count\": %lu", memory_names[kind], range->peak[kind].count);
@@ -152,12 +165,25 @@ static void write_gpu(struct text *out, const struct profile_gpu *gpu) {
   text_string(out, "]}");
 }
 
+static void write_coverage(struct text *out, const struct profile *profile) {
+  if (profile->steps.is_scheduled)
+    text_format(out, ",\n \"steps\": {\"first\": %lu, \"count\": %lu}", profile->steps.first,
+                profile->steps.count);
+  if (!profile->rank_count) return;
+  text_string(out, ",\n \"ranks\": [");
+  for (size_t i = 0; i < profile->rank_count; i++)
+    text_format(out, "%s%lu", i ? ", " : "", profile->ranks[i]);
+  text_string(out, "]");
+}
+
 static void write_run(struct text *out, const struct profile *profile) {
   const struct profile_run *run = &profile->run;
   write_text(out, "command", run->command);
   write_text(out, "host", run->host);
   write_number(out, "pid", run->pid);
   write_if_known(out, "rank", "", run->rank, run->has_rank);
+  write_if_known(out, "world_size", "", run->world_size, run->world_size);
+  write_flag(out, "peers", run->has_peers);
   write_number(out, "start_time", run->start_time);
   write_number(out, "duration_ns", profile->duration_ns);
   write_text(out, "moment", moment_names[profile->moment]);
@@ -178,6 +204,7 @@ static void write_run(struct text *out, const struct profile *profile) {
 void json_write(struct text *out, const struct profile *profile) {
   text_format(out, "{\"format\": \"prof\", \"version\": %d", PROFILE_FORMAT_VERSION);
   write_run(out, profile);
+  write_coverage(out, profile);
   write_gpu(out, &profile->gpu);
   text_string(out, ",\n \"ranges\": [");
   for (size_t i = 0; i < profile->range_count; i++) {

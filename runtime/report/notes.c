@@ -1,6 +1,7 @@
 /* The notes under a report: what its figures alone would hide. */
 #include "report/figures.h"
 #include "report/parts.h"
+#include "report/ranks.h"
 
 enum { MOST_RECURSIVE_NAMES = 8, MOST_UNFINISHED_NAMES = 64 };
 
@@ -48,9 +49,10 @@ static void note_open_ranges(struct notes *notes) {
   if (profile->moment == PROFILE_AT_SIGNAL)
     text_format(begin_note(notes), "the program was ended by %s\n", profile->signal_name);
   if (!count_labels(notes->report, open_calls)) return;
-  text_string(begin_note(notes), profile->moment == PROFILE_WHILE_RUNNING
-                                     ? "still open, and timed until now"
-                                     : "still open when the program ended, and timed until then");
+  text_string(begin_note(notes),
+              profile->moment == PROFILE_WHILE_RUNNING || profile->moment == PROFILE_AT_CYCLE_END
+                  ? "still open, and timed until now"
+                  : "still open when the program ended, and timed until then");
   end_with_labels(notes->report, open_calls, MOST_UNFINISHED_NAMES);
 }
 
@@ -82,6 +84,21 @@ static void note_gaps_in_gpu_figures(struct notes *notes) {
                 "PROF_GPU=1 does not reach a forked child, unless it calls exec\n");
 }
 
+static void note_coverage(struct notes *notes) {
+  const struct profile *profile = notes->report->profile;
+  const struct profile_steps *steps = &profile->steps;
+  if (steps->is_scheduled && steps->count > 1)
+    text_format(begin_note(notes), "the schedule kept %lu steps, from step %lu\n", steps->count,
+                steps->first);
+  else if (steps->is_scheduled)
+    text_format(begin_note(notes), "the schedule kept %sstep %lu\n", steps->count ? "" : "part of ",
+                steps->first);
+  const struct profile_run *run = &profile->run;
+  if (run->has_rank && !run->rank && !run->has_peers && run->world_size != 1)
+    text_string(begin_note(notes), "rank 0 alone recorded; PROF_RANKS=all records every rank\n");
+  if (ranks_missing(profile)) ranks_write_missing(begin_note(notes), profile);
+}
+
 void notes_write(const struct report *report) {
   struct notes notes = {.report = report};
   size_t hidden_rows = report->row_count - report->shown_count;
@@ -99,4 +116,5 @@ void notes_write(const struct report *report) {
   note_open_ranges(&notes);
   note_waits(&notes);
   note_gaps_in_gpu_figures(&notes);
+  note_coverage(&notes);
 }

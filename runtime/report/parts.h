@@ -22,7 +22,8 @@ static inline struct spelling report_duration(const struct report *report, uint6
   return spell_duration_in(nanoseconds, report->style->unit);
 }
 
-/* An empty line, and a title that names the process if it is a forked child. */
+/* An empty line, and a title that names the process if it is a forked child, or one rank of
+ * several. */
 void report_heading(const struct report *report, const char *title);
 
 /* Labels go in ascending order and figures in descending order. */
@@ -39,6 +40,7 @@ void work_figures(const struct report *report, const struct profile_range *range
 void work_write_per_iteration(const struct report *report);
 bool kernels_write(const struct report *report);
 
+void ranks_write(const struct report *report);
 bool statistics_write(const struct report *report);
 bool tree_write(const struct report *report);
 void notes_write(const struct report *report);

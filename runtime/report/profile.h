@@ -32,6 +32,12 @@ struct distribution {
   size_t point_count;
 };
 
+/* A range's Total, over the ranks that have it. */
+struct across_ranks {
+  uint64_t count; /* with 0, the rest mean nothing */
+  uint64_t min_ns, max_ns, slowest_rank;
+};
+
 struct profile_range {
   const char *label;
   const char *file; /* NULL for a label that was made at run time */
@@ -45,6 +51,7 @@ struct profile_range {
   bool has_work;                  /* false for spans: self, work and peaks then mean nothing */
   uint64_t work[WORK_KIND_COUNT]; /* with that of the ranges inside it */
   struct distribution peak[MEMORY_KIND_COUNT]; /* how far memory rose in each call */
+  struct across_ranks across_ranks;
 };
 
 struct profile_thread_row {
@@ -64,7 +71,15 @@ struct profile_thread {
 struct profile_run {
   const char *command, *host; /* may be NULL */
   uint64_t pid, rank, start_time;
+  uint64_t world_size; /* 0: not known */
   bool has_rank, is_forked;
+  bool has_peers; /* PROF_RANKS chose more than rank 0 */
+};
+
+/* The steps that a schedule kept. */
+struct profile_steps {
+  bool is_scheduled;
+  uint64_t first, count; /* of whole steps */
 };
 
 #define PROFILE_NO_PARENT UINT32_MAX
@@ -76,6 +91,7 @@ struct profile_node {
   uint64_t self_ns;
   uint64_t total_ns;              /* its self plus its children's totals */
   uint64_t work[WORK_KIND_COUNT]; /* without its children's */
+  bool is_only_a_path;            /* a filter has kept it for the sake of those under it */
 };
 
 struct profile_kernel {
@@ -103,6 +119,7 @@ enum profile_moment {
   PROFILE_WHILE_RUNNING,
   PROFILE_AT_EXIT,
   PROFILE_AT_SIGNAL,
+  PROFILE_AT_CYCLE_END,
   PROFILE_MOMENT_COUNT
 };
 
@@ -118,6 +135,9 @@ struct profile {
   enum profile_moment moment;
   const char *signal_name; /* with PROFILE_AT_SIGNAL */
   struct profile_run run;
+  struct profile_steps steps;
+  uint64_t *ranks; /* of a merged profile; ascending */
+  size_t rank_count;
   uint64_t duration_ns;
   struct profile_thread *threads; /* only in a profile for a file */
   size_t thread_count;

@@ -78,8 +78,9 @@ static bool select_rows(struct report *report) {
 void report_heading(const struct report *report, const char *title) {
   text_string(report->out, report->style->has_colour ? "\n\033[1m" : "\n");
   text_string(report->out, title);
-  if (report->profile->run.is_forked)
-    text_format(report->out, " (pid %lu)", report->profile->run.pid);
+  const struct profile_run *run = &report->profile->run;
+  if (run->has_peers) text_format(report->out, " (rank %lu)", run->rank);
+  if (run->is_forked) text_format(report->out, " (pid %lu)", run->pid);
   if (report->style->group) text_format(report->out, " of %s", report->style->group);
   text_string(report->out, report->style->has_colour ? ":\033[0m\n" : ":\n");
 }
@@ -94,6 +95,8 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   bool complete = true;
   if (style->iterations && !style->only_label) work_write_per_iteration(&report);
   if (style->parts & 1u << REPORT_TABLE && report.row_count) table_write(&report);
+  if (style->parts & 1u << REPORT_TABLE && report.row_count && profile->rank_count)
+    ranks_write(&report);
   if (style->iterations > 1 && report.row_count) table_write_per_iteration(&report);
   if (style->parts & 1u << REPORT_STATS && report.row_count) complete = statistics_write(&report);
   if (style->parts & 1u << REPORT_TREE) complete &= tree_write(&report);

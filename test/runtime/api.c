@@ -21,6 +21,8 @@ int main(void) {
   }
   prof_span span = prof_span_begin("span");
   prof_span_end(span);
+  prof_set_cycle_callback(NULL, buffer);
+  prof_step();
 
   // CHECK: Label
   // CHECK-NEXT: item 1 2

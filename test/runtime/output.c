@@ -9,7 +9,6 @@
 // KIN: 3 N.json
 // KIN-DAG: 2 run.pN_timing.csv
 // KIN-DAG: 1 run_timing.csv
-// RUN: env PROF_OUTPUT=rank.json PMI_RANK=3 RANK=5 ./app && grep '"rank": 3' rank.r3.json
 //
 // RUN: env PROF_OUTPUT=signal.json %ending ./app signal && grep '"signal": "SIGTERM"' signal.json
 //
@@ -21,6 +20,8 @@
 // CHECK: work 1
 //
 // RUN: ln -s kept.json link.json && env PROF_OUTPUT=link.json ./app && grep '"work"' kept.json
+// RUN: ln -s /dev/stdout out.txt && echo before > log && env PROF_OUTPUT=out.txt ./app >> log
+// RUN: grep before log && grep work log
 // RUN: env PROF_OUTPUT=run.xml ./app 2>&1 | grep 'prof: PROF_OUTPUT=run.xml is not valid.*\.json'
 // RUN: env PROF_OUPUT=run.json ./app 2>&1 | grep 'did you mean PROF_OUTPUT'
 // RUN: ./app save 2>&1 | grep 'prof_save("saved") writes nothing' && grep '"running"' saved.json

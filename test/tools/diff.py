@@ -60,3 +60,12 @@ assert result.returncode == 0 and re.search(r"\+10.0% +-$", result.stdout, re.MU
 result = diff(base, new[:2], "--fail-above", "5")
 assert result.returncode == 2 and "too few runs" in result.stderr, result
 assert diff(base, [{"other": 1}] * 3, "--fail-above", "5").returncode == 2
+
+for change, cause in [({"moment": "signal", "signal": "SIGABRT"}, "by a signal"),
+                      ({"forked": True}, "forked child"), ({"rank": 1}, "different ranks")]:
+    odd = {**json.loads(Path("base0.json").read_text()), **change}
+    Path("odd.json").write_text(json.dumps(odd))
+    result = subprocess.run(["prof", "diff", "--fail-above", "5", "base0.json", "base1.json",
+                             "odd.json", "--", "new0.json", "new1.json", "new2.json"],
+                            capture_output=True, text=True)
+    assert result.returncode == 2 and "odd.json" in result.stderr and cause in result.stderr, result

@@ -42,8 +42,8 @@ assert tree["value"] == outer["value"] + ratio["value"]
 assert abs(outer["value"] - ranges["outer"]["total_ns"]) <= len(LABELS)
 assert json.loads(export("--format", "tree", "--value", "count"))["value"] == 1501 + len(LABELS)
 assert export("--format", "folded", "--value", "p95", "--filter", "=*").split() == [
-    b"outer", str(ranges["outer"]["p95_ns"]).encode(),
     b"outer;=1+1", str(ranges["=1+1"]["p95_ns"]).encode()]
+assert b"twice" not in export("--format", "html", "--filter", "=*").split(b'"ranges"', 1)[1][:9000]
 
 drawn = subprocess.run(["perl", "/usr/share/perl5/Devel/NYTProf/flamegraph.pl", "--minwidth", "0"],
                        input=export("--format", "folded"), capture_output=True, check=True)

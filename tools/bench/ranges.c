@@ -2,6 +2,7 @@
  * runs the floor and then a loop; the result is the median of the rounds' ratios.
  *
  * usage: ranges LOOP      prints the ratio, and the floor in nanoseconds
+ *        ranges burst     the same for one long round, which leaves a trace's writer no pause
  *        ranges memory N  prints the peak memory in KiB after N ranges */
 #include <pthread.h>
 #include <stdint.h>
@@ -90,14 +91,14 @@ static const struct loop {
 
 static pthread_barrier_t together;
 
-static double nanoseconds_each(void (*run)(long ranges)) {
+static double nanoseconds_each(void (*run)(long ranges), long ranges) {
   struct timespec start, end;
   pthread_barrier_wait(&together);
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
-  run(RANGES_PER_ROUND);
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
+  clock_gettime(CLOCK_MONOTONIC, &start);
+  run(ranges);
+  clock_gettime(CLOCK_MONOTONIC, &end);
   return (1e9 * (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec)) /
-         RANGES_PER_ROUND;
+         (double)ranges;
 }
 
 static int compare(const void *a, const void *b) {
@@ -118,8 +119,8 @@ static void *measure(void *argument) {
   struct measurement *result = argument;
   double floors[ROUNDS], ratios[ROUNDS];
   for (int round = 0; round < ROUNDS; round++) {
-    floors[round] = nanoseconds_each(floor_loop);
-    ratios[round] = nanoseconds_each(result->loop->run) / floors[round];
+    floors[round] = nanoseconds_each(floor_loop, RANGES_PER_ROUND);
+    ratios[round] = nanoseconds_each(result->loop->run, RANGES_PER_ROUND) / floors[round];
   }
   result->ratio = median(ratios);
   result->floor = median(floors);
@@ -137,6 +138,14 @@ static int print_cost(const struct loop *loop) {
   return 0;
 }
 
+static int print_burst_cost(void) {
+  enum { RANGES_UNDER_TRACE_CAP = 4000000 };
+  pthread_barrier_init(&together, NULL, 1);
+  double floor = nanoseconds_each(floor_loop, RANGES_UNDER_TRACE_CAP);
+  printf("%f %f\n", nanoseconds_each(flat_loop, RANGES_UNDER_TRACE_CAP) / floor, floor);
+  return 0;
+}
+
 /* Anonymous memory alone: how many pages of the program's files are mapped is up to the kernel. */
 static int print_memory(long ranges) {
   nested_loop(ranges);
@@ -151,8 +160,9 @@ static int print_memory(long ranges) {
 
 int main(int argc, char **argv) {
   if (argc == 3 && strcmp(argv[1], "memory") == 0) return print_memory(strtol(argv[2], NULL, 10));
+  if (argc == 2 && strcmp(argv[1], "burst") == 0) return print_burst_cost();
   for (size_t i = 0; argc == 2 && i < sizeof loops / sizeof *loops; i++)
     if (strcmp(argv[1], loops[i].name) == 0) return print_cost(&loops[i]);
-  fputs("usage: ranges LOOP, or ranges memory N\n", stderr);
+  fputs("usage: ranges LOOP|burst|memory N\n", stderr);
   return 2;
 }

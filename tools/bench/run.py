@@ -1,47 +1,12 @@
 """The benchmark. Use it through tools/dev bench. It exits 1 if a target is missed."""
 
-import os
-import statistics
-import subprocess
 import sys
-import time
-from pathlib import Path
 from typing import Callable, Dict, List, Optional, Sequence, Tuple
 
-HERE = Path(__file__).resolve().parent
-BUILD = HERE.parents[1] / "build"
-PLUGIN = f"-fplugin={BUILD}/lib/libprofrewrite.so"
-RUNTIME = [f"-L{BUILD}/lib", "-lprofrt", f"-Wl,-rpath,{BUILD}/lib"]
+import long_runs
+from common import OUT, PLUGIN, RUNTIME, compile_program, figures, missed, seconds_and_kib, show
+
 SCALING_RUNS = 7
-
-missed: List[str] = []
-
-
-def compile_program(name: str, flags: Sequence[str]) -> str:
-    program = BUILD / "bench" / name
-    program.parent.mkdir(exist_ok=True)
-    subprocess.run(["clang", "-O2", "-pthread", f"-I{BUILD}/include", HERE / f"{name}.c",
-                    "-o", program, *flags], check=True)
-    return str(program)
-
-
-def environment(**options: str) -> Dict[str, str]:
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PROF_")}
-    return {**inherited, "PROF_REPORT": "none", **options}
-
-
-def figures(command: Sequence[str], **options: str) -> List[float]:
-    output = subprocess.run(command, env=environment(**options), check=True, stdout=subprocess.PIPE)
-    return [float(word) for word in output.stdout.split()]
-
-
-def show(name: str, ratio: float, target: Optional[float], detail: str) -> None:
-    verdict = ""
-    if target is not None:
-        verdict = f"at most {target:g}" + ("" if ratio <= target else ", MISSED")
-        if ratio > target:
-            missed.append(name)
-    print(f"  {name:<36}{ratio:>7.2f}  {verdict:<22}{detail}", flush=True)
 
 
 def cost() -> None:
@@ -70,33 +35,27 @@ def memory() -> None:
     show("10^9 ranges over 10^6", many / few, 1, f"{many:.0f} KiB over {few:.0f} KiB")
 
 
-def seconds_and_kib(command: Sequence[str]) -> Tuple[float, float]:
-    runs = []
-    for _ in range(SCALING_RUNS):
-        start = time.perf_counter()
-        result = subprocess.run(["time", "--format=%M", *command], check=True,
-                                stderr=subprocess.PIPE,
-                                env=environment(PROF_REPORT="table,tree", PROF_SORT="total"))
-        runs.append((time.perf_counter() - start, float(result.stderr[-32:].split()[-1])))
-    return statistics.median(run[0] for run in runs), max(run[1] for run in runs)
-
-
 def scaling() -> None:
     print("Ten times the size, with the report: about ten times the cost at most")
     program = compile_program("scaling", RUNTIME)
     for what, count in (("labels", 10000), ("depth", 10000), ("threads", 500)):
-        small, large = (seconds_and_kib([program, what, str(size)]) for size in (count, 10 * count))
+        small, large = (seconds_and_kib([program, what, str(size)], SCALING_RUNS,
+                                        PROF_REPORT="table,tree", PROF_SORT="total")
+                        for size in (count, 10 * count))
         name = f"{10 * count} {what} over {count}"
         show(f"{name}, time", large[0] / small[0], 13, f"{large[0] * 1000:.0f} ms")
         show(f"{name}, memory", large[1] / small[1], 11, f"{large[1] / 1024:.0f} MiB")
 
 
-PARTS: Dict[str, Callable[[], None]] = {"cost": cost, "memory": memory, "scaling": scaling}
+PARTS: Dict[str, Callable[[], None]] = {
+    "cost": cost, "memory": memory, "scaling": scaling, "trace": long_runs.trace,
+    "merge": long_runs.merge}
 
 
 def main(names: Sequence[str]) -> None:
     if not set(names) <= PARTS.keys():
         sys.exit(f"usage: tools/dev bench [{'] ['.join(PARTS)}]")
+    OUT.mkdir(exist_ok=True)
     for name in names or PARTS:
         PARTS[name]()
     if missed:

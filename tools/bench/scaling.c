@@ -1,6 +1,6 @@
 /* Records N labels, N levels or N live threads, and exits, so that the whole run can be measured.
  *
- * usage: scaling labels|depth|threads N */
+ * usage: scaling labels|depth|threads N [CALLS OF EACH LABEL] */
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,13 +35,14 @@ static int run_threads(long count) {
 }
 
 int main(int argc, char **argv) {
-  if (argc != 3) return 2;
+  if (argc < 3) return 2;
   long count = strtol(argv[2], NULL, 10);
   if (strcmp(argv[1], "threads") == 0) return run_threads(count);
   int is_nested = strcmp(argv[1], "depth") == 0;
-  for (long i = 0; i < count; i++) {
-    mark(prof_begin, i);
-    if (!is_nested) mark(prof_end, i);
+  long calls = argc > 3 ? strtol(argv[3], NULL, 10) : 1;
+  for (long i = 0; i < count * calls; i++) {
+    mark(prof_begin, i % count);
+    if (!is_nested) mark(prof_end, i % count);
   }
   while (is_nested && count--) mark(prof_end, count);
   return 0;

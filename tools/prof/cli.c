@@ -18,14 +18,25 @@ static void deliver(void *stream, const char *bytes, size_t size) {
   fwrite(bytes, 1, size, stream);
 }
 
-void fail(const char *format, ...) {
-  struct text out = {.deliver = deliver, .destination = stderr};
-  va_list arguments;
-  va_start(arguments, format);
+PRINTF_LIKE(1, 0) static void say(const char *format, va_list arguments) {
+  struct text out = text_to_stream(stderr);
   text_string(&out, "prof: ");
   text_format_list(&out, format, arguments);
   text_string(&out, "\n");
   text_flush(&out);
+}
+
+void caution(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  say(format, arguments);
+  va_end(arguments);
+}
+
+void fail(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  say(format, arguments);
   va_end(arguments);
   if (output_path) whole_file_close(&output_file, ECANCELED);
   exit(EXIT_TROUBLE);
@@ -41,15 +52,33 @@ void *allocate(size_t count, size_t size) {
   return memory;
 }
 
+char *copy_text(const char *text) {
+  return text ? memcpy(allocate(strlen(text) + 1, 1), text, strlen(text) + 1) : NULL;
+}
+
+char *joined(const char *first, const char *second, const char *third) {
+  char *text = allocate(strlen(first) + strlen(second) + strlen(third) + 1, 1);
+  stpcpy(stpcpy(stpcpy(text, first), second), third);
+  return text;
+}
+
+void *room_for_one_more(void *items, size_t count, size_t size) {
+  if (count & (count - 1)) return items;
+  items = reallocarray(items, max_u64(2 * count, 1), size);
+  require_memory(items);
+  return items;
+}
+
 int next_option(const struct command *command, int argc, char **argv, const char *letters,
                 const struct option *options) {
-  int option = getopt_long(argc, argv, letters, options, NULL);
+  int first = optind, option = getopt_long(argc, argv, letters, options, NULL);
   if (option == 'h') {
     fputs(command->help, stdout);
     exit(EXIT_SUCCESS);
   }
+  bool is_letter = optopt && (optind == first || strncmp(argv[optind - 1], "--", 2) != 0);
   if (option == '?' || option == ':')
-    fail("%s %s; see prof %s --help", argv[optind - 1],
+    fail("%s %s; see prof %s --help", is_letter ? (char[]){'-', (char)optopt, 0} : argv[optind - 1],
          option == ':' ? "needs a value" : "is not an option", command->name);
   return option;
 }
@@ -84,11 +113,15 @@ void load(const char *path, struct profile *profile, struct scratch *scratch) {
   fclose(file);
 }
 
+struct text text_to_stream(FILE *stream) {
+  return (struct text){.deliver = deliver, .destination = stream};
+}
+
 struct text *output_open(const char *path) {
   if (path && strcmp(path, "-") != 0)
     whole_file_open(&output_file, output_path = path);
   else
-    output_file.text = (struct text){.deliver = deliver, .destination = stdout};
+    output_file.text = text_to_stream(stdout);
   return &output_file.text;
 }
 

@@ -4,6 +4,7 @@
 #define PROF_TOOL_CLI_H
 
 #include <getopt.h>
+#include <stdio.h>
 
 #include "base/memory.h"
 #include "base/whole_file.h"
@@ -18,14 +19,23 @@ struct command {
   const char *name, *summary, *help;
   int (*run)(int argc, char **argv);
 };
-extern const struct command run_command, report_command, export_command, diff_command;
+extern const struct command run_command, report_command, export_command, diff_command,
+    merge_command;
 
 /* Prints "prof: ..." in text_format's syntax, and exits with EXIT_TROUBLE. */
 PRINTF_LIKE(1, 2) _Noreturn void fail(const char *format, ...);
 
+/* The same, but goes on. */
+PRINTF_LIKE(1, 2) void caution(const char *format, ...);
+
 /* Zeroed, from `heap`. */
 void *allocate(size_t count, size_t size);
 void require_memory(bool has_enough);
+char *copy_text(const char *text); /* NULL gives NULL */
+char *joined(const char *first, const char *second, const char *third);
+
+/* For an array from malloc that starts NULL, and that has only grown by this function. */
+void *room_for_one_more(void *items, size_t count, size_t size);
 
 /* getopt_long, which also serves --help and fails on a mistake. The options hold {"help", 'h'}. */
 int next_option(const struct command *command, int argc, char **argv, const char *letters,
@@ -40,6 +50,8 @@ const char *only_file(const struct command *command, int argc, char **argv);
 
 /* Reads a profile, or fails. "-" is standard input. */
 void load(const char *path, struct profile *profile, struct scratch *scratch);
+
+struct text text_to_stream(FILE *stream);
 
 /* To standard output for NULL or "-"; else to a file that is replaced whole. */
 struct text *output_open(const char *path);

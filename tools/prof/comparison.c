@@ -16,7 +16,7 @@ static struct change *change_of(struct comparison *comparison, const char *label
   struct change **known = tfind(&(struct change){.label = label}, &comparison->by_label, by_label);
   if (known) return *known;
   struct change *change = allocate(1, sizeof *change);
-  change->label = memcpy(allocate(strlen(label) + 1, 1), label, strlen(label) + 1);
+  change->label = copy_text(label);
   require_memory(tsearch(change, &comparison->by_label, by_label));
   *(comparison->last ? &comparison->last->next : &comparison->first) = change;
   comparison->change_count++;
@@ -30,10 +30,28 @@ static double mean_ns(const struct distribution *time) {
   return fmax(fabs(finer - rounded) <= 1 ? finer : rounded, 1);
 }
 
+/* A crashed run, a child process or another rank among the runs would pass for their noise. */
+static void check_likeness(struct comparison *comparison, enum side side, const char *path,
+                           const struct profile *profile) {
+  struct kind_of_run *first = &comparison->kinds[side];
+  struct kind_of_run kind = {path, profile->moment, profile->run.is_forked, profile->run.rank};
+  if (!first->path) *first = kind;
+  const char *difference =
+      kind.moment != first->moment ? "one ended early, or by a signal; leave it out"
+      : kind.is_forked != first->is_forked
+          ? "one is a forked child's; join a run's files with prof merge"
+      : kind.rank != first->rank ? "they are of different ranks; join a run's files with prof merge"
+                                 : NULL;
+  if (difference)
+    (comparison->has_gate ? fail : caution)("%s and %s are not runs of one kind, since %s",
+                                            first->path, path, difference);
+}
+
 void comparison_add_run(struct comparison *comparison, enum side side, const char *path) {
   struct scratch scratch = {0};
   struct profile profile;
   load(path, &profile, &scratch);
+  check_likeness(comparison, side, path, &profile);
   for (const struct profile_range *range = profile.ranges;
        range < profile.ranges + profile.range_count; range++)
     if (range->count && range->time.count)

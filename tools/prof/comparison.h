@@ -4,6 +4,7 @@
 #define PROF_TOOL_COMPARISON_H
 
 #include "base/text.h"
+#include "report/profile.h"
 #include "welch.h"
 
 enum side { BASE, NEW, SIDE_COUNT };
@@ -30,10 +31,18 @@ struct change {
   struct change *next;
 };
 
+struct kind_of_run {
+  const char *path;
+  enum profile_moment moment;
+  bool is_forked;
+  uint64_t rank;
+};
+
 /* Starts as {0}. */
 struct comparison {
   struct change *first, *last;
   void *by_label;
+  struct kind_of_run kinds[SIDE_COUNT]; /* of each side's first run */
   size_t runs[SIDE_COUNT], change_count, verdict_counts[VERDICT_COUNT];
   bool has_gate;
   double gate_percent;

@@ -15,7 +15,12 @@ static double parse_percent(const char *text) {
 }
 
 static void add_runs(struct comparison *comparison, enum side side, char **paths, int count) {
-  for (int i = 0; i < count; i++) comparison_add_run(comparison, side, paths[i]);
+  for (int i = 0; i < count; i++) {
+    for (int earlier = 0; earlier < i; earlier++)
+      if (strcmp(paths[earlier], paths[i]) == 0)
+        fail("%s is named twice on one side, and is only one run", paths[i]);
+    comparison_add_run(comparison, side, paths[i]);
+  }
 }
 
 static void check_gate(const struct comparison *comparison) {

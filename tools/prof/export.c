@@ -50,8 +50,12 @@ static int run(int argc, char **argv) {
   const char *path = only_file(&export_command, argc, argv);
   struct profile profile;
   load(path, &profile, &heap);
+  if (column == SORT_PEAK && !profile.tracks_memory[MEMORY_DEVICE] &&
+      profile.tracks_memory[MEMORY_HOST])
+    column = SORT_HOST_PEAK;
   check_column(&profile, format, column, path);
   view_apply(&view, &profile);
+  if (format == HTML) view_drop_hidden_ranges(&profile);
 
   struct text *out = output_open(output);
   int kind = flame_work_kind(column);

@@ -20,6 +20,7 @@ int flame_work_kind(enum sort_key column) {
 uint64_t flame_own_value(const struct profile *profile, const struct profile_node *node,
                          enum sort_key column) {
   if (column == SORT_TOTAL || column == SORT_SELF) return node->self_ns;
+  if (node->is_only_a_path) return 0;
   if (column == SORT_COUNT) return node->count;
   int kind = flame_work_kind(column);
   return kind >= 0 ? node->work[kind] : report_figure(&profile->ranges[node->range], column);

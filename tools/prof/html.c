@@ -24,12 +24,9 @@ static bool skip(const char **text, const char *expected) {
 }
 
 void html_write(struct text *out, const struct profile *profile, const char *value) {
-  struct profile without_threads = *profile;
-  without_threads.thread_count = 0;
   for (const char *next = page_template; *next;) {
     if (skip(&next, "@PROFILE@"))
-      json_write(&(struct text){.deliver = deliver_into_script, .destination = out},
-                 &without_threads);
+      json_write(&(struct text){.deliver = deliver_into_script, .destination = out}, profile);
     else if (skip(&next, "@VALUE@"))
       text_string(out, value);
     else

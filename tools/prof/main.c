@@ -5,7 +5,7 @@
 #include "report/files.h"
 
 static const struct command *const commands[] = {&run_command, &report_command, &export_command,
-                                                 &diff_command};
+                                                 &diff_command, &merge_command};
 
 static void print_usage(FILE *out) {
   fputs("usage: prof COMMAND ...\n\n", out);

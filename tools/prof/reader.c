@@ -113,6 +113,10 @@ static void read_range(struct fields *fields, const json_t *object, void *item, 
                             : range->count;
   if (!field_is_present(object, "sum_ns")) range->time.sum = range->time.mean * range->time.count;
   read_work(fields, object, range->work);
+  const json_t *ranks = field_of_type(fields, object, "across_ranks", JSON_OBJECT);
+  range->across_ranks = (struct across_ranks){
+      field_count(fields, ranks, "count"), field_count(fields, ranks, "min_ns"),
+      field_count(fields, ranks, "max_ns"), field_count(fields, ranks, "slowest_rank")};
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
     char key[32];
     snprintf(key, sizeof key, "%s_peak", memory_names[kind]);
@@ -205,19 +209,37 @@ static void read_run(struct fields *fields, const json_t *root, struct profile *
                                       .pid = field_count(fields, root, "pid"),
                                       .rank = field_count(fields, root, "rank"),
                                       .start_time = field_count(fields, root, "start_time"),
+                                      .world_size = field_count(fields, root, "world_size"),
+                                      .has_peers = field_flag(fields, root, "peers"),
                                       .has_rank = field_is_present(root, "rank"),
                                       .is_forked = field_flag(fields, root, "forked")};
   profile->duration_ns = field_count(fields, root, "duration_ns");
   profile->signal_name = field_text(fields, root, "signal");
   const char *moment = field_text(fields, root, "moment");
-  profile->moment = profile->signal_name ? PROFILE_AT_SIGNAL
-                    : moment && strcmp(moment, moment_names[PROFILE_WHILE_RUNNING]) == 0
-                        ? PROFILE_WHILE_RUNNING
-                        : PROFILE_AT_EXIT;
+  profile->moment = profile->signal_name ? PROFILE_AT_SIGNAL : PROFILE_AT_EXIT;
+  for (int each = 0; moment && !profile->signal_name && each < PROFILE_MOMENT_COUNT; each++)
+    if (each != PROFILE_AT_SIGNAL && strcmp(moment, moment_names[each]) == 0)
+      profile->moment = each;
+}
+
+static void read_coverage(struct fields *fields, const json_t *root, struct profile *profile) {
+  const json_t *steps = field_of_type(fields, root, "steps", JSON_OBJECT);
+  profile->steps = (struct profile_steps){steps, field_count(fields, steps, "first"),
+                                          field_count(fields, steps, "count")};
+  const json_t *ranks = field_of_type(fields, root, "ranks", JSON_ARRAY);
+  profile->ranks = fields_allocate(fields, json_array_size(ranks), sizeof *profile->ranks);
+  for (size_t i = 0; i < json_array_size(ranks) && fields_are_sound(fields); i++) {
+    profile->ranks[profile->rank_count++] =
+        fields_to_count(fields, json_array_get(ranks, i), "ranks");
+    if (i && profile->ranks[i] <= profile->ranks[i - 1])
+      fields_reject(fields, "\"ranks\" is not in ascending order");
+  }
 }
 
 static void check_format(struct fields *fields, const json_t *root) {
   const char *format = json_string_value(json_object_get(root, "format"));
+  if (json_is_object(json_array_get(root, 0)) && json_object_get(json_array_get(root, 0), "ph"))
+    fields_reject(fields, "it is a trace, which Perfetto opens; a profile comes from PROF_OUTPUT");
   if (!format || strcmp(format, "prof") != 0)
     fields_reject(fields, "it is not a profile of ours: it lacks \"format\": \"prof\"");
   uint64_t version = field_count(fields, root, "version");
@@ -248,6 +270,7 @@ bool profile_read(FILE *file, struct profile *profile, struct scratch *scratch,
   json_t *root = parse(&fields, file);
   check_format(&fields, root);
   read_run(&fields, root, profile);
+  read_coverage(&fields, root, profile);
   read_devices(&fields, root, profile);
   profile->ranges = field_list(&fields, root, "ranges", sizeof *profile->ranges,
                                &profile->range_count, read_range, NULL);

@@ -112,7 +112,10 @@ static int run(int argc, char **argv) {
   load(path, &profile, &heap);
   check_grouping(grouping, &style, &profile, path);
   view_apply(&view, &profile);
-  if (!profile.range_count) fprintf(stderr, "prof: %s: the run recorded no range\n", path);
+  if (!profile.range_count) caution("%s: the run recorded no range", path);
+  if (profile.moment == PROFILE_WHILE_RUNNING)
+    caution("%s: saved %s into a run that had not ended", path,
+            spell_duration(profile.duration_ns).text);
 
   struct text *out = output_open(NULL);
   if (grouping == NOT_GROUPED) write_report(out, &profile, &style);

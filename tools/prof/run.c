@@ -1,23 +1,51 @@
 /* prof run */
+#include <dirent.h>
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli.h"
+#include "gather.h"
+#include "process/option_values.h"
 
 enum { EXIT_BY_SIGNAL = 128 };
 
-/* Earlier runs are kept, so that runs can be added to a folder. */
-static void choose_path(char path[PATH_MAX], const char *folder, unsigned *number) {
-  do {
-    if (snprintf(path, PATH_MAX, "%s/run-%03u.json", folder, ++*number) >= PATH_MAX)
-      fail("the name of the folder is too long");
-  } while (access(path, F_OK) == 0);
+#define PARTS ".parts"
+
+static volatile sig_atomic_t is_interrupted;
+
+static unsigned last_number_in(const char *folder) {
+  unsigned last = 0;
+  DIR *listing = opendir(folder);
+  for (const struct dirent *entry; listing && (entry = readdir(listing));)
+    if (strncmp(entry->d_name, "run-", strlen("run-")) == 0)
+      last = (unsigned)max_u64(last, strtoul(entry->d_name + strlen("run-"), NULL, 10));
+  if (listing) closedir(listing);
+  return last;
+}
+
+/* Earlier runs are kept. A run's processes save into a folder of its own, and making that folder
+ * takes the number, even against another prof run. */
+static const char *reserve_stem(const char *folder) {
+  for (;;) {
+    char name[32];
+    unsigned number = last_number_in(folder) + 1;
+    snprintf(name, sizeof name, "run-%03u", number);
+    char *stem = joined(folder, "/", name), *parts = joined(stem, PARTS, "");
+    int error = whole_file_make_folders(parts);
+    if (mkdir(parts, 0777) != 0) {
+      if (errno == EEXIST && last_number_in(folder) >= number) continue;
+      fail("cannot save into %s: %s; choose another -o", folder, strerror(error ? error : errno));
+    }
+    if (access(joined(stem, ".json", ""), F_OK) != 0) return stem;
+    rmdir(parts);
+  }
 }
 
 static char *append_escaped(char *next, const char *text) {
@@ -31,22 +59,47 @@ static char *append_escaped(char *next, const char *text) {
 }
 
 /* Absolute, since the command may change folder before it starts the program. */
-static void set_output(const char *path) {
-  char here[PATH_MAX], *value = allocate(4, PATH_MAX), *next = value;
-  if (path[0] != '/' && getcwd(here, sizeof here)) next = stpcpy(append_escaped(next, here), "/");
-  append_escaped(next, path);
-  require_memory(setenv("PROF_OUTPUT", value, 1) == 0);
+static void set_output(const char *parts) {
+  char here[PATH_MAX], *value = allocate(2, PATH_MAX + strlen(parts) + 1), *next = value;
+  if (parts[0] != '/' && getcwd(here, sizeof here)) next = stpcpy(append_escaped(next, here), "/");
+  append_escaped(next, parts);
+  require_memory(setenv("PROF_OUTPUT", joined(value, "/%h.r%r.p%p.json", ""), 1) == 0);
 }
 
-static void do_nothing(int number) { (void)number; }
+static bool is_launcher(const char *command) {
+  static const char *const launchers[] = {"mpirun", "mpiexec", "srun",
+                                          "aprun",  "jsrun",   "torchrun"};
+  const char *name = basename(command);
+  return word_find((struct word){name, strcspn(name, ".")}, launchers, LENGTH_OF(launchers)) >= 0;
+}
 
-static int run_once(char **command) {
+static void note_interruption(int number) { is_interrupted = number; }
+
+/* Returns the exit status, or an errno value below 0. */
+static int spawn_and_wait(char **command) {
   pid_t child;
   int status, error = posix_spawnp(&child, command[0], NULL, NULL, command, environ);
-  if (error) fail("cannot run %s: %s", command[0], strerror(error));
+  if (error) return -error;
   while (waitpid(child, &status, 0) < 0)
     if (errno != EINTR) fail("cannot wait for %s: %s", command[0], strerror(errno));
   return WIFSIGNALED(status) ? EXIT_BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+static int run_once(char **command, const char *folder, bool prints_for_ranks) {
+  const char *stem = reserve_stem(folder), *parts = joined(stem, PARTS, "");
+  const char *trace = getenv("PROF_TRACE");
+  time_t start = time(NULL);
+  set_output(parts);
+  int status = spawn_and_wait(command);
+  bool has_saved = gather_profiles(parts, stem, prints_for_ranks);
+  rmdir(parts);
+  if (trace && *trace) gather_traces(trace, start);
+  if (status < 0) fail("cannot run %s: %s", command[0], strerror(-status));
+  if (!has_saved && !status)
+    fail("%s did not save %s.json; build it with -fplugin=libprofrewrite.so, and mark some code",
+         command[0], stem);
+  if (status) caution("%s ended with status %d", command[0], status);
+  return status || !is_interrupted ? status : EXIT_BY_SIGNAL + SIGINT;
 }
 
 static int run(int argc, char **argv) {
@@ -60,24 +113,15 @@ static int run(int argc, char **argv) {
   if (optind == argc || !*folder)
     fail("run needs a command, and a folder if -o is given; see prof run --help");
 
-  /* Ctrl-C reaches the program too, which saves its profile and ends the series. */
-  if (signal(SIGINT, do_nothing) == SIG_IGN) signal(SIGINT, SIG_IGN);
-  for (unsigned number = 0; runs--;) {
-    char path[PATH_MAX];
-    choose_path(path, folder, &number);
-    set_output(path);
-    int status = run_once(argv + optind);
-    if (access(path, F_OK) == 0)
-      fprintf(stderr, "Saved %s\n", path);
-    else if (!status)
-      fail("%s did not save %s; build it with -fplugin=libprofrewrite.so, and mark some code",
-           argv[optind], path);
-    if (status) {
-      fprintf(stderr, "prof: %s ended with status %d\n", argv[optind], status);
-      return status;
-    }
-  }
-  return 0;
+  /* One report of all the ranks takes the place of each one's own. */
+  bool prints_for_ranks = is_launcher(argv[optind]) && !getenv("PROF_REPORT");
+  require_memory(setenv("PROF_RANKS", "all", 0) == 0 &&
+                 (!prints_for_ranks || setenv("PROF_REPORT", "none", 1) == 0));
+  /* Ctrl-C reaches the program too, which saves its profile. */
+  if (signal(SIGINT, note_interruption) == SIG_IGN) signal(SIGINT, SIG_IGN);
+  int status = 0;
+  while (!status && runs--) status = run_once(argv + optind, folder, prints_for_ranks);
+  return status;
 }
 
 const struct command run_command = {
@@ -85,5 +129,6 @@ const struct command run_command = {
     "usage: prof run [-n N] [-o DIR] -- COMMAND...\n\n"
     "  -n N     run it N times\n"
     "  -o DIR   save run-001.json and so on there, beside any earlier runs (default: profiles)\n\n"
+    "The ranks of an mpirun, and other processes of one run, are merged.\n"
     "A run that fails ends the series, and its status is prof's.\n",
     run};

@@ -49,6 +49,7 @@ static void filter(const struct view *view, struct profile *profile) {
     if (nodes[i].parent != PROFILE_NO_PARENT) is_kept[nodes[i].parent] |= is_kept[i];
     if (is_inside[i]) continue;
     nodes[i].self_ns = 0;
+    nodes[i].is_only_a_path = true;
     memset(nodes[i].work, 0, sizeof nodes[i].work);
   }
   keep_nodes(profile, is_kept);
@@ -78,4 +79,23 @@ static void cut(uint64_t most_levels, struct profile *profile) {
 void view_apply(const struct view *view, struct profile *profile) {
   if (view->pattern_count) filter(view, profile);
   if (view->depth) cut(view->depth, profile);
+}
+
+void view_drop_hidden_ranges(struct profile *profile) {
+  uint32_t *new_index = allocate(profile->range_count, sizeof *new_index), kept = 0;
+  for (size_t i = 0; i < profile->node_count; i++) new_index[profile->nodes[i].range] = true;
+  for (size_t i = 0; i < profile->range_count; i++) {
+    struct profile_range range = profile->ranges[i];
+    if (!range.count && !new_index[i]) continue;
+    if (!range.count)
+      range = (struct profile_range){.label = range.label, .file = range.file, .line = range.line};
+    profile->ranges[new_index[i] = kept++] = range;
+  }
+  for (size_t i = 0; i < profile->node_count; i++) {
+    struct profile_node *node = &profile->nodes[i];
+    node->range = new_index[node->range];
+    if (node->is_only_a_path) node->count = 0;
+  }
+  profile->range_count = kept;
+  profile->thread_count = profile->gpu.kernel_count = 0;
 }

@@ -23,4 +23,7 @@ void view_take_option(struct view *view, int option, int argc);
 /* A label that is left out keeps its place, with a count of 0. */
 void view_apply(const struct view *view, struct profile *profile);
 
+/* For a page that is shared: it then holds no label or figure that it does not show. */
+void view_drop_hidden_ranges(struct profile *profile);
+
 #endif

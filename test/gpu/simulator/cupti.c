@@ -117,6 +117,11 @@ EXPORTED CUptiResult cuptiGetVersion(uint32_t *version) {
   return CUPTI_SUCCESS;
 }
 
+EXPORTED CUptiResult cuptiGetTimestamp(uint64_t *timestamp) {
+  *timestamp = now_ns();
+  return CUPTI_SUCCESS;
+}
+
 EXPORTED CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *handle, CUpti_CallbackFunc callback,
                                     void *data) {
   static const struct tracer tracer = {on_call, on_work, on_destroy};

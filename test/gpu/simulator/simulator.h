@@ -86,7 +86,7 @@ extern pthread_mutex_t lock;
 extern pthread_cond_t progress;
 EXPORTED extern _Thread_local bool is_in_callback;
 
-uint64_t now_ns(void);
+EXPORTED uint64_t now_ns(void);
 CUstream stream_of(const struct call *call, CUstream stream);
 void enqueue(CUstream stream, struct work work);
 CUresult wait_for_context(CUcontext context);

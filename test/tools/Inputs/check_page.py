@@ -6,20 +6,14 @@ The profile needs a nested tree. Debian's packages: chromium, chromium-driver, p
 
 import argparse
 import json
-import os
 import pathlib
-import shutil
 import sys
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
+from browser import start_browser
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update",
-         "--disable-dev-shm-usage", "--window-size=1360,1100"]
 # Bounds the time that a huge profile takes.
 MOST_PAGES = 100
 
@@ -27,21 +21,6 @@ MOST_PAGES = 100
 def expect(condition, problem):
     if not condition:
         sys.exit(f"check_page: {problem}")
-
-
-def program(name):
-    path = shutil.which(name)
-    expect(path, f"{name} is not on PATH")
-    return path
-
-
-def start_browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = program("chromium")
-    for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    return webdriver.Chrome(service=Service(program("chromedriver")), options=options)
 
 
 class Page:

@@ -1,0 +1,29 @@
+/* The stretch of the run that the next report covers: all of it, or one of the schedule's cycles.
+ * Whoever changes it, or publishes it to the output files, holds its lock. */
+#ifndef PROF_PROCESS_CYCLE_H
+#define PROF_PROCESS_CYCLE_H
+
+#include "process/file_names.h"
+#include "report/profile.h"
+
+struct cycle {
+  atomic_bool is_kept; /* false while what is recorded belongs in no report */
+  _Atomic uint64_t first_step, kept_steps, end_step;
+  _Atomic uint64_t step; /* of the program: the number made so far */
+};
+extern HIDDEN struct cycle cycle;
+
+/* Waits some seconds at most. False if the lock was not taken; this thread may hold it already. */
+bool cycle_lock(void);
+void cycle_unlock(void);
+
+/* In a forked child, where the holder is gone. */
+void cycle_forget_lock(void);
+
+/* Whether each cycle has a report of its own. */
+bool cycle_is_one_of_many(void);
+
+struct file_name cycle_file_name(struct word pattern);
+struct profile_steps cycle_steps(void);
+
+#endif

@@ -1,0 +1,130 @@
+#include "process/schedule.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+#include "base/callback.h"
+#include "process/cycle.h"
+#include "process/lifecycle.h"
+#include "process/options.h"
+#include "process/publish.h"
+#include "process/run.h"
+#include "process/standard_error.h"
+#include "record/boundary.h"
+#include "record/clock.h"
+#include "record/control.h"
+#include "trace/trace.h"
+
+static const struct schedule_plan *const plan = &options.schedule;
+static struct shared_callback cycle_callback;
+
+/* One thread at a time makes the steps that all have asked for, so none waits for another, and a
+ * callback or a signal handler may ask for one too. */
+static _Atomic uint64_t steps_asked_for;
+static _Atomic pthread_t stepping_thread;
+static uint64_t step_began_at;
+
+static struct place_in_schedule place_of(uint64_t step) { return schedule_plan_place(plan, step); }
+
+/* Once cycles are adding up, a warm-up can no longer be discarded, so it is not recorded. */
+static bool is_recorded(enum phase phase) {
+  return phase == PHASE_ACTIVE || (phase == PHASE_WARMUP && !(plan->accumulate && cycle.is_kept));
+}
+
+static void hold_unless_recorded(enum phase phase) {
+  bool was_recording = control_is_recording();
+  control_hold(HOLD_BY_SCHEDULE, !is_recorded(phase));
+  if (was_recording != control_is_recording()) boundary_switch_gpu_profiler();
+}
+
+static void begin_keeping(struct place_in_schedule place) {
+  cycle.first_step = place.first_active;
+  cycle.kept_steps = 0;
+  cycle.end_step = place.end;
+  cycle.is_kept = true;
+  trace_begin();
+}
+
+static void end_cycle(void) {
+  cycle_lock();
+  publish_cycle();
+  cycle.is_kept = plan->accumulate;
+  cycle_unlock();
+  struct callback callback = callback_read(&cycle_callback);
+  if (callback.function) ((prof_cycle_callback)callback.function)(cycle.step, callback.context);
+}
+
+static void follow_plan(uint64_t step) {
+  struct place_in_schedule before = place_of(step - 1), after = place_of(step);
+  bool ends_cycle = before.phase == PHASE_ACTIVE && step == before.end;
+  if (before.phase == PHASE_ACTIVE) cycle.kept_steps++;
+  if (!ends_cycle && before.phase == after.phase) return;
+
+  if (!is_recorded(after.phase)) hold_unless_recorded(after.phase);
+  if (ends_cycle) end_cycle();
+  cycle_lock();
+  if (!cycle.is_kept) {
+    lifecycle_reset();
+    if (after.phase == PHASE_ACTIVE) begin_keeping(after);
+  } else if (after.phase == PHASE_ACTIVE) {
+    cycle.end_step = after.end;
+  }
+  cycle_unlock();
+  hold_unless_recorded(after.phase);
+}
+
+static void make_step(void) {
+  uint64_t ended = cycle.step++;
+  if (control_is_recording()) trace_step(ended, step_began_at);
+  if (plan->active) follow_plan(ended + 1);
+  step_began_at = clock_now();
+}
+
+void schedule_step(void) {
+  int saved_errno = errno;
+  steps_asked_for++;
+  while (cycle.step < steps_asked_for &&
+         atomic_compare_exchange_strong(&stepping_thread, &(pthread_t){0}, pthread_self())) {
+    while (cycle.step < steps_asked_for) make_step();
+    stepping_thread = 0;
+  }
+  errno = saved_errno;
+}
+
+void schedule_start(void) {
+  if (options.step.size) control_keep_gate_open();
+  struct place_in_schedule place =
+      plan->active ? place_of(0) : (struct place_in_schedule){.phase = PHASE_ACTIVE};
+  if (place.phase == PHASE_ACTIVE) begin_keeping(place);
+  if (place.phase == PHASE_OFF) control_hold(HOLD_BY_SCHEDULE, true);
+  step_began_at = clock_now();
+}
+
+void schedule_begin_child(void) {
+  callback_unlock(&cycle_callback);
+  cycle_forget_lock();
+  if (stepping_thread != pthread_self()) stepping_thread = 0;
+  if (cycle.is_kept) trace_begin();
+  step_began_at = clock_now();
+}
+
+void schedule_set_callback(prof_cycle_callback callback, void *context) {
+  int saved_errno = errno;
+  callback_write(&cycle_callback, (struct callback){(void (*)(void))callback, context}, NULL);
+  errno = saved_errno;
+}
+
+void schedule_explain_silence(void) {
+  if (this_run.is_forked || !run_is_chosen()) return;
+  if (!cycle.step && options.step.size)
+    warn("there was no step, since no range labelled \"%s\" ended; give PROF_STEP a label from the "
+         "table",
+         options.step.start);
+  else if (!cycle.step && plan->active)
+    warn("there was no step to move PROF_SCHEDULE on; call prof_step(), or set PROF_STEP to a "
+         "label");
+  else if (plan->active && cycle.step < place_of(0).first_active)
+    warn("nothing was kept, since the run ended in step %lu, and PROF_SCHEDULE keeps steps from "
+         "%lu on; shorten the schedule",
+         cycle.step, place_of(0).first_active);
+}

@@ -1,0 +1,18 @@
+/* Steps, and the schedule that they move on. Safe on any thread. */
+#ifndef PROF_PROCESS_SCHEDULE_H
+#define PROF_PROCESS_SCHEDULE_H
+
+#include "prof/prof.h"
+
+void schedule_start(void);
+void schedule_begin_child(void);
+
+/* Needs no claim to be held. Keeps errno. */
+void schedule_step(void);
+
+void schedule_set_callback(prof_cycle_callback callback, void *context);
+
+/* At the end of the run: warns if the steps were too few for a report. */
+void schedule_explain_silence(void);
+
+#endif

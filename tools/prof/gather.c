@@ -1,0 +1,103 @@
+#include "gather.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli.h"
+#include "merge_profiles.h"
+#include "merge_traces.h"
+#include "report/files.h"
+#include "report/report.h"
+
+struct files {
+  char **paths;
+  size_t count;
+};
+
+/* Where the extension begins, or the end. */
+static const char *extension_of(const char *path) {
+  const char *dot = strrchr(path, '.');
+  return dot && !strchr(dot, '/') ? dot : path + strlen(path);
+}
+
+/* The extension, with the cycle's .sSTEP before it if there is one. */
+static const char *ending_of(const char *path) {
+  const char *extension = extension_of(path), *digits = extension;
+  while (digits > path && digits[-1] >= '0' && digits[-1] <= '9') digits--;
+  bool has_step = digits < extension && digits - path >= 2 && strncmp(digits - 2, ".s", 2) == 0;
+  return has_step ? digits - 2 : extension;
+}
+
+static int by_cycle(const void *a, const void *b) {
+  const char *first = *(char *const *)a, *second = *(char *const *)b;
+  int order = strverscmp(ending_of(first), ending_of(second));
+  return order ? order : strverscmp(first, second);
+}
+
+static struct files find_files(const char *prefix, const char *pattern, time_t since) {
+  char *escaped = allocate(strlen(prefix) + 1, 2), *next = escaped;
+  for (; *prefix; *next++ = *prefix++)
+    if (strchr("*?[\\", *prefix)) *next++ = '\\';
+  glob_t found = {0};
+  glob(joined(escaped, pattern, ""), GLOB_NOSORT, NULL, &found);
+  struct files files = {allocate(found.gl_pathc, sizeof(char *)), 0};
+  struct stat status;
+  for (size_t i = 0; i < found.gl_pathc; i++)
+    if (stat(found.gl_pathv[i], &status) == 0 && status.st_mtime >= since)
+      files.paths[files.count++] = copy_text(found.gl_pathv[i]);
+  globfree(&found);
+  qsort((void *)files.paths, files.count, sizeof(char *), by_cycle);
+  return files;
+}
+
+static struct files take_cycle(struct files *files) {
+  struct files cycle = {files->paths, 1};
+  while (cycle.count < files->count &&
+         strcmp(ending_of(cycle.paths[0]), ending_of(cycle.paths[cycle.count])) == 0)
+    cycle.count++;
+  *files = (struct files){files->paths + cycle.count, files->count - cycle.count};
+  return cycle;
+}
+
+static void gather_cycle(struct files cycle, const char *path, bool always_prints) {
+  struct profile profile = {0};
+  if (cycle.count > 1) {
+    merge_profiles(cycle.paths, cycle.count, &profile);
+    json_write(output_open(path), &profile);
+    output_close();
+  } else if (rename(cycle.paths[0], path) != 0) {
+    fail("cannot rename %s to %s: %s", cycle.paths[0], path, strerror(errno));
+  } else if (always_prints) {
+    load(path, &profile, &heap);
+  }
+  struct report_style style = {.parts = 1u << REPORT_TABLE, .limit = REPORT_ALL_ROWS};
+  struct text out = text_to_stream(stderr);
+  if (always_prints || profile.rank_count > 1)
+    require_memory(report_write(&out, &profile, &style, &heap));
+  fprintf(stderr, "Saved %s\n", path);
+}
+
+bool gather_profiles(const char *parts, const char *stem, bool always_prints) {
+  struct files files = find_files(parts, "/*.json", 0);
+  bool has_any = files.count;
+  while (files.count) {
+    struct files cycle = take_cycle(&files);
+    gather_cycle(cycle, joined(stem, ending_of(cycle.paths[0]), ""), always_prints);
+  }
+  return has_any;
+}
+
+void gather_traces(const char *name, time_t since) {
+  char *stem = copy_text(name);
+  stem[extension_of(name) - name] = '\0';
+  for (struct files files = find_files(stem, joined(".r[0-9]*", extension_of(name), ""), since);
+       files.count;) {
+    struct files cycle = take_cycle(&files);
+    const char *path = joined(stem, *extension_of(name) ? ending_of(cycle.paths[0]) : "", "");
+    merge_traces(cycle.paths, cycle.count, path);
+    fprintf(stderr, "Saved %s\n", path);
+  }
+}

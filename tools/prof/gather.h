@@ -1,0 +1,15 @@
+/* Turns the files that a run's processes have left into one file for the run, or for each cycle. */
+#ifndef PROF_TOOL_GATHER_H
+#define PROF_TOOL_GATHER_H
+
+#include <stdbool.h>
+#include <time.h>
+
+/* From those in `parts` to STEM.json. Prints the report if it is of several ranks, or if
+ * `always_prints`. False if there were none. */
+bool gather_profiles(const char *parts, const char *stem, bool always_prints);
+
+/* From the traces that ranks have made of this name since then. */
+void gather_traces(const char *name, time_t since);
+
+#endif

@@ -1,0 +1,209 @@
+#include "merge_profiles.h"
+
+#include <search.h>
+#include <string.h>
+
+#include "base/sort.h"
+#include "cli.h"
+#include "pool.h"
+#include "rank_totals.h"
+#include "roll_call.h"
+
+/* Items in order of first appearance, found by a name or by two numbers. */
+struct key {
+  const char *name;
+  uint64_t numbers;
+  uint32_t index;
+};
+
+struct catalogue {
+  void *keys;
+  char *items;
+  size_t count;
+};
+
+struct range_sum {
+  struct profile_range range;
+  struct pool time, peak[MEMORY_KIND_COUNT];
+  struct rank_totals ranks;
+};
+
+struct merger {
+  struct profile *merged;
+  struct catalogue ranges, nodes, kernels;
+  const char *path; /* of the file that is being added */
+};
+
+static int compare_keys(const void *first, const void *second) {
+  const struct key *a = first, *b = second;
+  return a->name ? strcmp(a->name, b->name) : compare_u64(a->numbers, b->numbers);
+}
+
+/* A new item is zeroed. */
+static const struct key *look_up(struct catalogue *catalogue, struct key wanted, size_t item_size) {
+  struct key **known = tfind(&wanted, &catalogue->keys, compare_keys);
+  if (known) return *known;
+  struct key *key = allocate(1, sizeof *key);
+  *key = (struct key){copy_text(wanted.name), wanted.numbers, (uint32_t)catalogue->count};
+  require_memory(tsearch(key, &catalogue->keys, compare_keys));
+  catalogue->items = room_for_one_more(catalogue->items, catalogue->count, item_size);
+  memset(catalogue->items + catalogue->count++ * item_size, 0, item_size);
+  return key;
+}
+
+static void add(const struct merger *merger, uint64_t *sum, uint64_t amount) {
+  if (__builtin_add_overflow(*sum, amount, sum) || *sum > INT64_MAX)
+    fail("%s: with it, a figure adds up to more than 2^63; merge fewer files", merger->path);
+}
+
+static void add_work(const struct merger *merger, uint64_t *sums, const uint64_t *amounts) {
+  for (int kind = 0; kind < WORK_KIND_COUNT; kind++) add(merger, &sums[kind], amounts[kind]);
+}
+
+static void add_distribution(const struct merger *merger, struct pool *pool,
+                             const struct distribution *part) {
+  add(merger, &(uint64_t){pool->whole.sum}, part->sum);
+  add(merger, &(uint64_t){pool->whole.count}, part->count);
+  pool_add(pool, part);
+}
+
+static uint32_t add_range(struct merger *merger, const struct profile *profile,
+                          const struct profile_range *part) {
+  const struct key *key =
+      look_up(&merger->ranges, (struct key){.name = part->label}, sizeof(struct range_sum));
+  struct range_sum *sum = (struct range_sum *)merger->ranges.items + key->index;
+  struct profile_range *range = &sum->range;
+  if (!range->label)
+    *range = (struct profile_range){
+        .label = key->name, .file = copy_text(part->file), .line = part->line};
+  add(merger, &range->count, part->count);
+  add(merger, &range->total_ns, part->total_ns);
+  add(merger, &range->self_ns, part->self_ns);
+  add(merger, &range->recursive_count, part->recursive_count);
+  add(merger, &range->abandoned_count, part->abandoned_count);
+  add(merger, &range->open_count, part->open_count);
+  range->has_work |= part->has_work;
+  add_work(merger, range->work, part->work);
+  add_distribution(merger, &sum->time, &part->time);
+  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+    add_distribution(merger, &sum->peak[kind], &part->peak[kind]);
+  rank_totals_add(&sum->ranks, profile, part);
+  return key->index;
+}
+
+static uint32_t add_node(struct merger *merger, const struct profile_node *part, uint32_t parent,
+                         uint32_t range) {
+  struct key wanted = {.numbers = (uint64_t)parent << 32 | range};
+  uint32_t index = look_up(&merger->nodes, wanted, sizeof *part)->index;
+  struct profile_node *node = (struct profile_node *)merger->nodes.items + index;
+  node->parent = parent;
+  node->range = range;
+  add(merger, &node->count, part->count);
+  add(merger, &node->self_ns, part->self_ns);
+  add_work(merger, node->work, part->work);
+  return index;
+}
+
+static void add_kernel(struct merger *merger, const struct profile_kernel *part) {
+  const struct key *key = look_up(&merger->kernels, (struct key){.name = part->name}, sizeof *part);
+  struct profile_kernel *kernel = (struct profile_kernel *)merger->kernels.items + key->index;
+  kernel->name = key->name;
+  if (part->timed_count && (!kernel->timed_count || part->min_ns < kernel->min_ns))
+    kernel->min_ns = part->min_ns;
+  kernel->max_ns = max_u64(kernel->max_ns, part->max_ns);
+  add(merger, &kernel->count, part->count);
+  add(merger, &kernel->timed_count, part->timed_count);
+  add(merger, &kernel->total_ns, part->total_ns);
+}
+
+static void add_devices(struct merger *merger, const struct profile *part) {
+  struct profile *merged = merger->merged;
+  add_work(merger, merged->work, part->work);
+  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+    merged->tracks_memory[kind] |= part->tracks_memory[kind];
+  merged->gpu.is_traced |= part->gpu.is_traced;
+  merged->gpu.is_stopped_by_fork |= part->gpu.is_stopped_by_fork;
+  merged->gpu.may_lag |= part->gpu.may_lag;
+  add(merger, &merged->gpu.lost_records, part->gpu.lost_records);
+  add(merger, &merged->gpu.unfinished_records, part->gpu.unfinished_records);
+  add(merger, &merged->waits.count, part->waits.count);
+  add(merger, &merged->waits.total_ns, part->waits.total_ns);
+  add(merger, &merged->waits.skipped_in_capture, part->waits.skipped_in_capture);
+  add(merger, &merged->waits.skipped_in_host_function, part->waits.skipped_in_host_function);
+  for (size_t i = 0; i < part->gpu.kernel_count; i++) add_kernel(merger, &part->gpu.kernels[i]);
+}
+
+/* The whole is as unfinished as its least finished part, and has steps only if all agree on them.
+ */
+static void add_run(struct profile *merged, const struct profile *part, bool is_first) {
+  static const int trouble[PROFILE_MOMENT_COUNT] = {
+      [PROFILE_AT_CYCLE_END] = 1, [PROFILE_WHILE_RUNNING] = 2, [PROFILE_AT_SIGNAL] = 3};
+  if (is_first) {
+    merged->run = (struct profile_run){.command = copy_text(part->run.command),
+                                       .host = copy_text(part->run.host),
+                                       .start_time = part->run.start_time};
+    merged->steps = part->steps;
+  }
+  if (is_first || trouble[part->moment] > trouble[merged->moment]) {
+    merged->moment = part->moment;
+    merged->signal_name = copy_text(part->signal_name);
+  }
+  if (part->steps.first != merged->steps.first || part->steps.count != merged->steps.count)
+    merged->steps = (struct profile_steps){0};
+  if (merged->run.host && (!part->run.host || strcmp(merged->run.host, part->run.host) != 0))
+    merged->run.host = NULL;
+  merged->run.start_time = min_u64(merged->run.start_time, part->run.start_time);
+  merged->run.world_size = max_u64(merged->run.world_size, part->run.world_size);
+  merged->duration_ns = max_u64(merged->duration_ns, part->duration_ns);
+}
+
+static void add_ranges_and_tree(struct merger *merger, const struct profile *part,
+                                struct scratch *scratch) {
+  uint32_t *ranges = scratch_allocate(scratch, part->range_count, sizeof *ranges);
+  uint32_t *nodes = scratch_allocate(scratch, part->node_count, sizeof *nodes);
+  require_memory(ranges && nodes);
+  for (size_t i = 0; i < part->range_count; i++)
+    ranges[i] = add_range(merger, part, &part->ranges[i]);
+  for (size_t i = 0; i < part->node_count; i++) {
+    const struct profile_node *node = &part->nodes[i];
+    uint32_t parent = node->parent == PROFILE_NO_PARENT ? node->parent : nodes[node->parent];
+    nodes[i] = add_node(merger, node, parent, ranges[node->range]);
+  }
+}
+
+static void finish(struct merger *merger) {
+  struct profile *merged = merger->merged;
+  merged->ranges = allocate(merger->ranges.count, sizeof *merged->ranges);
+  for (; merged->range_count < merger->ranges.count; merged->range_count++) {
+    struct range_sum *sum = (struct range_sum *)merger->ranges.items + merged->range_count;
+    sum->range.time = pool_result(&sum->time);
+    for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+      sum->range.peak[kind] = pool_result(&sum->peak[kind]);
+    sum->range.across_ranks = rank_totals_result(&sum->ranks);
+    merged->ranges[merged->range_count] = sum->range;
+  }
+  merged->nodes = (struct profile_node *)merger->nodes.items;
+  merged->node_count = merger->nodes.count;
+  merged->gpu.kernels = (struct profile_kernel *)merger->kernels.items;
+  merged->gpu.kernel_count = merger->kernels.count;
+  if (!profile_add_up_tree(merged))
+    fail("the times add up to more than 2^63 ns; merge fewer files");
+}
+
+void merge_profiles(char *const *paths, size_t count, struct profile *merged) {
+  struct merger merger = {.merged = merged};
+  struct roll_call roll = {0};
+  *merged = (struct profile){0};
+  for (size_t i = 0; i < count; i++) {
+    struct scratch scratch = {0};
+    struct profile part;
+    load(merger.path = paths[i], &part, &scratch);
+    roll_call_add(&roll, paths[i], &part);
+    add_run(merged, &part, i == 0);
+    add_devices(&merger, &part);
+    add_ranges_and_tree(&merger, &part, &scratch);
+    scratch_free(&scratch);
+  }
+  roll_call_finish(&roll, merged);
+  finish(&merger);
+}
