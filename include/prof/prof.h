@@ -61,6 +61,12 @@ void prof_set_cycle_callback(prof_cycle_callback callback, void *context);
 void prof_begin(const char *label);
 void prof_end(const char *label);
 
+/* Work done in the innermost open range, such as "flops" or "bytes". The name is copied. */
+void prof_count(const char *name, int64_t amount);
+
+/* Files this call of the innermost open range under "LABEL [TAG]" instead. */
+void prof_tag(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* A range that may end on another thread. Ending it again does nothing. */
 prof_span prof_span_begin(const char *label);
 void prof_span_end(prof_span span);
@@ -111,6 +117,11 @@ static inline int prof_detail_no_stats(struct prof_stats *stats) {
   return ENOENT;
 }
 
+__attribute__((format(printf, 1, 2))) static inline int prof_detail_no_tag(const char *format,
+                                                                           ...) {
+  return !format;
+}
+
 /* Arguments count as used, and are not evaluated. */
 #define PROF_DETAIL_IGNORE(argument) ((void)(0 && ((void)(argument), 0)))
 #define prof_enable() ((void)0)
@@ -121,6 +132,8 @@ static inline int prof_detail_no_stats(struct prof_stats *stats) {
   (PROF_DETAIL_IGNORE(callback), PROF_DETAIL_IGNORE(context))
 #define prof_begin(label) PROF_DETAIL_IGNORE(label)
 #define prof_end(label) PROF_DETAIL_IGNORE(label)
+#define prof_count(name, amount) (PROF_DETAIL_IGNORE(name), PROF_DETAIL_IGNORE(amount))
+#define prof_tag(...) PROF_DETAIL_IGNORE(prof_detail_no_tag(__VA_ARGS__))
 #define prof_span_begin(label) (PROF_DETAIL_IGNORE(label), (prof_span)prof_detail_result(0))
 #define prof_span_end(span) PROF_DETAIL_IGNORE(span)
 #define prof_allocated(memory, bytes) (PROF_DETAIL_IGNORE(memory), PROF_DETAIL_IGNORE(bytes))

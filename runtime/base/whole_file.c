@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/system.h"
@@ -49,22 +50,33 @@ static void follow_links(struct whole_file *file) {
   }
 }
 
-static int open_for_writing(const char *path, int flags) {
-  return (int)syscall(SYS_openat, AT_FDCWD, path, O_WRONLY | O_CLOEXEC | O_NOCTTY | flags, 0666);
+static int open_file(const char *path, int flags) {
+  return (int)syscall(SYS_openat, AT_FDCWD, path, O_CLOEXEC | O_NOCTTY | flags, 0666);
+}
+
+/* Processes in other containers, or on other hosts, may share the folder and have the same ids. */
+int whole_file_open_beside(const char *path, char temporary[PATH_MAX], int access) {
+  static const char prefix[] = ".prof-";
+  size_t size = folder_size(path);
+  errno = ENAMETOOLONG;
+  if (size + sizeof prefix + sizeof(struct spelling) >= PATH_MAX) return -1;
+  memcpy(temporary, path, size);
+  memcpy(temporary + size, prefix, sizeof prefix);
+  int descriptor;
+  do {
+    uint64_t number =
+        scramble(system_time_ns(CLOCK_REALTIME) + scramble((uint64_t)system_thread_id()));
+    memcpy(temporary + size + strlen(prefix), spell_decimal(number, 0, ".tmp").text,
+           sizeof(struct spelling));
+    descriptor = open_file(temporary, access | O_CREAT | O_EXCL);
+  } while (descriptor < 0 && errno == EEXIST);
+  return descriptor;
 }
 
 static int open_temporary(struct whole_file *file) {
-  static const char name[] = ".prof-";
-  struct spelling number = spell_decimal((uint64_t)system_thread_id(), 0, ".tmp");
   follow_links(file);
-  size_t size = folder_size(file->path);
-  if (size + sizeof name + sizeof number >= PATH_MAX) return ENAMETOOLONG;
-  memcpy(file->temporary, file->path, size);
-  memcpy(file->temporary + size, name, sizeof name);
-  memcpy(file->temporary + size + strlen(name), number.text, sizeof number.text);
   int folder_error = whole_file_make_folders(file->path);
-  unlink(file->temporary);
-  file->descriptor = open_for_writing(file->temporary, O_CREAT | O_EXCL);
+  file->descriptor = whole_file_open_beside(file->path, file->temporary, O_WRONLY);
   if (file->descriptor >= 0) return 0;
   return errno == ENOENT && folder_error ? folder_error : errno;
 }
@@ -97,7 +109,7 @@ void whole_file_open(struct whole_file *file, const char *path) {
     file->error = *path ? ENAMETOOLONG : ENOENT;
   } else if (whole_file_is_stream(path)) {
     int stream = stream_at(path);
-    file->descriptor = stream >= 0 ? fcntl(stream, F_DUPFD_CLOEXEC, 0) : open_for_writing(path, 0);
+    file->descriptor = stream >= 0 ? fcntl(stream, F_DUPFD_CLOEXEC, 0) : open_file(path, O_WRONLY);
     file->error = file->descriptor < 0 ? errno : 0;
   } else {
     file->error = open_temporary(file);

@@ -18,6 +18,10 @@ bool whole_file_is_stream(const char *path);
 /* Those before the last slash. Returns 0, or why the first that could not be made was not. */
 int whole_file_make_folders(char *path);
 
+/* Makes a file with a new name in the folder of `path`. Returns its descriptor, or -1 with errno.
+ */
+int whole_file_open_beside(const char *path, char temporary[PATH_MAX], int access);
+
 /* Makes the missing folders. A failure shows at whole_file_close. */
 void whole_file_open(struct whole_file *file, const char *path);
 

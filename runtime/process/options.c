@@ -209,10 +209,20 @@ static void read_variable(char **entry) {
   check_unknown_name(name, variable);
 }
 
+static void check_trace_name(void) {
+  for (struct word names = options.output, name; word_next_item(&names, &name);) {
+    if (name.size != options.trace.size || memcmp(name.start, options.trace.start, name.size) != 0)
+      continue;
+    warn("PROF_TRACE has no effect, since PROF_OUTPUT names the same file; give it another name");
+    options.trace = (struct word){0};
+  }
+}
+
 void options_read(char **environment) {
   options = (struct options){0};
   for (const struct option *option = table; option < table + LENGTH_OF(table); option++)
     if (option->fallback) option->parse(word_trimmed(option->fallback), option->target);
   for (; environment && *environment; environment++) read_variable(environment);
+  check_trace_name();
   if (options.help == SWITCH_ON) print_help();
 }

@@ -35,7 +35,7 @@ static bool take(struct profile *profile, enum snapshot_detail detail, struct sc
 /* A forked child, or a cycle that has hardly begun, leaves no empty files. */
 static bool deserves_files(const struct profile *profile) {
   bool has_just_begun = cycle_is_one_of_many() && !profile->steps.count && cycle.first_step;
-  return profile->range_count || !(this_run.is_forked || has_just_begun);
+  return profile->range_count || profile->counted || !(this_run.is_forked || has_just_begun);
 }
 
 static bool save_outputs(const struct profile *profile, enum occasion occasion,
@@ -79,11 +79,13 @@ void publish_final(const char *signal_name) {
 }
 
 bool publish_to_outputs(enum occasion occasion) {
-  if (!options.output.size || !cycle.is_kept || has_ended) return true;
-  struct profile profile = {0};
+  /* Until the schedule keeps something, an empty profile takes the place of an earlier run's. */
+  bool is_early = !cycle.is_kept && !cycle.end_step && !cycle_is_one_of_many();
+  if (!options.output.size || !(cycle.is_kept || is_early) || has_ended) return true;
+  struct profile profile = {.run = this_run};
   struct scratch scratch = {0};
-  bool is_saved =
-      take(&profile, SNAPSHOT_WITH_THREADS, &scratch) && save_outputs(&profile, occasion, &scratch);
+  bool is_saved = (is_early || take(&profile, SNAPSHOT_WITH_THREADS, &scratch)) &&
+                  save_outputs(&profile, occasion, &scratch);
   scratch_free(&scratch);
   return is_saved;
 }

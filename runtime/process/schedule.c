@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "base/callback.h"
+#include "base/system.h"
 #include "process/cycle.h"
 #include "process/lifecycle.h"
 #include "process/options.h"
@@ -18,10 +19,12 @@
 static const struct schedule_plan *const plan = &options.schedule;
 static struct shared_callback cycle_callback;
 
-/* One thread at a time makes the steps that all have asked for, so none waits for another, and a
- * callback or a signal handler may ask for one too. */
-static _Atomic uint64_t steps_asked_for;
+/* Threads take turns to step. A step that cannot have a turn, as in a callback or a signal handler,
+ * is owed, and the thread whose turn it is makes it. */
+enum { PATIENCE_NAPS = 5 * SYSTEM_NAPS_PER_SECOND };
 static _Atomic pthread_t stepping_thread;
+static _Atomic uint64_t owed_steps;
+static atomic_bool is_turn_stuck;
 static uint64_t step_began_at;
 
 static struct place_in_schedule place_of(uint64_t step) { return schedule_plan_place(plan, step); }
@@ -80,13 +83,26 @@ static void make_step(void) {
   step_began_at = clock_now();
 }
 
+static bool take_turn(void) {
+  for (unsigned attempt = 0;; attempt++) {
+    pthread_t other = 0;
+    if (atomic_compare_exchange_strong(&stepping_thread, &other, pthread_self())) return true;
+    if (attempt == PATIENCE_NAPS) is_turn_stuck = true;
+    if (other == pthread_self() || is_turn_stuck) return false;
+    system_nap(attempt);
+  }
+}
+
 void schedule_step(void) {
   int saved_errno = errno;
-  steps_asked_for++;
-  while (cycle.step < steps_asked_for &&
-         atomic_compare_exchange_strong(&stepping_thread, &(pthread_t){0}, pthread_self())) {
-    while (cycle.step < steps_asked_for) make_step();
+  if (take_turn()) {
+    for (uint64_t steps = 1; steps; steps = atomic_exchange(&owed_steps, 0)) {
+      is_turn_stuck = false;
+      while (steps--) make_step();
+    }
     stepping_thread = 0;
+  } else {
+    owed_steps++;
   }
   errno = saved_errno;
 }

@@ -26,10 +26,12 @@ struct turn turn_take(void) {
 
 /* A launcher reads each rank's pipe in pieces, so the turn lasts until it has read them all. */
 void turn_end(struct turn turn) {
+  static bool reader_is_slow;
   if (turn.lock < 0) return;
-  for (unsigned attempt = 0; attempt < READER_PATIENCE_NAPS && standard_error_is_unread();
-       attempt++)
+  for (unsigned attempt = 0; !reader_is_slow && standard_error_is_unread(); attempt++) {
+    reader_is_slow = attempt == READER_PATIENCE_NAPS;
     system_nap(attempt);
+  }
   flock(turn.lock, LOCK_UN);
   syscall(SYS_close, turn.lock);
 }

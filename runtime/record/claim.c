@@ -17,6 +17,7 @@ static void empty_after_reset(struct recorder *recorder, uint64_t epoch) {
   stack_clear(recorder);
   suspended_clear(recorder);
   tree_clear(&recorder->tree);
+  cells_clear(&recorder->cells);
   recorder->first_token = recorder->next_token;
   SIGNAL_FENCE();
   recorder->epoch = epoch;

@@ -1,10 +1,10 @@
-/* A hash trie: it grows by single compare-and-swaps and is never rebuilt. The string loops are
- * written out because the program's own strlen or memcpy may be instrumented. */
+/* A hash trie: it grows by single compare-and-swaps and is never rebuilt. */
 #include "record/labels.h"
 
 #include <errno.h>
 
 #include "base/memory.h"
+#include "base/strings.h"
 #include "process/options.h"
 #include "record/limits.h"
 
@@ -13,37 +13,15 @@ struct label other_label = {.text = "(other)"};
 static _Atomic uint32_t label_count = 1;
 static _Atomic uint32_t run_time_label_count;
 
-static uint64_t hash_text(const char *text) {
-  uint64_t hash = UINT64_C(0xcbf29ce484222325);
-  for (; *text; text++) hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-  return scramble(hash ^ hash >> 32);
-}
-
-static bool same_text(const char *a, const char *b) {
-  for (; *a && *a == *b; a++) b++;
-  return *a == *b;
-}
-
-static size_t size_with_end(const char *text) {
-  size_t size = 0;
-  while (text && text[size++]) {}
-  return size;
-}
-
-static const char *copy_text(char *copy, const char *text, size_t size) {
-  for (size_t i = 0; i < size; i++) copy[i] = text[i];
-  return size ? copy : NULL;
-}
-
 static struct label *new_label(const char *text, uint64_t hash, const char *file, uint32_t line) {
-  size_t text_size = size_with_end(text), file_size = size_with_end(file);
+  size_t text_size = string_size(text), file_size = string_size(file);
   int saved_errno = errno;
   struct label *label = memory_permanent(sizeof *label + text_size + file_size);
   errno = saved_errno;
   if (!label) return NULL;
   char *strings = (char *)(label + 1);
-  label->text = copy_text(strings, text, text_size);
-  label->file = copy_text(strings + text_size, file, file_size);
+  label->text = string_copy(strings, text, text_size);
+  label->file = string_copy(strings + text_size, file, file_size);
   label->line = line;
   label->hash = hash;
   label->is_step = options.step.size && word_is(options.step, text);
@@ -55,29 +33,36 @@ static bool run_time_labels_are_spent(void) {
   return LOAD_RELAXED(run_time_label_count) >= MAX_RUN_TIME_LABELS;
 }
 
-static struct label *intern(const char *text, const char *file, uint32_t line, bool at_run_time) {
-  if (same_text(text, other_label.text)) return &other_label;
-  uint64_t hash = hash_text(text);
+/* A new label counts against `*made`, unless that is NULL, and is refused once it has reached
+ * `most`. */
+static struct label *intern(const char *text, const char *file, uint32_t line,
+                            _Atomic uint32_t *made, uint32_t most) {
+  if (string_equals(text, other_label.text)) return &other_label;
+  uint64_t hash = string_hash(text);
   struct label *parent = &other_label, *fresh = NULL;
   for (uint64_t path = hash;; path <<= LABEL_TRIE_BITS) {
     struct label *_Atomic *slot = &parent->children[path >> (64 - LABEL_TRIE_BITS)];
     struct label *found = LOAD_ACQUIRE(*slot);
     if (!found) {
-      if (at_run_time && run_time_labels_are_spent()) return NULL;
+      if (made && LOAD_RELAXED(*made) >= most) return NULL;
       if (!fresh) fresh = new_label(text, hash, file, line);
       if (!fresh) return NULL;
       if (atomic_compare_exchange_strong(slot, &found, fresh)) {
-        if (at_run_time) atomic_fetch_add(&run_time_label_count, 1);
+        if (made) atomic_fetch_add(made, 1);
         return fresh;
       }
     }
-    if (found->hash == hash && same_text(found->text, text)) return found;
+    if (found->hash == hash && string_equals(found->text, text)) return found;
     parent = found;
   }
 }
 
 struct label *label_for_text(const char *text, const char *file, uint32_t line) {
-  return intern(text, file, line, true);
+  return intern(text, file, line, &run_time_label_count, MAX_RUN_TIME_LABELS);
+}
+
+struct label *label_for_tag(struct label *plain, const char *text, bool is_for_excess) {
+  return intern(text, plain->file, plain->line, is_for_excess ? NULL : &plain->tag_count, MAX_TAGS);
 }
 
 struct label *label_for_excess(void) {
@@ -88,7 +73,7 @@ struct label *label_for_excess(void) {
 struct label *label_for_site(struct prof_abi_site *site) {
   struct label *label = label_of_known_site(site);
   if (label) return label;
-  label = intern(site->label, site->file, site->line, false);
+  label = intern(site->label, site->file, site->line, NULL, 0);
   if (!label) {
     limit_reached(LIMIT_MEMORY);
     label = &other_label;

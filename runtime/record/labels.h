@@ -16,7 +16,8 @@ struct label {
   const char *text;
   const char *file; /* where it was first seen; may be NULL */
   uint32_t line;
-  uint32_t index;                  /* below labels_count() */
+  uint32_t index; /* below labels_count() */
+  _Atomic uint32_t tag_count;
   atomic_bool has_recorded_marker; /* so its markers must be followed while recording is off */
   atomic_bool has_unseen_begin;    /* so an end with no begin may be no mistake */
   atomic_bool warned_of_end;
@@ -28,6 +29,9 @@ extern HIDDEN struct label other_label;
 
 /* NULL past the limit, or with no memory. */
 struct label *label_for_text(const char *text, const char *file, uint32_t line);
+
+/* `text` is the whole of the tagged label. NULL past the limit of tags, or with no memory. */
+struct label *label_for_tag(struct label *plain, const char *text, bool is_for_excess);
 
 /* What to use, with a warning, when label_for_text gave NULL for a range that is recorded. */
 struct label *label_for_excess(void);

@@ -17,6 +17,8 @@ static const struct {
     [LIMIT_RECORDERS] = {MAX_RECORDERS, "live threads", "profile with fewer threads"},
     [LIMIT_SIGNAL_NESTING] = {MAX_SIGNAL_NESTING, "nested signal handlers with ranges",
                               "take the marks out of the handlers"},
+    [LIMIT_TAGS] = {MAX_TAGS, "tags of one label", "round the values in its tags"},
+    [LIMIT_COUNTERS] = {MAX_COUNTERS, "counters", "keep changing values out of their names"},
 };
 
 static atomic_bool warned[LIMIT_COUNT];

@@ -11,10 +11,12 @@
 enum {
   MAX_TREE_NODES = 1000000 / LIMIT_DIVISOR, /* on one thread */
   MAX_RUN_TIME_LABELS = 250000 / LIMIT_DIVISOR,
-  MAX_OPEN_MARKERS = 250000 / LIMIT_DIVISOR,   /* on one thread */
-  MAX_OPEN_TASKS = 1000000 / LIMIT_DIVISOR,    /* spans and coroutines */
-  MAX_RECORDERS = 65535,                       /* one for each live thread */
-  MAX_SIGNAL_NESTING = 8,                      /* handlers that each interrupt the runtime */
+  MAX_OPEN_MARKERS = 250000 / LIMIT_DIVISOR, /* on one thread */
+  MAX_OPEN_TASKS = 1000000 / LIMIT_DIVISOR,  /* spans and coroutines */
+  MAX_RECORDERS = 65535,                     /* one for each live thread */
+  MAX_SIGNAL_NESTING = 8,                    /* handlers that each interrupt the runtime */
+  MAX_TAGS = 100,                            /* of one label */
+  MAX_COUNTERS = 256,
   MAX_TRACE_BYTES = 500000000 / LIMIT_DIVISOR, /* the most that a browser reads as one string */
 };
 
@@ -26,6 +28,8 @@ enum limit {
   LIMIT_OPEN_TASKS,
   LIMIT_RECORDERS,
   LIMIT_SIGNAL_NESTING,
+  LIMIT_TAGS,
+  LIMIT_COUNTERS,
   LIMIT_COUNT
 };
 

@@ -11,15 +11,20 @@
 
 enum { SITE_WARNED = 1 };
 
-static struct open_range *innermost_marker(const struct label_stats *stats) {
-  struct open_range *range = stats->innermost;
-  while (range && range->kind != RANGE_MARKER) range = range->outer;
+static struct open_range *innermost_marker(const struct recorder *recorder,
+                                           const struct label_stats *stats) {
+  struct open_range *range = stats->has_tags ? recorder->top : stats->innermost;
+  if (stats->has_tags)
+    while (range && (range->kind != RANGE_MARKER || plain_stats_of(range) != stats))
+      range = range->below;
+  else
+    while (range && range->kind != RANGE_MARKER) range = range->outer;
   return range;
 }
 
 /* A begin that is not recorded must still take the next end of its label. */
-static uint64_t *unrecorded_markers(struct label_stats *stats) {
-  struct open_range *marker = innermost_marker(stats);
+static uint64_t *unrecorded_markers(const struct recorder *recorder, struct label_stats *stats) {
+  struct open_range *marker = innermost_marker(recorder, stats);
   return marker ? &marker->unrecorded_markers : &stats->unrecorded_markers;
 }
 
@@ -59,7 +64,7 @@ static void begin_marker(struct label *label, uintptr_t stack_position) {
   } else if (is_recorded) {
     open_marker(boundary.recorder, label);
   } else {
-    ++*unrecorded_markers(tree_stats(&boundary.recorder->tree, label));
+    ++*unrecorded_markers(boundary.recorder, tree_stats(&boundary.recorder->tree, label));
   }
   boundary_close(boundary);
 }
@@ -69,8 +74,8 @@ enum pairing { PAIRED, UNPAIRED, NEEDS_WAIT };
 static enum pairing pair_end(struct recorder *recorder, struct label *label, bool has_waited) {
   uint64_t now = clock_now();
   struct label_stats *stats = tree_stats(&recorder->tree, label);
-  struct open_range *marker = innermost_marker(stats);
-  uint64_t *unrecorded = unrecorded_markers(stats);
+  struct open_range *marker = innermost_marker(recorder, stats);
+  uint64_t *unrecorded = unrecorded_markers(recorder, stats);
   if (*unrecorded) {
     --*unrecorded;
   } else if (stats->excess_markers) {

@@ -6,6 +6,7 @@
 #include <sys/types.h>
 
 #include "gpu/sync.h"
+#include "record/counter_cells.h"
 #include "record/tree.h"
 
 enum range_kind {
@@ -39,11 +40,12 @@ struct open_range {
   /* For optional features. The fast path neither sets nor clears these, and never runs again once
    * one of those features is on. */
   int64_t start_level[MEMORY_KIND_COUNT], peak[MEMORY_KIND_COUNT];
-  struct label_path *path; /* see work.c; NULL until it is needed */
   uint64_t nvtx_id;
 
-  /* Equal to the token if the range does not nest with the others of its thread. */
-  uint64_t overlapping_token;
+  /* These hold only while they equal the token, so nothing need clear them. */
+  uint64_t overlapping_token; /* the range does not nest with the others of its thread */
+  uint64_t path_token, path_version;
+  struct label_path *path; /* see paths.h */
 
   /* Only while suspended. */
   uint64_t suspended_at, outer_token, caller_token;
@@ -75,6 +77,8 @@ struct recorder {
   uintptr_t stack_top, stack_size; /* of the thread's own stack; the size is an estimate */
   size_t open_markers;
   struct trace_ring *trace; /* NULL without PROF_TRACE */
+  uint64_t path_version;    /* changes when a range leaves from under others */
+  struct counter_cells cells;
   struct tree tree;
 
   struct open_range bottom;
@@ -100,6 +104,11 @@ struct recorder {
   unsigned exit_rounds;
   void *signal_stack;
 };
+
+/* Those of the label that the range began under, whatever tag it has taken since. */
+static inline struct label_stats *plain_stats_of(const struct open_range *range) {
+  return range->stats->plain ? range->stats->plain : range->stats;
+}
 
 ALWAYS_INLINE bool recorder_owns_frame(const struct recorder *recorder, uintptr_t frame) {
   return recorder->stack_top - frame < recorder->stack_size;

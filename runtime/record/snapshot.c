@@ -6,6 +6,8 @@
 #include "record/boundary.h"
 #include "record/clock.h"
 #include "record/control.h"
+#include "record/counters.h"
+#include "record/paths.h"
 #include "record/peaks.h"
 #include "record/snapshot_threads.h"
 #include "record/stack.h"
@@ -18,6 +20,7 @@ struct label_sum {
   const struct label *label; /* NULL: unused */
   struct tally tally;
   uint64_t self;
+  amounts counted, counted_self;
   bool is_in_tree;
 };
 
@@ -33,6 +36,8 @@ struct merger {
   size_t node_count, node_capacity;
   uint32_t *node_table; /* by parent and label; an index plus 1 */
   size_t node_table_size;
+  struct profile *profile;
+  bool is_out_of_memory;
 };
 
 static struct label_sum *sum_of(struct merger *merger, const struct label *label) {
@@ -68,6 +73,34 @@ static void merge_tree(struct merger *merger, struct recorder *recorder, uint64_
     work_read(LOAD_ACQUIRE(node->work), merger->nodes[node->merged].work);
     sum->self += self;
   }
+}
+
+static void add_amount(struct merger *merger, amounts *counted, const struct counter_cell *cell) {
+  merger->is_out_of_memory |= !amounts_add(counted, merger->profile->counter_count,
+                                           cell->key.counter, cell->amount, merger->scratch);
+}
+
+/* After the recorder's tree. */
+static void merge_counts(struct merger *merger, const struct recorder *recorder) {
+  for (const struct counter_cell *cell = recorder->cells.first; cell; cell = cell->next) {
+    const struct node *node = cell->key.node;
+    if (!cell->amount || cell->key.counter >= merger->profile->counter_count) continue;
+    add_amount(merger, &merger->profile->counted, cell);
+    if (!node->label || node->merged >= merger->node_count) continue;
+    add_amount(merger, &merger->nodes[node->merged].counted, cell);
+    add_amount(merger, &sum_of(merger, node->label)->counted_self, cell);
+    for (const struct label_path *path = cell->key.path; path->label; path = path->outer)
+      add_amount(merger, &sum_of(merger, path->label)->counted, cell);
+  }
+}
+
+static bool name_counters(struct profile *profile, struct scratch *scratch) {
+  profile->counter_count = counters_count();
+  profile->counter_names =
+      (const char **)scratch_allocate(scratch, profile->counter_count, sizeof(char *));
+  for (uint32_t i = 0; profile->counter_names && i < profile->counter_count; i++)
+    profile->counter_names[i] = counter_name(i);
+  return profile->counter_names;
 }
 
 static void merge_range(struct merger *merger, const struct open_range *range, uint64_t end,
@@ -108,6 +141,7 @@ static void merge_recorder(struct merger *merger, struct recorder *recorder) {
   merge_suspended(merger, &recorder->suspended.on_thread_stack);
   merge_suspended(merger, &recorder->suspended.on_other_stacks);
   merge_tree(merger, recorder, now);
+  merge_counts(merger, recorder);
 }
 
 static void merge_task(struct open_task task, void *context) {
@@ -133,7 +167,9 @@ static bool merge_all(struct merger *merger, enum snapshot_detail detail, struct
   merger->sums = scratch_allocate(merger->scratch, merger->label_count, sizeof *merger->sums);
   merger->nodes = scratch_allocate(merger->scratch, merger->node_capacity, sizeof *merger->nodes);
   merger->node_table = scratch_allocate(merger->scratch, merger->node_table_size, sizeof(uint32_t));
-  if (!merger->sums || !merger->nodes || !merger->node_table) return false;
+  if (!merger->sums || !merger->nodes || !merger->node_table ||
+      !name_counters(merger->profile, merger->scratch))
+    return false;
   if (detail == SNAPSHOT_WITH_THREADS &&
       !(merger->threads = thread_lister_new(recorder_count, merger->label_count, merger->scratch)))
     return false;
@@ -144,7 +180,7 @@ static bool merge_all(struct merger *merger, enum snapshot_detail detail, struct
   }
   tasks_visit_open(merger->now, merge_task, merger);
   sum_of(merger, &other_label)->tally.count += boundary_lost_calls();
-  return true;
+  return !merger->is_out_of_memory;
 }
 
 /* Turns ticks into time, and drops the nodes that a reset has left empty. */
@@ -154,7 +190,7 @@ static void finish_tree(struct merger *merger, struct clock_rate rate) {
   for (size_t i = 0; i < merger->node_count; i++) new_index[i] = 0;
   for (size_t i = merger->node_count; i-- > 0;) {
     nodes[i].self_ns = clock_to_ns(rate, nodes[i].self_ns);
-    new_index[i] |= nodes[i].count || nodes[i].self_ns;
+    new_index[i] |= nodes[i].count || nodes[i].self_ns || nodes[i].counted;
     if (nodes[i].parent != PROFILE_NO_PARENT) new_index[nodes[i].parent] |= new_index[i];
   }
   uint32_t kept = 0;
@@ -201,7 +237,9 @@ static bool describe_range(struct merger *merger, struct label_sum *sum, struct 
                                   .recursive_count = tally->recursive_count,
                                   .abandoned_count = tally->abandoned_count,
                                   .open_count = tally->open_count,
-                                  .has_work = sum->is_in_tree};
+                                  .has_work = sum->is_in_tree,
+                                  .counted = sum->counted,
+                                  .counted_self = sum->counted_self};
   work_read(LOAD_ACQUIRE(sum->label->work), range->work);
   return series_describe(&tally->time, rate, rate, &range->time, merger->scratch) &&
          (!range->has_work || describe_peaks(merger, tally, rate, range));
@@ -234,7 +272,7 @@ static bool finish_ranges(struct merger *merger, struct clock_rate rate, struct 
 }
 
 bool snapshot_take(struct profile *profile, enum snapshot_detail detail, struct scratch *scratch) {
-  struct merger merger = {.scratch = scratch, .arena = {.scratch = scratch}};
+  struct merger merger = {.scratch = scratch, .arena = {.scratch = scratch}, .profile = profile};
   struct pause pause;
   control_pause(&pause);
   bool has_merged = merge_all(&merger, detail, &pause);

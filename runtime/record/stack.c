@@ -14,6 +14,7 @@ enum { MOST_RANGES_TO_REHANG = 16 };
 void stack_start(struct recorder *recorder) {
   recorder->bottom = (struct open_range){.node = &recorder->tree.root, .frame = UINTPTR_MAX};
   recorder->top = &recorder->bottom;
+  recorder->path_version = 1;
 }
 
 static bool tracks_peaks(void) { return LOAD_RELAXED(control_mode) & MODE_PEAKS; }
@@ -22,7 +23,7 @@ static bool tracks_peaks(void) { return LOAD_RELAXED(control_mode) & MODE_PEAKS;
  * NVTX can push and pop them; markers need not. */
 static void announce_joining(struct recorder *recorder, bool is_new) {
   struct open_range *range = recorder->top;
-  range->path = NULL;
+  range->path_token = 0;
   if (tracks_peaks()) peaks_begin(recorder, range, is_new);
   if (nvtx && range->kind == RANGE_MARKER)
     range->nvtx_id = nvtx->begin(range->stats->label->text);
@@ -52,10 +53,8 @@ static void note_overlap(const struct recorder *recorder, struct open_range *ran
 static void announce_leaving(struct recorder *recorder, struct open_range *range) {
   end_in_nvtx(recorder, range);
   if (recorder->trace) note_overlap(recorder, range);
-  if (!tracks_peaks()) return;
-  peaks_settle(recorder, range);
-  for (struct open_range *above = recorder->top; above != range; above = above->below)
-    above->path = NULL;
+  if (range != recorder->top) recorder->path_version++;
+  if (tracks_peaks()) peaks_settle(recorder, range);
 }
 
 void stack_add_range(const struct open_range *range, struct tally *tally, uint64_t end) {
@@ -181,7 +180,7 @@ void stack_clear(struct recorder *recorder) {
   for (struct open_range *range = recorder->top; range->below; range = range->below) {
     end_in_nvtx(recorder, range);
     if (range->kind == RANGE_MARKER)
-      range->stats->unrecorded_markers += 1 + range->unrecorded_markers;
+      plain_stats_of(range)->unrecorded_markers += 1 + range->unrecorded_markers;
   }
   recorder->top = &recorder->bottom;
   recorder->open_markers = recorder->excess_open = 0;

@@ -39,6 +39,8 @@ struct label_stats {
   struct label_stats *next;    /* of the same thread */
   uint64_t unrecorded_markers; /* open below any recorded one; their ends change nothing */
   uint64_t excess_markers;     /* open, and counted under (other) */
+  struct label_stats *plain;   /* of the label without its tag; NULL if it has none */
+  bool has_tags;
 };
 
 #endif

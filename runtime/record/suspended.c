@@ -131,7 +131,7 @@ void suspend_markers_above(struct recorder *recorder, struct open_range *base, u
   for (struct open_range *range = recorder->top, *below; range != base; range = below) {
     below = range->below;
     if (range->kind != RANGE_MARKER) continue;
-    range->stats->unrecorded_markers += range->unrecorded_markers;
+    plain_stats_of(range)->unrecorded_markers += range->unrecorded_markers;
     recorder->open_markers--;
     set_aside(recorder, range, when, way);
   }
@@ -142,7 +142,7 @@ struct open_range *suspended_find_marker(const struct recorder *recorder,
                                          const struct label_stats *stats) {
   struct open_range *found = NULL, *range = recorder->suspended.on_thread_stack.newest;
   for (; range && (!found || range->suspended_at == found->suspended_at); range = range->below)
-    if (range->kind == RANGE_MARKER && range->stats == stats) found = range;
+    if (range->kind == RANGE_MARKER && plain_stats_of(range) == stats) found = range;
   return found;
 }
 
@@ -189,7 +189,7 @@ void suspended_clear(struct recorder *recorder) {
   set_changing(suspended, true);
   for (struct open_range *range; (range = suspended->on_thread_stack.oldest) ||
                                  (range = suspended->on_other_stacks.oldest);) {
-    range->stats->unrecorded_markers += range->kind == RANGE_MARKER;
+    plain_stats_of(range)->unrecorded_markers += range->kind == RANGE_MARKER;
     take_out(recorder, range);
     stack_recycle(recorder, range);
   }

@@ -50,3 +50,36 @@ struct spelling spell_share(uint64_t part, uint64_t whole) {
   return whole ? spell_decimal(divide_rounding((uint128)part * 1000, whole), 1, "%")
                : spell_unknown();
 }
+
+static struct spelling spell_wide(int128 value, unsigned decimals) {
+  char reversed[40];
+  unsigned digits = 0;
+  for (uint128 rest = value < 0 ? -(uint128)value : (uint128)value; rest || digits <= decimals;
+       rest /= 10)
+    reversed[digits++] = (char)('0' + rest % 10);
+  struct spelling result = {"-"};
+  if (digits + sizeof "-." > sizeof result.text) return spell_unknown();
+  for (char *next = result.text + (value < 0); digits;) {
+    if (digits == decimals) *next++ = '.';
+    *next++ = reversed[--digits];
+  }
+  return result;
+}
+
+struct spelling spell_amount(int128 amount) { return spell_wide(amount, 0); }
+
+struct spelling spell_ratio(int128 dividend, int128 divisor) {
+  enum { MOST_DECIMALS = 12 };
+  if (divisor <= 0) return spell_unknown();
+  int sign = dividend < 0 ? -1 : 1;
+  uint128 digits = (uint128)(sign * dividend) / (uint128)divisor;
+  uint128 rest = (uint128)(sign * dividend) % (uint128)divisor;
+  unsigned decimals = 0;
+  for (; rest && digits < FIRST_WITH_FIVE_DIGITS / 10 && decimals < MOST_DECIMALS; decimals++) {
+    digits = digits * 10 + rest * 10 / (uint128)divisor;
+    rest = rest * 10 % (uint128)divisor;
+  }
+  digits += 2 * rest >= (uint128)divisor;
+  for (; decimals && digits % 10 == 0; decimals--) digits /= 10;
+  return spell_wide(sign * (int128)digits, decimals);
+}

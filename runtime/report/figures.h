@@ -19,6 +19,12 @@ struct spelling spell_bytes(uint64_t bytes);
 /* A percentage with one decimal. */
 struct spelling spell_share(uint64_t part, uint64_t whole);
 
+/* In full. */
+struct spelling spell_amount(int128 amount);
+
+/* Four significant digits, or all those before the point. */
+struct spelling spell_ratio(int128 dividend, int128 divisor);
+
 /* For a figure that is not known, which must never read as 0. */
 static inline struct spelling spell_unknown(void) { return (struct spelling){"-"}; }
 

@@ -79,6 +79,20 @@ static void write_work(struct text *out, const struct profile *profile, const ui
   text_string(out, "}");
 }
 
+/* Some readers refuse an integer of more than 64 bits, and all take a real number. */
+static void write_amounts(struct text *out, const struct profile *profile, const char *key,
+                          const int128 *counted) {
+  text_format(out, ", \"%s\": {", key);
+  for (size_t counter = 0, written = 0; counted && counter < profile->counter_count; counter++) {
+    int128 amount = counted[counter];
+    if (!amount && counted != profile->counted) continue;
+    if (written++) text_string(out, ", ");
+    json_write_string(out, profile->counter_names[counter]);
+    text_format(out, ": %s%s", spell_amount(amount).text, amount == (int64_t)amount ? "" : ".0");
+  }
+  text_string(out, "}");
+}
+
 static void write_across_ranks(struct text *out, const struct profile_range *range) {
   const struct across_ranks *ranks = &range->across_ranks;
   text_format(out, ", \"across_ranks\": {\"count\": %lu", ranks->count);
@@ -103,7 +117,9 @@ static void write_range(struct text *out, const struct profile *profile,
   write_number(out, "recursive_count", range->recursive_count);
   write_number(out, "abandoned_count", range->abandoned_count);
   write_number(out, "open_count", range->open_count);
-  text_string(out, ", \"counters\": {}");
+  write_amounts(out, profile, "counters", range->counted);
+  if (range->counted || range->counted_self)
+    write_amounts(out, profile, "self_counters", range->counted_self);
   write_work(out, profile, range->has_work ? range->work : NULL);
   if (range->across_ranks.count) write_across_ranks(out, range);
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
@@ -123,6 +139,7 @@ static void write_node(struct text *out, const struct profile *profile,
   write_number(out, "self_ns", node->self_ns);
   write_number(out, "total_ns", node->total_ns);
   if (profile_tracks_any_memory(profile)) write_work(out, profile, node->work);
+  if (node->counted) write_amounts(out, profile, "counters", node->counted);
   text_string(out, "}");
 }
 
@@ -190,6 +207,7 @@ static void write_run(struct text *out, const struct profile *profile) {
   write_text(out, "signal", profile->signal_name);
   write_flag(out, "forked", run->is_forked);
   write_work(out, profile, profile->work);
+  if (profile->counted) write_amounts(out, profile, "counters", profile->counted);
   text_string(out, ", \"memory\": [");
   for (int kind = 0, written = 0; kind < MEMORY_KIND_COUNT; kind++)
     if (profile->tracks_memory[kind])

@@ -24,7 +24,11 @@ static inline struct spelling report_duration(const struct report *report, uint6
 
 /* An empty line, and a title that names the process if it is a forked child, or one rank of
  * several. */
-void report_heading(const struct report *report, const char *title);
+void report_named_heading(const struct report *report, const char *title, const char *name);
+
+static inline void report_heading(const struct report *report, const char *title) {
+  report_named_heading(report, title, "");
+}
 
 /* Labels go in ascending order and figures in descending order. */
 int report_compare(const struct profile_range *a, const struct profile_range *b, enum sort_key key);
@@ -41,6 +45,7 @@ void work_write_per_iteration(const struct report *report);
 bool kernels_write(const struct report *report);
 
 void ranks_write(const struct report *report);
+bool counters_write(const struct report *report);
 bool statistics_write(const struct report *report);
 bool tree_write(const struct report *report);
 void notes_write(const struct report *report);

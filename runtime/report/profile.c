@@ -1,5 +1,7 @@
 #include "report/profile.h"
 
+#include <string.h>
+
 bool profile_add_up_tree(struct profile *profile) {
   struct profile_node *nodes = profile->nodes;
   uint64_t whole = 0;
@@ -10,4 +12,20 @@ bool profile_add_up_tree(struct profile *profile) {
   for (size_t i = profile->node_count; i-- > 0;)
     if (nodes[i].parent != PROFILE_NO_PARENT) nodes[nodes[i].parent].total_ns += nodes[i].total_ns;
   return true;
+}
+
+bool amounts_add(amounts *counted, size_t counter_count, size_t counter, int128 amount,
+                 struct scratch *scratch) {
+  if (!amount) return true;
+  if (!*counted && !(*counted = scratch_allocate(scratch, counter_count, sizeof **counted)))
+    return false;
+  (*counted)[counter] += amount;
+  return true;
+}
+
+size_t profile_find_counter(const struct profile *profile, const char *name) {
+  size_t counter = 0;
+  while (counter < profile->counter_count && strcmp(profile->counter_names[counter], name) != 0)
+    counter++;
+  return counter;
 }

@@ -3,7 +3,7 @@
 #ifndef PROF_REPORT_PROFILE_H
 #define PROF_REPORT_PROFILE_H
 
-#include "base/compiler.h"
+#include "base/memory.h"
 
 enum memory_kind { MEMORY_DEVICE, MEMORY_HOST, MEMORY_KIND_COUNT };
 
@@ -38,6 +38,9 @@ struct across_ranks {
   uint64_t min_ns, max_ns, slowest_rank;
 };
 
+/* What was counted: an amount for each of the profile's counters, or NULL where all are 0. */
+typedef int128 *amounts;
+
 struct profile_range {
   const char *label;
   const char *file; /* NULL for a label that was made at run time */
@@ -52,6 +55,7 @@ struct profile_range {
   uint64_t work[WORK_KIND_COUNT]; /* with that of the ranges inside it */
   struct distribution peak[MEMORY_KIND_COUNT]; /* how far memory rose in each call */
   struct across_ranks across_ranks;
+  amounts counted, counted_self;
 };
 
 struct profile_thread_row {
@@ -91,6 +95,7 @@ struct profile_node {
   uint64_t self_ns;
   uint64_t total_ns;              /* its self plus its children's totals */
   uint64_t work[WORK_KIND_COUNT]; /* without its children's */
+  amounts counted;                /* likewise */
   bool is_only_a_path;            /* a filter has kept it for the sake of those under it */
 };
 
@@ -129,6 +134,9 @@ struct profile {
   struct profile_node *nodes;
   size_t node_count;
   uint64_t work[WORK_KIND_COUNT]; /* in ranges or not */
+  const char **counter_names;
+  size_t counter_count;
+  amounts counted; /* in ranges or not */
   bool tracks_memory[MEMORY_KIND_COUNT];
   struct profile_gpu gpu;
   struct profile_waits waits;
@@ -145,6 +153,17 @@ struct profile {
 
 /* Sets each node's total from the self times. False if they are too large to add. */
 bool profile_add_up_tree(struct profile *profile);
+
+/* Its index, or the number of counters if there is none. */
+size_t profile_find_counter(const struct profile *profile, const char *name);
+
+static inline int128 amount_in(const int128 *counted, size_t counter) {
+  return counted ? counted[counter] : 0;
+}
+
+/* False if memory ran out. */
+bool amounts_add(amounts *counted, size_t counter_count, size_t counter, int128 amount,
+                 struct scratch *scratch);
 
 static inline bool profile_tracks_any_memory(const struct profile *profile) {
   return profile->tracks_memory[MEMORY_DEVICE] || profile->tracks_memory[MEMORY_HOST];

@@ -75,9 +75,9 @@ static bool select_rows(struct report *report) {
   return true;
 }
 
-void report_heading(const struct report *report, const char *title) {
+void report_named_heading(const struct report *report, const char *title, const char *name) {
   text_string(report->out, report->style->has_colour ? "\n\033[1m" : "\n");
-  text_string(report->out, title);
+  text_format(report->out, "%s%s", title, name);
   const struct profile_run *run = &report->profile->run;
   if (run->has_peers) text_format(report->out, " (rank %lu)", run->rank);
   if (run->is_forked) text_format(report->out, " (pid %lu)", run->pid);
@@ -90,7 +90,7 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   struct report report = {.out = out, .profile = profile, .style = style, .scratch = scratch};
   if (!select_rows(&report)) return false;
   bool has_kernels = profile->gpu.kernel_count && !style->only_label;
-  if ((!report.row_count && !has_kernels) || !style->parts) return true;
+  if ((!report.row_count && !has_kernels && !profile->counted) || !style->parts) return true;
 
   bool complete = true;
   if (style->iterations && !style->only_label) work_write_per_iteration(&report);
@@ -100,6 +100,7 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   if (style->iterations > 1 && report.row_count) table_write_per_iteration(&report);
   if (style->parts & 1u << REPORT_STATS && report.row_count) complete = statistics_write(&report);
   if (style->parts & 1u << REPORT_TREE) complete &= tree_write(&report);
+  complete &= counters_write(&report);
   if (has_kernels) complete &= kernels_write(&report);
   notes_write(&report);
   text_flush(out);

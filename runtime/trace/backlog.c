@@ -1,12 +1,9 @@
 #include "trace/backlog.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "base/whole_file.h"
 #include "trace/held_file.h"
 
 static struct held_file file;
@@ -14,13 +11,9 @@ static uint64_t added, taken;
 
 /* Not every file system has O_TMPFILE. */
 int backlog_open(const char *trace_path) {
-  char path[PATH_MAX] = "";
-  struct spelling suffix = spell_decimal((uint64_t)system_thread_id(), 0, ".backlog");
+  char path[PATH_MAX];
   added = taken = 0;
-  if (strlen(trace_path) + sizeof suffix >= sizeof path) return ENAMETOOLONG;
-  strncat(path, trace_path, sizeof path - 1);
-  strncat(path, suffix.text, sizeof suffix);
-  int error = held_file_open(&file, path, O_CREAT | O_EXCL);
+  int error = held_file_take(&file, whole_file_open_beside(trace_path, path, O_RDWR));
   if (!error) unlink(path);
   return error;
 }

@@ -1,15 +1,12 @@
 #include "trace/held_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-int held_file_open(struct held_file *file, const char *path, int more_flags) {
+int held_file_take(struct held_file *file, int descriptor) {
   struct stat status;
-  int descriptor =
-      (int)syscall(SYS_openat, AT_FDCWD, path, O_RDWR | O_CLOEXEC | O_NOCTTY | more_flags, 0600);
   *file = (struct held_file){0};
   if (descriptor < 0 || fstat(descriptor, &status) != 0) return errno;
   *file = (struct held_file){true, descriptor, status.st_dev, status.st_ino};

@@ -15,7 +15,8 @@ struct held_file {
   ino_t inode;
 };
 
-int held_file_open(struct held_file *file, const char *path, int more_flags);
+/* Takes the result of an open, which may have failed. */
+int held_file_take(struct held_file *file, int descriptor);
 int held_file_write(const struct held_file *file, const void *bytes, size_t size, uint64_t offset);
 int held_file_read(const struct held_file *file, void *bytes, size_t size, uint64_t offset);
 int held_file_cut(const struct held_file *file, uint64_t size);

@@ -1,7 +1,10 @@
 #include "trace/json_list.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/whole_file.h"
 #include "trace/held_file.h"
@@ -55,7 +58,8 @@ static int replace_with_empty_list(const char *path) {
 int json_list_open(const char *path) {
   file = (struct held_file){0};
   error = whole_file_is_stream(path) ? ESPIPE : replace_with_empty_list(path);
-  if (!error) error = held_file_open(&file, path, 0);
+  if (!error)
+    error = held_file_take(&file, (int)syscall(SYS_openat, AT_FDCWD, path, O_WRONLY | O_CLOEXEC));
   written = whole_until = strlen(OPENING);
   pending_size = item.used = 0;
   item.deliver = append;

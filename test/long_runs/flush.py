@@ -9,9 +9,9 @@ import time
 from runs import load, names_in, run, saved_counts
 
 
-def start(output, period):
+def start(output, period, **more):
     return subprocess.Popen(["./app", "endless"], stderr=subprocess.PIPE, text=True,
-                            env={**os.environ, "PROF_OUTPUT": output, "PROF_FLUSH": period})
+                            env={**os.environ, "PROF_OUTPUT": output, "PROF_FLUSH": period, **more})
 
 
 def wait_until(condition):
@@ -36,6 +36,10 @@ with start("live.json", ".05") as app:
     assert "still open, and timed until now: ending" in run("prof", "report", "live.json").stdout
     app.terminate()
 assert load("live.json")["signal"] == "SIGTERM"
+
+with start("live.json", "100", PROF_SCHEDULE="wait=9,repeat=1") as app:
+    wait_until(lambda: not saved_counts("live.json"))
+    app.kill()
 
 # A failure is told of at once, and once.
 with start("app/run.json", "0.001") as app:

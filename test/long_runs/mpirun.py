@@ -38,3 +38,8 @@ run("prof", "run", "-o", "cycles", "--", "mpirun", "-n", 2, "./steps", "call", 4
     PROF_SCHEDULE="wait=1")
 assert saved_counts("cycles/run-001.s2.json") == {"1": 2}
 assert saved_counts("cycles/run-001.s4.json") == {"3": 2}
+
+result = run("prof", "run", "--", "mpirun", "-n", 1, "./steps", "call", 1, ":", "-n", 2, "true",
+             PROF_TRACE="trace.json")
+assert "missing 2 of 3 ranks: 1-2" in result.stderr
+assert [event["name"] for event in load("trace.json")].count("process_name") == 1

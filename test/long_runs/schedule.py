@@ -54,7 +54,9 @@ for schedule, count, reports in TABLE:
 assert run_steps("call", 9, "wait=1,active=3").stdout.split() == ["4:3", "8:3"]
 assert run_steps("call", 9, "wait=1,active=3,accumulate=1").stdout.split() == ["4:3", "8:6"]
 assert len(tables_in(run_steps("exit", 9, "active=2").stderr)) == 1
-assert run_steps("threads", 500, "wait=97,active=3", PROF_STEP="function").stdout.count(":") == 10
+cycles = run_steps("threads", 500, "wait=40,active=10", PROF_STEP="function").stdout.split()
+assert [cycle.split(":")[0] for cycle in cycles] == [str(step) for step in range(50, 1001, 50)]
+assert not any(cycle.endswith(":0") for cycle in cycles), "no cycle passes while one is written"
 
 # Steps go on while the switch is off, and on a rank that does not record.
 assert steps_in(tables_in(run_steps("switch", 9, "wait=1,active=4,repeat=1").stderr)[0]) == [2, 4]

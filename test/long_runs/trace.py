@@ -93,7 +93,8 @@ result = traced("full")
 assert result.stderr.count("prof: cannot write the trace") == 1 and "too large" in result.stderr
 assert len(load("trace.json")) > 1000 and ranges.counts(result.stderr)["tiny"] == 20000
 for place, cause in [("app/trace.json", "Not a directory"), ("/dev/null", "regular file"),
-                     ("x" * 5000, "too long"), ("1", "PROF_TRACE=1 is not valid")]:
+                     ("x" * 5000, "too long"), ("run.json", "the same file"),
+                     ("1", "PROF_TRACE=1 is not valid")]:
     result = traced(trace=place)
     assert result.stderr.count("prof:") == 1 and cause in result.stderr, result
     assert ranges.counts(result.stderr)["everything"] == 1

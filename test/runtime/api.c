@@ -23,6 +23,11 @@ int main(void) {
   prof_span_end(span);
   prof_set_cycle_callback(NULL, buffer);
   prof_step();
+  prof_disable();
+  prof_count(buffer, 1);
+  prof_tag("%s", buffer);
+  prof_tag("none");
+  prof_enable();
 
   // CHECK: Label
   // CHECK-NEXT: item 1 2

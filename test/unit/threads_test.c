@@ -22,7 +22,7 @@ static void *record(void *unused) {
     uint64_t token = prof_abi_begin(&site, __builtin_frame_address(0));
     prof_begin(label);
     prof_span_end(atomic_exchange(&passed_span, prof_span_begin("span")));
-    prof_abi_end(token);
+    if (token) prof_abi_end(token);
     prof_end(label);
   }
   return unused;

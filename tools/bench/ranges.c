@@ -12,6 +12,7 @@
 #include <time.h>
 
 #include <prof/markers.h>
+#include <prof/prof.h>
 
 enum { ROUNDS = 101, RANGES_PER_ROUND = 128 * 1024, NESTING = 4, SIBLINGS = 64, RECURSION = 16 };
 
@@ -80,13 +81,37 @@ static void marker_loop(long ranges) {
   }
 }
 
+/* Weak, so that the ranges reach the runtime as they do with no link flag. */
+#pragma weak prof_count
+
+RANGE count_loop(long counts) {
+  for (long i = 0; i < counts; i++) prof_count("flops", i);
+}
+
+RANGE long_count_loop(long counts) {
+  for (long i = 0; i < counts; i++) prof_count("floating point operations issued", i);
+}
+
+RANGE counting_leaf(void) { prof_count("flops", 1); }
+
+static void counting_range_loop(long ranges) {
+  for (long i = 0; i < ranges; i++) counting_leaf();
+}
+
 static const struct loop {
   const char *name;
   void (*run)(long ranges);
   unsigned threads;
 } loops[] = {
-    {"flat", flat_loop, 1},        {"nested", nested_loop, 1},       {"threads", flat_loop, 2},
-    {"siblings", sibling_loop, 1}, {"recursive", recursive_loop, 1}, {"markers", marker_loop, 1},
+    {"flat", flat_loop, 1},
+    {"nested", nested_loop, 1},
+    {"threads", flat_loop, 2},
+    {"siblings", sibling_loop, 1},
+    {"recursive", recursive_loop, 1},
+    {"markers", marker_loop, 1},
+    {"count", count_loop, 1},
+    {"long count", long_count_loop, 1},
+    {"counting range", counting_range_loop, 1},
 };
 
 static pthread_barrier_t together;

@@ -27,6 +27,17 @@ def cost() -> None:
         show(name, ratio, target, f"{ratio * floor:.1f} ns, floor {floor:.1f} ns")
 
 
+def counters() -> None:
+    print("prof_count, as a multiple of the floor")
+    program = compile_program("ranges", [PLUGIN, "-Wl,--no-as-needed", *RUNTIME], "-linked")
+    for name, loop, target in (("a literal name", "count", 0.5),
+                               ("a literal name of 32 letters", "long count", 0.5),
+                               ("with a range around each", "counting range", None),
+                               ("that range alone", "flat", None)):
+        ratio, floor = figures([program, loop])
+        show(name, ratio, target, f"{ratio * floor:.1f} ns")
+
+
 def memory() -> None:
     print("Peak memory")
     # With addresses fixed, the same data touches the same number of pages.
@@ -48,8 +59,8 @@ def scaling() -> None:
 
 
 PARTS: Dict[str, Callable[[], None]] = {
-    "cost": cost, "memory": memory, "scaling": scaling, "trace": long_runs.trace,
-    "merge": long_runs.merge}
+    "cost": cost, "counters": counters, "memory": memory, "scaling": scaling,
+    "trace": long_runs.trace, "merge": long_runs.merge}
 
 
 def main(names: Sequence[str]) -> None:

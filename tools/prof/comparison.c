@@ -56,6 +56,7 @@ void comparison_add_run(struct comparison *comparison, enum side side, const cha
        range < profile.ranges + profile.range_count; range++)
     if (range->count && range->time.count)
       moments_add(&change_of(comparison, range->label)->sides[side], log(mean_ns(&range->time)));
+  counter_changes_add_run(&comparison->counters, side, &profile);
   comparison->runs[side]++;
   scratch_free(&scratch);
 }

@@ -4,6 +4,7 @@
 #define PROF_TOOL_COMPARISON_H
 
 #include "base/text.h"
+#include "counter_changes.h"
 #include "report/profile.h"
 #include "welch.h"
 
@@ -42,6 +43,7 @@ struct kind_of_run {
 struct comparison {
   struct change *first, *last;
   void *by_label;
+  struct counter_changes counters;
   struct kind_of_run kinds[SIDE_COUNT]; /* of each side's first run */
   size_t runs[SIDE_COUNT], change_count, verdict_counts[VERDICT_COUNT];
   bool has_gate;

@@ -54,21 +54,28 @@ static void deliver_as_markdown(void *out, const char *bytes, size_t size) {
   }
 }
 
+static void write_markdown_text(struct text *out, const char *text) {
+  struct text escaped = {.deliver = deliver_as_markdown, .destination = out};
+  text_escaped(&escaped, text);
+  text_flush(&escaped);
+}
+
 static void write_markdown(struct text *out, const struct grid *grid) {
   text_string(out, "| Label |");
-  for (const char *const *heading = headings; *heading; heading++)
-    text_format(out, " %s |", *heading);
-  text_string(out, " Verdict |\n|---|--:|--:|--:|--:|---|\n");
+  for (size_t i = 0; grid->headings[i]; i++) text_format(out, " %s |", grid->headings[i]);
+  text_format(out, " %s |\n|---|", grid->trailer_heading);
+  for (size_t i = 0; grid->headings[i]; i++) text_string(out, "--:|");
+  text_string(out, "---|\n");
   for (size_t index = 0; index < grid->row_count; index++) {
     struct grid_row row;
-    struct text escaped = {.deliver = deliver_as_markdown, .destination = out};
-    fill_row(grid->source, index, &row);
+    grid->fill_row(grid->source, index, &row);
     text_string(out, "| ");
-    text_escaped(&escaped, row.label);
-    text_flush(&escaped);
-    for (size_t i = 0; headings[i]; i++)
+    write_markdown_text(out, row.label);
+    for (size_t i = 0; grid->headings[i]; i++)
       text_format(out, " | %s", row.figures[i].text + (row.figures[i].text[0] == ' '));
-    text_format(out, " | %s |\n", row.trailer ? row.trailer : "");
+    text_string(out, " | ");
+    write_markdown_text(out, row.trailer ? row.trailer : "");
+    text_string(out, " |\n");
   }
 }
 
@@ -94,4 +101,9 @@ void comparison_write(struct text *out, const struct comparison *comparison,
     table.changes[grid.row_count++] = change;
   (style == MARKDOWN ? write_markdown : grid_write)(out, &grid);
   write_summary(out, comparison);
+  if (!comparison->counters.count) return;
+  grid = counter_changes_grid(&comparison->counters);
+  text_string(out,
+              style == MARKDOWN ? "\nCounters, for each run:\n\n" : "\nCounters, for each run:\n");
+  (style == MARKDOWN ? write_markdown : grid_write)(out, &grid);
 }

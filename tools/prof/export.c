@@ -1,6 +1,7 @@
 /* prof export */
 #include "flame.h"
 #include "html.h"
+#include "process/option_values.h"
 #include "report/files.h"
 #include "view.h"
 
@@ -27,6 +28,50 @@ static void check_column(const struct profile *profile, enum format format, enum
          name);
 }
 
+static void check_counter(const struct profile *profile, enum format format, size_t counter) {
+  const char *name = profile->counter_names[counter];
+  if (format == CSV)
+    fail("the CSV tables hold times and memory, but not %s; use --format tree", name);
+  for (size_t i = 0; i < profile->node_count; i++) {
+    if (amount_in(profile->nodes[i].counted, counter) >= 0) continue;
+    caution("%s is below 0 in some ranges, which a flame graph shows as 0", name);
+    break;
+  }
+}
+
+static _Noreturn void fail_for_value(const struct profile *profile, const char *name) {
+  const char *valid = sort_key_names[SORT_COUNT];
+  for (int key = SORT_COUNT + 1; key < SORT_KEY_COUNT; key++)
+    valid = joined(valid, ", ", sort_key_names[key]);
+  for (size_t i = 0; i < profile->counter_count; i++)
+    valid = joined(valid, ", ", profile->counter_names[i]);
+  fail("--value takes a column or a counter: one of %s, not \"%s\"", valid, name);
+}
+
+/* A counter hides a column of the same name, which another letter case still reaches. */
+static struct flame_value choose_value(const struct profile *profile, enum format format,
+                                       const char *name, const char *path) {
+  size_t counter = profile_find_counter(profile, name ? name : "");
+  if (name && counter < profile->counter_count) {
+    check_counter(profile, format, counter);
+    return (struct flame_value){.is_counter = true, .counter = counter};
+  }
+  int column = name ? word_find(word_trimmed(name), sort_key_names, SORT_KEY_COUNT) : SORT_TOTAL;
+  if (column < SORT_COUNT) fail_for_value(profile, name);
+  if (column == SORT_PEAK && !profile->tracks_memory[MEMORY_DEVICE] &&
+      profile->tracks_memory[MEMORY_HOST])
+    column = SORT_HOST_PEAK;
+  check_column(profile, format, column, path);
+  return (struct flame_value){.column = column};
+}
+
+/* As page/profile.js names it. */
+static const char *name_on_page(const struct profile *profile, struct flame_value value) {
+  if (value.is_counter) return joined("counter:", profile->counter_names[value.counter], "");
+  int kind = flame_work_kind(value.column);
+  return kind >= 0 ? work_names[kind] : value.column == SORT_COUNT ? "count" : "time";
+}
+
 static int run(int argc, char **argv) {
   static const char *const formats[] = {
       [FOLDED] = "folded", [CSV] = "csv", [TREE] = "tree", [HTML] = "html"};
@@ -35,14 +80,11 @@ static int run(int argc, char **argv) {
       {"output", required_argument, NULL, 'o'}, VIEW_OPTIONS,
       {"help", no_argument, NULL, 'h'},         {0}};
   enum format format = FORMAT_COUNT;
-  enum sort_key column = SORT_TOTAL;
-  const char *output = NULL;
+  const char *value_name = NULL, *output = NULL;
   struct view view = {0};
   for (int option; (option = next_option(&export_command, argc, argv, ":ho:", options)) != -1;) {
     if (option == 'F') format = option_choice("--format", formats, FORMAT_COUNT);
-    if (option == 'v')
-      column = SORT_COUNT +
-               option_choice("--value", sort_key_names + SORT_COUNT, SORT_KEY_COUNT - SORT_COUNT);
+    if (option == 'v') value_name = optarg;
     if (option == 'o') output = optarg;
     view_take_option(&view, option, argc);
   }
@@ -50,24 +92,17 @@ static int run(int argc, char **argv) {
   const char *path = only_file(&export_command, argc, argv);
   struct profile profile;
   load(path, &profile, &heap);
-  if (column == SORT_PEAK && !profile.tracks_memory[MEMORY_DEVICE] &&
-      profile.tracks_memory[MEMORY_HOST])
-    column = SORT_HOST_PEAK;
-  check_column(&profile, format, column, path);
+  struct flame_value value = choose_value(&profile, format, value_name, path);
   view_apply(&view, &profile);
   if (format == HTML) view_drop_hidden_ranges(&profile);
 
   struct text *out = output_open(output);
-  int kind = flame_work_kind(column);
-  if (format == FOLDED) flame_write_folded(out, &profile, column);
-  if (format == TREE) flame_write_tree(out, &profile, column);
+  if (format == FOLDED) flame_write_folded(out, &profile, value);
+  if (format == TREE) flame_write_tree(out, &profile, value);
   if (format == CSV)
-    require_memory(csv_write(out, &profile, is_peak(column) ? CSV_MEMORY : CSV_TIMING, &heap));
-  if (format == HTML)
-    html_write(out, &profile,
-               kind >= 0              ? work_names[kind]
-               : column == SORT_COUNT ? "count"
-                                      : "time");
+    require_memory(
+        csv_write(out, &profile, is_peak(value.column) ? CSV_MEMORY : CSV_TIMING, &heap));
+  if (format == HTML) html_write(out, &profile, name_on_page(&profile, value));
   output_close();
   return 0;
 }
@@ -79,6 +114,6 @@ const struct command export_command = {
     "  --format folded   stacks for flamegraph.pl and speedscope\n"
     "  --format tree     nested {name, children, value}, for d3-flame-graph\n"
     "  --format csv      the timing table or, with --value peak, the memory table\n"
-    "  --value COLUMN    what sizes the frames: total (the default), count, kernels, p95, ...\n"
+    "  --value NAME      what sizes the frames: total (the default), count, p95, a counter, ...\n"
     "  -o OUT            write there, not to standard output\n" VIEW_HELP,
     run};

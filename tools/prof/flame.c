@@ -17,8 +17,12 @@ int flame_work_kind(enum sort_key column) {
   return -1;
 }
 
-uint64_t flame_own_value(const struct profile *profile, const struct profile_node *node,
-                         enum sort_key column) {
+/* What a node has without its children. No frame can have a width below 0. */
+static int128 own_value(const struct profile *profile, const struct profile_node *node,
+                        struct flame_value value) {
+  enum sort_key column = value.column;
+  if (value.is_counter)
+    return amount_in(node->counted, value.counter) > 0 ? node->counted[value.counter] : 0;
   if (column == SORT_TOTAL || column == SORT_SELF) return node->self_ns;
   if (node->is_only_a_path) return 0;
   if (column == SORT_COUNT) return node->count;
@@ -40,33 +44,32 @@ static const char *frame_name(const char *label) {
   return *name ? name : "(empty)";
 }
 
-void flame_write_folded(struct text *out, const struct profile *profile, enum sort_key column) {
+void flame_write_folded(struct text *out, const struct profile *profile, struct flame_value value) {
   const char **names = allocate(profile->range_count, sizeof *names);
   for (size_t i = 0; i < profile->range_count; i++) names[i] = frame_name(profile->ranges[i].label);
   uint32_t *path = allocate(profile->node_count, sizeof *path);
   for (uint32_t leaf = 0; leaf < profile->node_count; leaf++) {
-    uint64_t value = flame_own_value(profile, &profile->nodes[leaf], column);
+    int128 own = own_value(profile, &profile->nodes[leaf], value);
     size_t depth = 0;
-    for (uint32_t node = leaf; value && node != PROFILE_NO_PARENT;
-         node = profile->nodes[node].parent)
+    for (uint32_t node = leaf; own && node != PROFILE_NO_PARENT; node = profile->nodes[node].parent)
       path[depth++] = profile->nodes[node].range;
     while (depth--) text_format(out, "%s%s", names[path[depth]], depth ? ";" : " ");
-    if (value) text_format(out, "%lu\n", value);
+    if (own) text_format(out, "%s\n", spell_amount(own).text);
   }
 }
 
 /* Slot 0 is the root that holds all the others, and node N is in slot N + 1. */
 struct slot {
-  uint64_t value;
+  int128 value;
   uint32_t parent, first_child, next_sibling;
 };
 
-void flame_write_tree(struct text *out, const struct profile *profile, enum sort_key column) {
+void flame_write_tree(struct text *out, const struct profile *profile, struct flame_value value) {
   struct slot *slots = allocate(profile->node_count + 1, sizeof *slots);
   for (uint32_t index = (uint32_t)profile->node_count; index > 0; index--) {
     const struct profile_node *node = &profile->nodes[index - 1];
     struct slot *slot = &slots[index];
-    slot->value += flame_own_value(profile, node, column);
+    slot->value += own_value(profile, node, value);
     slot->parent = node->parent == PROFILE_NO_PARENT ? 0 : node->parent + 1;
     slot->next_sibling = slots[slot->parent].first_child;
     slots[slot->parent].first_child = index;
@@ -77,7 +80,7 @@ void flame_write_tree(struct text *out, const struct profile *profile, enum sort
   do {
     text_string(out, "{\"name\": ");
     json_write_string(out, index ? profile->ranges[profile->nodes[index - 1].range].label : "all");
-    text_format(out, ", \"value\": %lu, \"children\": [", slots[index].value);
+    text_format(out, ", \"value\": %s, \"children\": [", spell_amount(slots[index].value).text);
     if (slots[index].first_child) {
       index = slots[index].first_child;
       continue;

@@ -4,18 +4,21 @@
 
 #include "report/report.h"
 
-/* What a node has of a column, without its children. A column that does not add up, such as p95,
- * gives each node its label's figure. */
-uint64_t flame_own_value(const struct profile *profile, const struct profile_node *node,
-                         enum sort_key column);
+/* What sizes the frames. A column that does not add up, such as p95, gives each node its label's
+ * figure. */
+struct flame_value {
+  enum sort_key column;
+  bool is_counter; /* then the column means nothing */
+  size_t counter;
+};
 
 /* The kind of work in that column, or -1. */
 int flame_work_kind(enum sort_key column);
 
 /* A line for each node: its path with semicolons, and its own value. */
-void flame_write_folded(struct text *out, const struct profile *profile, enum sort_key column);
+void flame_write_folded(struct text *out, const struct profile *profile, struct flame_value value);
 
 /* Nested {name, value, children}, where a value includes those of the children. */
-void flame_write_tree(struct text *out, const struct profile *profile, enum sort_key column);
+void flame_write_tree(struct text *out, const struct profile *profile, struct flame_value value);
 
 #endif

@@ -4,7 +4,7 @@
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli.h"
 #include "merge_profiles.h"
@@ -37,17 +37,17 @@ static int by_cycle(const void *a, const void *b) {
   return order ? order : strverscmp(first, second);
 }
 
-static struct files find_files(const char *prefix, const char *pattern, time_t since) {
-  char *escaped = allocate(strlen(prefix) + 1, 2), *next = escaped;
-  for (; *prefix; *next++ = *prefix++)
-    if (strchr("*?[\\", *prefix)) *next++ = '\\';
+static struct files find_files(const char *folder) {
+  char *escaped = allocate(strlen(folder) + 1, 2), *next = escaped;
+  for (; *folder; *next++ = *folder++)
+    if (strchr("*?[\\", *folder)) *next++ = '\\';
   glob_t found = {0};
-  glob(joined(escaped, pattern, ""), GLOB_NOSORT, NULL, &found);
+  glob(joined(escaped, "/*.json", ""), GLOB_NOSORT, NULL, &found);
   struct files files = {allocate(found.gl_pathc, sizeof(char *)), 0};
-  struct stat status;
-  for (size_t i = 0; i < found.gl_pathc; i++)
-    if (stat(found.gl_pathv[i], &status) == 0 && status.st_mtime >= since)
-      files.paths[files.count++] = copy_text(found.gl_pathv[i]);
+  while (files.count < found.gl_pathc) {
+    files.paths[files.count] = copy_text(found.gl_pathv[files.count]);
+    files.count++;
+  }
   globfree(&found);
   qsort((void *)files.paths, files.count, sizeof(char *), by_cycle);
   return files;
@@ -62,16 +62,19 @@ static struct files take_cycle(struct files *files) {
   return cycle;
 }
 
+static void move_file(const char *from, const char *to) {
+  if (rename(from, to) != 0) fail("cannot rename %s to %s: %s", from, to, strerror(errno));
+}
+
 static void gather_cycle(struct files cycle, const char *path, bool always_prints) {
   struct profile profile = {0};
-  if (cycle.count > 1) {
+  if (always_prints) load(cycle.paths[0], &profile, &heap);
+  if (cycle.count > 1 || profile.run.world_size > 1) {
     merge_profiles(cycle.paths, cycle.count, &profile);
     json_write(output_open(path), &profile);
     output_close();
-  } else if (rename(cycle.paths[0], path) != 0) {
-    fail("cannot rename %s to %s: %s", cycle.paths[0], path, strerror(errno));
-  } else if (always_prints) {
-    load(path, &profile, &heap);
+  } else {
+    move_file(cycle.paths[0], path);
   }
   struct report_style style = {.parts = 1u << REPORT_TABLE, .limit = REPORT_ALL_ROWS};
   struct text out = text_to_stream(stderr);
@@ -81,7 +84,7 @@ static void gather_cycle(struct files cycle, const char *path, bool always_print
 }
 
 bool gather_profiles(const char *parts, const char *stem, bool always_prints) {
-  struct files files = find_files(parts, "/*.json", 0);
+  struct files files = find_files(parts);
   bool has_any = files.count;
   while (files.count) {
     struct files cycle = take_cycle(&files);
@@ -90,14 +93,19 @@ bool gather_profiles(const char *parts, const char *stem, bool always_prints) {
   return has_any;
 }
 
-void gather_traces(const char *name, time_t since) {
+void gather_traces(const char *parts, const char *name, const char *run_suffix) {
   char *stem = copy_text(name);
   stem[extension_of(name) - name] = '\0';
-  for (struct files files = find_files(stem, joined(".r[0-9]*", extension_of(name), ""), since);
-       files.count;) {
+  for (struct files files = find_files(parts); files.count;) {
     struct files cycle = take_cycle(&files);
-    const char *path = joined(stem, *extension_of(name) ? ending_of(cycle.paths[0]) : "", "");
-    merge_traces(cycle.paths, cycle.count, path);
+    char *step_suffix = copy_text(ending_of(cycle.paths[0]));
+    *strrchr(step_suffix, '.') = '\0';
+    const char *path = joined(joined(stem, run_suffix, step_suffix), extension_of(name), "");
+    if (cycle.count > 1)
+      merge_traces(cycle.paths, cycle.count, path);
+    else
+      move_file(cycle.paths[0], path);
+    for (size_t i = 0; i < cycle.count; i++) unlink(cycle.paths[i]);
     fprintf(stderr, "Saved %s\n", path);
   }
 }

@@ -3,13 +3,12 @@
 #define PROF_TOOL_GATHER_H
 
 #include <stdbool.h>
-#include <time.h>
 
 /* From those in `parts` to STEM.json. Prints the report if it is of several ranks, or if
  * `always_prints`. False if there were none. */
 bool gather_profiles(const char *parts, const char *stem, bool always_prints);
 
-/* From the traces that ranks have made of this name since then. */
-void gather_traces(const char *name, time_t since);
+/* From those in `parts`, which are removed, to that name with the suffix before its extension. */
+void gather_traces(const char *parts, const char *name, const char *run_suffix);
 
 #endif

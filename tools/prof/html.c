@@ -24,11 +24,12 @@ static bool skip(const char **text, const char *expected) {
 }
 
 void html_write(struct text *out, const struct profile *profile, const char *value) {
-  for (const char *next = page_template; *next;) {
+  struct text script = {.deliver = deliver_into_script, .destination = out};
+  for (const char *next = page_template; *next; text_flush(&script)) {
     if (skip(&next, "@PROFILE@"))
-      json_write(&(struct text){.deliver = deliver_into_script, .destination = out}, profile);
+      json_write(&script, profile);
     else if (skip(&next, "@VALUE@"))
-      text_string(out, value);
+      json_write_string(&script, value);
     else
       text_bytes(out, next++, 1);
   }

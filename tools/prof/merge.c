@@ -13,6 +13,10 @@ static int run(int argc, char **argv) {
   const char *output = NULL;
   while (next_option(&merge_command, argc, argv, ":ho:", options) != -1) output = optarg;
   if (!output || optind == argc) fail("merge needs -o OUT, and files; see prof merge --help");
+  const char *extension = strrchr(output, '.');
+  if (extension && (strcasecmp(extension, ".csv") == 0 || strcasecmp(extension, ".txt") == 0))
+    fail("merge writes JSON, not %s; prof export and prof report make the others from that",
+         extension);
   size_t count = (size_t)(argc - optind);
   if (is_trace(argv[optind])) {
     merge_traces(argv + optind, count, output);

@@ -5,6 +5,7 @@
 
 #include "base/sort.h"
 #include "cli.h"
+#include "counter_reader.h"
 #include "pool.h"
 #include "rank_totals.h"
 #include "roll_call.h"
@@ -30,8 +31,10 @@ struct range_sum {
 
 struct merger {
   struct profile *merged;
-  struct catalogue ranges, nodes, kernels;
+  struct catalogue ranges, nodes, kernels, counters;
   const char *path; /* of the file that is being added */
+  size_t part_counter_count;
+  uint32_t *counter_of_part; /* the merged index of each of that file's counters */
 };
 
 static int compare_keys(const void *first, const void *second) {
@@ -56,8 +59,29 @@ static void add(const struct merger *merger, uint64_t *sum, uint64_t amount) {
     fail("%s: with it, a figure adds up to more than 2^63; merge fewer files", merger->path);
 }
 
-static void add_work(const struct merger *merger, uint64_t *sums, const uint64_t *amounts) {
-  for (int kind = 0; kind < WORK_KIND_COUNT; kind++) add(merger, &sums[kind], amounts[kind]);
+static void add_work(const struct merger *merger, uint64_t *sums, const uint64_t *work) {
+  for (int kind = 0; kind < WORK_KIND_COUNT; kind++) add(merger, &sums[kind], work[kind]);
+}
+
+static void add_amounts(const struct merger *merger, amounts *sums, const int128 *counted) {
+  for (size_t i = 0; counted && i < merger->part_counter_count; i++)
+    require_memory(
+        amounts_add(sums, MOST_COUNTERS_IN_FILE, merger->counter_of_part[i], counted[i], &heap));
+}
+
+static void add_counters(struct merger *merger, const struct profile *part,
+                         struct scratch *scratch) {
+  merger->part_counter_count = part->counter_count;
+  merger->counter_of_part = scratch_allocate(scratch, part->counter_count, sizeof(uint32_t));
+  require_memory(merger->counter_of_part);
+  for (size_t i = 0; i < part->counter_count; i++) {
+    const struct key *key =
+        look_up(&merger->counters, (struct key){.name = part->counter_names[i]}, sizeof(char *));
+    if (key->index == MOST_COUNTERS_IN_FILE)
+      fail("%s: with it there are more than %d counters", merger->path, MOST_COUNTERS_IN_FILE);
+    ((const char **)merger->counters.items)[merger->counter_of_part[i] = key->index] = key->name;
+  }
+  add_amounts(merger, &merger->merged->counted, part->counted);
 }
 
 static void add_distribution(const struct merger *merger, struct pool *pool,
@@ -84,6 +108,8 @@ static uint32_t add_range(struct merger *merger, const struct profile *profile,
   add(merger, &range->open_count, part->open_count);
   range->has_work |= part->has_work;
   add_work(merger, range->work, part->work);
+  add_amounts(merger, &range->counted, part->counted);
+  add_amounts(merger, &range->counted_self, part->counted_self);
   add_distribution(merger, &sum->time, &part->time);
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
     add_distribution(merger, &sum->peak[kind], &part->peak[kind]);
@@ -101,6 +127,7 @@ static uint32_t add_node(struct merger *merger, const struct profile_node *part,
   add(merger, &node->count, part->count);
   add(merger, &node->self_ns, part->self_ns);
   add_work(merger, node->work, part->work);
+  add_amounts(merger, &node->counted, part->counted);
   return index;
 }
 
@@ -184,6 +211,8 @@ static void finish(struct merger *merger) {
   }
   merged->nodes = (struct profile_node *)merger->nodes.items;
   merged->node_count = merger->nodes.count;
+  merged->counter_names = (const char **)merger->counters.items;
+  merged->counter_count = merger->counters.count;
   merged->gpu.kernels = (struct profile_kernel *)merger->kernels.items;
   merged->gpu.kernel_count = merger->kernels.count;
   if (!profile_add_up_tree(merged))
@@ -201,6 +230,7 @@ void merge_profiles(char *const *paths, size_t count, struct profile *merged) {
     roll_call_add(&roll, paths[i], &part);
     add_run(merged, &part, i == 0);
     add_devices(&merger, &part);
+    add_counters(&merger, &part, &scratch);
     add_ranges_and_tree(&merger, &part, &scratch);
     scratch_free(&scratch);
   }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "counter_reader.h"
 #include "report/distribution.h"
 #include "report/files.h"
 
@@ -279,6 +280,7 @@ bool profile_read(FILE *file, struct profile *profile, struct scratch *scratch,
   profile->threads = field_list(&fields, root, "threads", sizeof *profile->threads,
                                 &profile->thread_count, read_thread, profile);
   if (!field_is_present(root, "tree")) make_flat_tree(&fields, profile);
+  read_counters(&fields, root, profile);
   if (fields_are_sound(&fields) && !profile_add_up_tree(profile))
     fields_reject(&fields, "the times in its tree add up to more than 2^63 ns");
   json_decref(root);

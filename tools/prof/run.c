@@ -18,7 +18,14 @@ enum { EXIT_BY_SIGNAL = 128 };
 
 #define PARTS ".parts"
 
-static volatile sig_atomic_t is_interrupted;
+static volatile sig_atomic_t stopping_signal, child;
+
+struct series {
+  char **command;
+  const char *folder;
+  const char *trace; /* the name to gather traces under; may be NULL */
+  bool has_many_runs, prints_for_ranks;
+};
 
 static unsigned last_number_in(const char *folder) {
   unsigned last = 0;
@@ -50,7 +57,7 @@ static const char *reserve_stem(const char *folder) {
 
 static char *append_escaped(char *next, const char *text) {
   if (strchr(text, ','))
-    fail("%s: PROF_OUTPUT cannot name a path with a comma; choose another -o", text);
+    fail("%s: the runtime cannot write to a path with a comma; choose another", text);
   for (; *text; text++) {
     if (*text == '%') *next++ = '%';
     *next++ = *text;
@@ -59,11 +66,11 @@ static char *append_escaped(char *next, const char *text) {
 }
 
 /* Absolute, since the command may change folder before it starts the program. */
-static void set_output(const char *parts) {
+static void set_output(const char *variable, const char *parts) {
   char here[PATH_MAX], *value = allocate(2, PATH_MAX + strlen(parts) + 1), *next = value;
   if (parts[0] != '/' && getcwd(here, sizeof here)) next = stpcpy(append_escaped(next, here), "/");
   append_escaped(next, parts);
-  require_memory(setenv("PROF_OUTPUT", joined(value, "/%h.r%r.p%p.json", ""), 1) == 0);
+  require_memory(setenv(variable, joined(value, "/%h.r%r.p%p.json", ""), 1) == 0);
 }
 
 static bool is_launcher(const char *command) {
@@ -73,33 +80,68 @@ static bool is_launcher(const char *command) {
   return word_find((struct word){name, strcspn(name, ".")}, launchers, LENGTH_OF(launchers)) >= 0;
 }
 
-static void note_interruption(int number) { is_interrupted = number; }
+/* A name with patterns, or one that the runtime will refuse, is left to the runtime. */
+static const char *trace_to_gather(void) {
+  const char *value = getenv("PROF_TRACE");
+  struct word name = word_trimmed(value ? value : "");
+  if (!name.size || word_to_switch(name, &(bool){false}) || strchr(value, ',')) return NULL;
+  if (!strchr(value, '%')) return memcpy(allocate(name.size + 1, 1), name.start, name.size);
+  caution("PROF_TRACE has a pattern, so each process keeps its own trace; prof merge joins them");
+  return NULL;
+}
+
+static const char *make_trace_parts(const char *trace) {
+  char *parts = joined(trace, PARTS, "-XXXXXX");
+  int error = whole_file_make_folders(parts);
+  if (!mkdtemp(parts)) fail("cannot write beside %s: %s", trace, strerror(error ? error : errno));
+  set_output("PROF_TRACE", parts);
+  return parts;
+}
+
+/* Ctrl-C reaches the program by itself. It saves its profile, which is then gathered. */
+static void pass_on(int number) {
+  stopping_signal = number;
+  if (child && number != SIGINT) kill(child, number);
+}
+
+static void catch_stopping_signals(void) {
+  static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+  for (size_t i = 0; i < LENGTH_OF(numbers); i++)
+    if (signal(numbers[i], pass_on) == SIG_IGN) signal(numbers[i], SIG_IGN);
+}
 
 /* Returns the exit status, or an errno value below 0. */
 static int spawn_and_wait(char **command) {
-  pid_t child;
-  int status, error = posix_spawnp(&child, command[0], NULL, NULL, command, environ);
+  pid_t spawned;
+  int status, error = posix_spawnp(&spawned, command[0], NULL, NULL, command, environ);
   if (error) return -error;
+  child = spawned;
+  if (stopping_signal) kill(spawned, stopping_signal);
   while (waitpid(child, &status, 0) < 0)
     if (errno != EINTR) fail("cannot wait for %s: %s", command[0], strerror(errno));
+  child = 0;
   return WIFSIGNALED(status) ? EXIT_BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-static int run_once(char **command, const char *folder, bool prints_for_ranks) {
-  const char *stem = reserve_stem(folder), *parts = joined(stem, PARTS, "");
-  const char *trace = getenv("PROF_TRACE");
-  time_t start = time(NULL);
-  set_output(parts);
+static int run_once(const struct series *series) {
+  char **command = series->command;
+  const char *trace_parts = series->trace ? make_trace_parts(series->trace) : NULL;
+  const char *stem = reserve_stem(series->folder), *parts = joined(stem, PARTS, "");
+  set_output("PROF_OUTPUT", parts);
   int status = spawn_and_wait(command);
-  bool has_saved = gather_profiles(parts, stem, prints_for_ranks);
+  bool has_saved = gather_profiles(parts, stem, series->prints_for_ranks);
   rmdir(parts);
-  if (trace && *trace) gather_traces(trace, start);
+  if (trace_parts) {
+    gather_traces(trace_parts, series->trace,
+                  series->has_many_runs ? joined(".", basename(stem), "") : "");
+    rmdir(trace_parts);
+  }
   if (status < 0) fail("cannot run %s: %s", command[0], strerror(-status));
   if (!has_saved && !status)
     fail("%s did not save %s.json; build it with -fplugin=libprofrewrite.so, and mark some code",
          command[0], stem);
   if (status) caution("%s ended with status %d", command[0], status);
-  return status || !is_interrupted ? status : EXIT_BY_SIGNAL + SIGINT;
+  return status || !stopping_signal ? status : EXIT_BY_SIGNAL + stopping_signal;
 }
 
 static int run(int argc, char **argv) {
@@ -117,10 +159,10 @@ static int run(int argc, char **argv) {
   bool prints_for_ranks = is_launcher(argv[optind]) && !getenv("PROF_REPORT");
   require_memory(setenv("PROF_RANKS", "all", 0) == 0 &&
                  (!prints_for_ranks || setenv("PROF_REPORT", "none", 1) == 0));
-  /* Ctrl-C reaches the program too, which saves its profile. */
-  if (signal(SIGINT, note_interruption) == SIG_IGN) signal(SIGINT, SIG_IGN);
+  struct series series = {argv + optind, folder, trace_to_gather(), runs > 1, prints_for_ranks};
+  catch_stopping_signals();
   int status = 0;
-  while (!status && runs--) status = run_once(argv + optind, folder, prints_for_ranks);
+  while (!status && runs--) status = run_once(&series);
   return status;
 }
 

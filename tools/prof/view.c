@@ -37,6 +37,7 @@ static void filter(const struct view *view, struct profile *profile) {
     if (!is_match[i]) profile->ranges[i].count = 0;
   }
   if (!has_match) fail("no label matches --filter %s; * stands for any text", view->patterns[0]);
+  profile->counted = NULL;
 
   bool *is_inside = allocate(profile->node_count, sizeof *is_inside);
   bool *is_kept = allocate(profile->node_count, sizeof *is_kept);
@@ -50,6 +51,7 @@ static void filter(const struct view *view, struct profile *profile) {
     if (is_inside[i]) continue;
     nodes[i].self_ns = 0;
     nodes[i].is_only_a_path = true;
+    nodes[i].counted = NULL;
     memset(nodes[i].work, 0, sizeof nodes[i].work);
   }
   keep_nodes(profile, is_kept);
@@ -70,6 +72,9 @@ static void cut(uint64_t most_levels, struct profile *profile) {
     nodes[nodes[i].parent].self_ns += nodes[i].self_ns;
     for (int kind = 0; kind < WORK_KIND_COUNT; kind++)
       nodes[nodes[i].parent].work[kind] += nodes[i].work[kind];
+    for (size_t counter = 0; nodes[i].counted && counter < profile->counter_count; counter++)
+      require_memory(amounts_add(&nodes[nodes[i].parent].counted, profile->counter_count, counter,
+                                 nodes[i].counted[counter], &heap));
   }
   for (size_t i = 0; i < profile->range_count; i++)
     if (!is_shown[i] && profile->ranges[i].has_work) profile->ranges[i].count = 0;

@@ -21,8 +21,8 @@ static void write_everything(struct profile *profile) {
   csv_write(&out, profile, CSV_TIMING, &heap);
   csv_write(&out, profile, CSV_MEMORY, &heap);
   view_apply(&(struct view){.depth = 3}, profile);
-  flame_write_folded(&out, profile, SORT_TOTAL);
-  flame_write_tree(&out, profile, SORT_MEAN);
+  flame_write_folded(&out, profile, (struct flame_value){.column = SORT_TOTAL});
+  flame_write_tree(&out, profile, (struct flame_value){SORT_MEAN, profile->counter_count, 0});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

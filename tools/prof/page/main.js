@@ -38,7 +38,7 @@ function showHeader() {
 }
 
 function offerValues() {
-  const initial = byId("initial-value", HTMLScriptElement).text.trim();
+  const initial = JSON.parse(byId("initial-value", HTMLScriptElement).text);
   for (const {name, title} of values)
     valueSelector.add(new Option(title, name, name === initial, name === initial));
 }

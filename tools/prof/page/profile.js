@@ -1,5 +1,5 @@
 // The profile's shape (docs/profiles.md), and the values that it offers.
-/* exported readProfile, figureOf, measuredWork, flameValues, rangeLocation */
+/* exported readProfile, figureOf, measuredWork, counterNames, flameValues, rangeLocation */
 
 /**
  * @typedef {Record<string, Figure>} Work
@@ -7,9 +7,9 @@
  * @typedef {{histogram?: Histogram | null}} Distribution
  * @typedef {Distribution & {label: string, count: number, total_ns: Figure, self_ns?: Figure,
  *   file?: string | null, line?: Figure, work?: Work | null, device_peak?: Distribution,
- *   host_peak?: Distribution}} ProfileRange
+ *   host_peak?: Distribution, counters?: Work}} ProfileRange
  * @typedef {{range: number, parent?: number | null, count?: Figure, self_ns?: Figure,
- *   total_ns?: Figure, work?: Work | null}} TreeNode
+ *   total_ns?: Figure, work?: Work | null, counters?: Work}} TreeNode
  * @typedef {{ranges: ProfileRange[], tree: TreeNode[], command?: string | null,
  *   host?: string | null, pid?: Figure, rank?: Figure, start_time?: Figure, duration_ns?: Figure,
  *   moment?: string, signal?: string | null, forked?: boolean,
@@ -48,6 +48,11 @@ function measuredWork(holders) {
   return WORK_VALUES.filter(({name}) => holders.some(holder => holder.work?.[name] != null));
 }
 
+/** @param {{counters?: Work}[]} holders Ranges or nodes. */
+function counterNames(holders) {
+  return [...new Set(holders.flatMap(holder => Object.keys(holder.counters ?? {})))];
+}
+
 /** @param {Profile} profile @returns {Value[]} */
 function flameValues(profile) {
   return [
@@ -55,6 +60,9 @@ function flameValues(profile) {
      total: node => node.total_ns},
     {name: "count", title: "Calls", format: formatCount, own: node => node.count},
     ...measuredWork(profile.tree),
+    ...counterNames(profile.tree).map(name => ({
+      name: `counter:${name}`, title: name, format: formatCount,
+      own: (/** @type {TreeNode} */ node) => Math.max(figureOf(node.counters, name) ?? 0, 0)})),
   ];
 }
 

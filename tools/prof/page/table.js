@@ -29,6 +29,9 @@ function tableColumns(ranges) {
       ({title, format, figure: (/** @type {ProfileRange} */ range) => range.work?.[name]})),
     peak("Peak", "device_peak"),
     peak("Host peak", "host_peak"),
+    ...counterNames(ranges).map(name => ({
+      title: name, format: formatCount,
+      figure: (/** @type {ProfileRange} */ range) => figureOf(range.counters, name)})),
   ];
   return columns.filter(column => ranges.some(range => column.figure(range) != null));
 }

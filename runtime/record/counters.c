@@ -1,0 +1,131 @@
+#include "record/counters.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/strings.h"
+#include "process/lifecycle.h"
+#include "process/standard_error.h"
+#include "prof/prof.h"
+#include "record/boundary.h"
+#include "record/claim.h"
+#include "record/limits.h"
+#include "record/paths.h"
+
+enum { GUESS_BITS = 10, LONGEST_SHORT_NAME = 8 };
+
+struct counter {
+  const char *name;
+  uint32_t index;
+  bool is_short;
+};
+
+static const struct counter other_counter = {"(other)", MAX_COUNTERS, true};
+static const struct counter *_Atomic counters[MAX_COUNTERS + 1];
+
+/* By the address of a name. A buffer may be reused, and a library unloaded, so the text is
+ * compared. */
+static const struct counter *_Atomic guesses[1 << GUESS_BITS];
+
+uint32_t counters_count(void) {
+  uint32_t count = 0;
+  while (count < LENGTH_OF(counters) && LOAD_ACQUIRE(counters[count])) count++;
+  return count;
+}
+
+const char *counter_name(uint32_t counter) { return LOAD_ACQUIRE(counters[counter])->name; }
+
+/* NULL if memory ran out. */
+static const struct counter *counter_named(const char *name) {
+  struct counter *fresh = NULL;
+  for (uint32_t index = 0; index < MAX_COUNTERS; index++) {
+    const struct counter *found = LOAD_ACQUIRE(counters[index]);
+    if (!found) {
+      size_t size = string_size(name);
+      if (!fresh && !(fresh = memory_permanent(sizeof *fresh + size))) return NULL;
+      *fresh = (struct counter){string_copy((char *)(fresh + 1), name, size), index,
+                                size <= LONGEST_SHORT_NAME + 1};
+      if (atomic_compare_exchange_strong(&counters[index], &found, fresh)) return fresh;
+    }
+    if (string_equals(found->name, name)) return found;
+  }
+  limit_reached(LIMIT_COUNTERS);
+  STORE_RELEASE(counters[MAX_COUNTERS], &other_counter);
+  return &other_counter;
+}
+
+ALWAYS_INLINE const struct counter *_Atomic *guess_for(const char *name) {
+  return &guesses[scramble((uintptr_t)name) >> (64 - GUESS_BITS)];
+}
+
+ALWAYS_INLINE bool has_name(const struct counter *counter, const char *name) {
+  return counter && (counter->is_short ? string_equals(counter->name, name)
+                                       : strcmp(counter->name, name) == 0);
+}
+
+static NEVER_INLINE struct counter_cell *new_cell(struct recorder *recorder,
+                                                  struct counter_cell **slot, struct cell_key key) {
+  int saved_errno = errno;
+  struct counter_cell *cell = arena_allocate(&recorder->arena, sizeof *cell);
+  errno = saved_errno;
+  if (!cell) {
+    limit_reached(LIMIT_MEMORY);
+    return NULL;
+  }
+  *cell = (struct counter_cell){.key = key, .next = recorder->cells.first};
+  SIGNAL_FENCE();
+  recorder->cells.first = cell;
+  return *slot = cell;
+}
+
+ALWAYS_INLINE void add(struct recorder *recorder, uint32_t counter, int128 amount) {
+  struct cell_key key = {path_of_open_labels(recorder), recorder->top->node, counter};
+  struct counter_cell **slot = cells_slot(&recorder->cells, key), *cell = *slot;
+  if (UNLIKELY(!cell) && !(cell = new_cell(recorder, slot, key))) return;
+  if (cell->token != recorder->top->token) {
+    cell->token = recorder->top->token;
+    cell->amount_before = cell->amount;
+  }
+  cell->amount += amount;
+}
+
+void counters_follow_range(struct recorder *recorder, const struct label_path *old_path,
+                           const struct node *old_node) {
+  for (uint32_t counter = counters_count(); counter-- > 0;) {
+    struct counter_cell *cell =
+        *cells_slot(&recorder->cells, (struct cell_key){old_path, old_node, counter});
+    if (!cell || cell->token != recorder->top->token) continue;
+    int128 amount = cell->amount - cell->amount_before;
+    cell->amount = cell->amount_before;
+    add(recorder, counter, amount);
+  }
+}
+
+static NEVER_INLINE void count_slowly(const char *name, int64_t amount, uintptr_t stack_position) {
+  static atomic_bool warned;
+  lifecycle_start();
+  if (!name && first_time(&warned))
+    warn("prof_count was given a null name, and is ignored; pass a string");
+  if (!name || !control_is_recording()) return;
+  struct boundary boundary = boundary_attach(stack_position);
+  const struct counter *counter = LOAD_ACQUIRE(*guess_for(name));
+  if (boundary.recorder && !has_name(counter, name)) {
+    if (!(counter = counter_named(name))) limit_reached(LIMIT_MEMORY);
+    STORE_RELEASE(*guess_for(name), counter);
+  }
+  if (boundary.recorder && counter) add(boundary.recorder, counter->index, amount);
+  boundary_close(boundary);
+}
+
+EXPORTED void prof_count(const char *name, int64_t amount) {
+  if (!control_is_recording()) return;
+  const struct counter *counter = LOAD_ACQUIRE(*guess_for(name));
+  struct recorder *recorder =
+      LIKELY(name && has_name(counter, name)) ? claim_quickly(STACK_POSITION()) : NULL;
+  if (LIKELY(recorder)) {
+    add(recorder, counter->index, amount);
+    claim_release(recorder);
+  } else {
+    count_slowly(name, amount, STACK_POSITION());
+  }
+}
