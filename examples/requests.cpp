@@ -24,8 +24,8 @@ static void serve(prof_metrics *metrics, const char *query) {
 }
 
 int main() {
-  static char path[] = "requests.jsonl";
-  prof_metrics *metrics = prof_metrics_new(prof_metrics_to_json_lines, path);
+  prof_metrics *metrics =
+      prof_metrics_new(prof_metrics_to_json_lines, prof_json_lines_path("requests.jsonl"));
   for (const char *query : {"where does the time go", "", "hello"}) {
     try {
       serve(metrics, query);

@@ -57,9 +57,9 @@ struct prof_record {
   const struct prof_metric *metrics;
 };
 
-/* The record lasts until the callback returns, and the context may be used meanwhile. A result
- * other than 0, or an exception, is reported on standard error, and the call that delivered the
- * record returns ECANCELED. */
+/* The record lasts until the callback returns, and the context may be used meanwhile, but not
+ * freed. A result other than 0, or an exception, is reported on standard error, and the call that
+ * delivered the record returns ECANCELED. */
 typedef int (*prof_metrics_callback)(const struct prof_record *record, void *context);
 
 /* The status that prof::MetricsScope gives when an exception is leaving. */
@@ -101,9 +101,9 @@ static inline int prof_detail_call(prof_metrics_callback callback, const struct 
 
 #ifndef PROF_DISABLE
 
-/* NULL with no memory, or no callback. Freeing a context drops its open record; NULL is allowed. */
-#define prof_metrics_new(callback, context)                                                        \
-  prof_detail_metrics_new(prof_detail_call, callback, context)
+/* (callback, context): NULL with no memory, or no callback. Freeing a context drops its open
+ * record; NULL is allowed. */
+#define prof_metrics_new(...) prof_detail_metrics_new(prof_detail_call, __VA_ARGS__)
 void prof_metrics_free(prof_metrics *metrics);
 
 /* These nest, and share one record. The outermost exit gives it to the callback. */
@@ -138,8 +138,7 @@ int prof_metrics_in_progress(prof_metrics *metrics);
 const char *prof_metrics_error(prof_metrics *metrics, char *buffer, size_t size);
 
 /* A runtime context needs no enter: its clock starts at the first increment. */
-#define prof_runtime_metrics_new(callback, context)                                                \
-  prof_detail_runtime_metrics_new(prof_detail_call, callback, context)
+#define prof_runtime_metrics_new(...) prof_detail_runtime_metrics_new(prof_detail_call, __VA_ARGS__)
 void prof_runtime_metrics_free(prof_runtime_metrics *metrics);
 
 /* (metrics, name, amount, extra_fields, count): an extra field keeps its first value. */
@@ -152,6 +151,10 @@ const char *prof_runtime_metrics_error(prof_runtime_metrics *metrics, char *buff
 
 /* A callback whose context is a path. It appends the record to that file as one line of JSON. */
 int prof_metrics_to_json_lines(const struct prof_record *record, void *path);
+
+/* A context for that: a copy of the path that lasts, and starts from the folder that the program
+ * started in. NULL with no memory. */
+void *prof_json_lines_path(const char *path);
 
 prof_metrics *prof_detail_metrics_new(prof_detail_caller caller, prof_metrics_callback callback,
                                       void *context);
@@ -184,14 +187,19 @@ static inline void *prof_detail_no_context(int zero) {
   static char stand_in;
   return &stand_in + zero;
 }
-static inline const char *prof_detail_no_error(int zero) { return &""[zero]; }
+static inline const char *prof_detail_no_error(char *buffer, size_t size) {
+  if (buffer && size) *buffer = 0;
+  return "";
+}
 #define PROF_DETAIL_NOTHING(...) prof_detail_nothing(0 && prof_detail_unevaluated(0, __VA_ARGS__))
 
 #define prof_metrics_new(...)                                                                      \
   ((prof_metrics *)prof_detail_no_context(PROF_DETAIL_NOTHING(__VA_ARGS__)))
 #define prof_runtime_metrics_new(...)                                                              \
   ((prof_runtime_metrics *)prof_detail_no_context(PROF_DETAIL_NOTHING(__VA_ARGS__)))
-#define prof_metrics_error(...) prof_detail_no_error(PROF_DETAIL_NOTHING(__VA_ARGS__))
+#define prof_metrics_error(metrics, buffer, size)                                                  \
+  (PROF_DETAIL_NOTHING(metrics), prof_detail_no_error(buffer, size))
+#define prof_json_lines_path(path) prof_detail_no_context(PROF_DETAIL_NOTHING(path))
 #define prof_runtime_metrics_error prof_metrics_error
 #define prof_metrics_free PROF_DETAIL_NOTHING
 #define prof_metrics_enter PROF_DETAIL_NOTHING

@@ -7,6 +7,7 @@
 #include "metrics/float_state.h"
 #include "metrics/record.h"
 #include "process/lifecycle.h"
+#include "process/run.h"
 #include "process/standard_error.h"
 
 /* A runtime context is one of these too, with a depth of 1 from its first increment. */
@@ -15,6 +16,8 @@ struct prof_metrics {
   prof_detail_caller caller;
   prof_metrics_callback callback;
   void *context;
+  _Atomic uint64_t
+      pid; /* of the process that the lock and the record belong to; 0 while that changes */
   pthread_mutex_t lock; /* guards the rest */
   uint64_t depth;
   uint64_t start_ns, steady_start_ns; /* the time of day may jump, and a duration must not */
@@ -29,9 +32,25 @@ struct visit {
   uint64_t float_state;
 };
 
+/* Another thread may have held the lock at the fork, half way through a write. */
+static void start_afresh_in_child(prof_metrics *metrics) {
+  for (unsigned attempt = 0; metrics->pid != this_run.pid; attempt++) {
+    uint64_t parent = metrics->pid;
+    if (!parent || parent == this_run.pid ||
+        !atomic_compare_exchange_strong(&metrics->pid, &parent, 0)) {
+      system_nap(attempt);
+      continue;
+    }
+    pthread_mutex_init(&metrics->lock, NULL);
+    metrics->record = (struct record){0};
+    metrics->pid = this_run.pid;
+  }
+}
+
 static struct visit begin_visit(prof_metrics *metrics, const char *file, int line) {
   struct visit visit = {
       {&metrics->record, {file, line}, metrics->message}, errno, float_state_set_aside()};
+  start_afresh_in_child(metrics);
   pthread_mutex_lock(&metrics->lock);
   return visit;
 }
@@ -60,6 +79,7 @@ EXPORTED prof_metrics *prof_detail_metrics_new(prof_detail_caller caller,
                               .caller = caller,
                               .callback = callback,
                               .context = context,
+                              .pid = this_run.pid,
                               .lock = PTHREAD_MUTEX_INITIALIZER};
   else
     warn("a metrics context was not made, for want of %s", callback ? "memory" : "a callback");
@@ -69,6 +89,7 @@ EXPORTED prof_metrics *prof_detail_metrics_new(prof_detail_caller caller,
 
 EXPORTED void prof_metrics_free(prof_metrics *metrics) {
   if (!metrics) return;
+  start_afresh_in_child(metrics);
   struct scratch memory = metrics->memory;
   pthread_mutex_destroy(&metrics->lock);
   scratch_free(&metrics->record.memory);
@@ -97,7 +118,10 @@ static int deliver(prof_metrics *metrics, struct visit *visit, int status) {
                               (const struct prof_metric *)record.metrics.first};
   metrics->record = (struct record){0};
   end_visit(metrics, visit, 0);
+  int cancel_state; /* in C++ the caller catches everything, which a cancellation does not allow */
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   int result = metrics->caller(metrics->callback, &shown, metrics->context);
+  pthread_setcancelstate(cancel_state, NULL);
   scratch_free(&record.memory);
 
   errno = visit->saved_errno;

@@ -9,6 +9,8 @@
 #include "base/system.h"
 #include "base/whole_file.h"
 #include "metrics/float_state.h"
+#include "process/lifecycle.h"
+#include "process/run.h"
 #include "process/standard_error.h"
 #include "prof/metrics.h"
 #include "report/figures.h"
@@ -137,4 +139,28 @@ EXPORTED int prof_metrics_to_json_lines(const struct prof_record *record, void *
   float_state_restore(float_state);
   errno = saved_errno;
   return error;
+}
+
+EXPORTED void *prof_json_lines_path(const char *path) {
+  static struct known_path {
+    struct known_path *next;
+    const char *as_given;
+    char whole[];
+  } *_Atomic known_paths;
+  if (!path) return NULL;
+  lifecycle_start();
+  struct known_path *known = known_paths;
+  while (known && strcmp(known->as_given, path) != 0) known = known->next;
+  if (known) return known->whole;
+
+  int saved_errno = errno;
+  const char *folder = *path == '/' ? "" : run_folder();
+  known = memory_permanent(sizeof *known + strlen(folder) + strlen(path) + sizeof "/");
+  errno = saved_errno;
+  if (!known) return NULL;
+  char *end = stpcpy(stpcpy(known->whole, folder), *folder ? "/" : "");
+  known->as_given = memcpy(end, path, strlen(path) + 1);
+  known->next = known_paths;
+  while (!atomic_compare_exchange_weak(&known_paths, &known->next, known)) {}
+  return known->whole;
 }

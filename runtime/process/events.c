@@ -9,6 +9,7 @@
 #include "record/boundary.h"
 #include "record/claim.h"
 #include "record/clock.h"
+#include "record/estimates.h"
 #include "record/jumps.h"
 #include "record/tasks.h"
 
@@ -16,6 +17,10 @@ static uint64_t follow_jump(uint32_t event, uint64_t value, uintptr_t stack_posi
   struct recorder *recorder = boundary_visit(stack_position).recorder;
   if (!recorder) return 0;
   uint64_t next_token = recorder->next_token;
+  /* A jump lands in the innermost open range, so its function must be one. */
+  const struct node *untimed =
+      event == PROF_ABI_BEFORE_SETJMP ? sampler_untimed_node(recorder) : NULL;
+  if (untimed) estimates_keep_exact(recorder, tree_stats(&recorder->tree, untimed->label));
   if (event != PROF_ABI_BEFORE_SETJMP && recorder->top != &recorder->bottom) {
     uint64_t now = clock_now();
     if (event == PROF_ABI_BEFORE_LONGJMP)
@@ -26,6 +31,7 @@ static uint64_t follow_jump(uint32_t event, uint64_t value, uintptr_t stack_posi
       jumps_return_to_frame(recorder, value, now);
     if (event == PROF_ABI_EXITING) jumps_exit(recorder, now);
   }
+  if (event == PROF_ABI_JUMP_LANDED || event == PROF_ABI_EXITING) sampler_forget_untimed(recorder);
   claim_release(recorder);
   return next_token;
 }

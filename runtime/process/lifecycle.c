@@ -19,8 +19,11 @@
 #include "process/schedule.h"
 #include "process/signals.h"
 #include "process/standard_error.h"
+#include "record/calls.h"
 #include "record/clock.h"
 #include "record/control.h"
+#include "record/estimates.h"
+#include "record/markers.h"
 #include "record/threads.h"
 #include "record/work.h"
 #include "trace/trace.h"
@@ -28,7 +31,12 @@
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): libc's, and declared in no C header */
 int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
 
+static _Atomic uint64_t last_reset;
+
+uint64_t lifecycle_last_reset_ns(void) { return clock_ns_since_start(clock_rate(), last_reset); }
+
 void lifecycle_reset(void) {
+  last_reset = clock_now();
   control_reset();
   work_reset();
   activity_reset();
@@ -73,6 +81,7 @@ void lifecycle_start(void) {
   clock_start();
   control_set_mode(MODE_SLOW_CLOCK, !clock_is_counter);
   threads_start();
+  if (options.is_adaptive) estimates_start();
   libraries_start();
   trace_start();
   schedule_start();
@@ -114,10 +123,11 @@ EXPORTED void prof_abi_attach(struct prof_abi_link *link, uint32_t version, uint
     signals_install();
     threads_attach();
   }
+  bool is_adaptive = LOAD_RELAXED(control_mode) & MODE_ADAPTIVE;
   *link = (struct prof_abi_link){.gate = (const uint32_t *)&control_gate,
-                                 .begin = prof_abi_begin,
-                                 .end = prof_abi_end,
-                                 .marker = prof_abi_marker,
+                                 .begin = is_adaptive ? calls_begin_adaptively : prof_abi_begin,
+                                 .end = is_adaptive ? calls_end_adaptively : prof_abi_end,
+                                 .marker = is_adaptive ? markers_mark_adaptively : prof_abi_marker,
                                  .coroutine = prof_abi_coroutine,
                                  .notify = prof_abi_notify};
   errno = saved_errno;

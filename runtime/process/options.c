@@ -34,6 +34,11 @@ static bool parse_sync(struct word value, void *target) {
   return scope >= 0;
 }
 
+static bool parse_timing(struct word value, void *target) {
+  *(bool *)target = word_is(value, "adaptive");
+  return *(bool *)target || word_is(value, "exact");
+}
+
 static bool parse_switch(struct word value, void *target) {
   bool is_on;
   if (!word_to_switch(value, &is_on)) return false;
@@ -137,10 +142,9 @@ static const struct option table[] = {
      "The range whose every end is a step"},
     {"PROF_RANKS", parse_ranks, &options.ranks, NULL, "0", "all, or a list such as 0,4-7",
      "Which ranks record"},
+    {"PROF_TIMING", parse_timing, &options.is_adaptive, "exact", "exact", "exact or adaptive",
+     "Whether to time every call, or a sample of the tiny and hot ones"},
 };
-
-/* Whoever sets one of these expects something of it, so it must not pass in silence. */
-static const char *const reserved_names[] = {"PROF_TIMING"};
 
 static void print_padded(struct text *out, const char *string, size_t width) {
   text_string(out, string);
@@ -171,13 +175,8 @@ static bool is_exactly(struct word name, const char *known) {
 static void check_unknown_name(struct word name, const char *variable) {
   const char *nearest = NULL;
   size_t least_distance = SIZE_MAX;
-  for (size_t i = 0; i < LENGTH_OF(table) + LENGTH_OF(reserved_names); i++) {
-    const char *known = i < LENGTH_OF(table) ? table[i].name : reserved_names[i - LENGTH_OF(table)];
-    if (is_exactly(name, known)) {
-      warn("%s is not available in this release, and is ignored; PROF_HELP=1 lists the options",
-           known);
-      return;
-    }
+  for (size_t i = 0; i < LENGTH_OF(table); i++) {
+    const char *known = table[i].name;
     size_t distance = word_distance(name, known);
     size_t tolerance = strlen(known) > strlen(PREFIX) + 4 ? 2 : 1;
     if (distance <= tolerance && distance < least_distance) {
@@ -209,13 +208,17 @@ static void read_variable(char **entry) {
   check_unknown_name(name, variable);
 }
 
-static void check_trace_name(void) {
+static void check_trace(void) {
   for (struct word names = options.output, name; word_next_item(&names, &name);) {
     if (name.size != options.trace.size || memcmp(name.start, options.trace.start, name.size) != 0)
       continue;
     warn("PROF_TRACE has no effect, since PROF_OUTPUT names the same file; give it another name");
     options.trace = (struct word){0};
   }
+  if (!options.trace.size || !options.is_adaptive) return;
+  warn(
+      "PROF_TIMING=adaptive has no effect, since a trace needs every call timed; unset PROF_TRACE");
+  options.is_adaptive = false;
 }
 
 void options_read(char **environment) {
@@ -223,6 +226,6 @@ void options_read(char **environment) {
   for (const struct option *option = table; option < table + LENGTH_OF(table); option++)
     if (option->fallback) option->parse(word_trimmed(option->fallback), option->target);
   for (; environment && *environment; environment++) read_variable(environment);
-  check_trace_name();
+  check_trace();
   if (options.help == SWITCH_ON) print_help();
 }

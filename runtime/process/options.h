@@ -22,6 +22,7 @@ struct options {
   struct word trace, step, ranks;
   uint64_t flush_ns; /* 0: never */
   struct schedule_plan schedule;
+  bool is_adaptive;
   struct hw_metrics_option hw_metrics;
 };
 

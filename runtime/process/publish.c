@@ -6,12 +6,14 @@
 #include "gpu/activity.h"
 #include "gpu/sync.h"
 #include "process/cycle.h"
+#include "process/lifecycle.h"
 #include "process/options.h"
 #include "process/output.h"
 #include "process/run.h"
 #include "process/schedule.h"
 #include "process/standard_error.h"
 #include "process/turn.h"
+#include "record/own_cost.h"
 #include "record/snapshot.h"
 #include "trace/trace.h"
 
@@ -22,7 +24,8 @@ static void warn_of_memory(void) {
   warn("out of memory for the report; raise the process's memory limit");
 }
 
-static bool take(struct profile *profile, enum snapshot_detail detail, struct scratch *scratch) {
+static bool take_figures(struct profile *profile, enum snapshot_detail detail,
+                         struct scratch *scratch) {
   profile->run = this_run;
   profile->steps = cycle_steps();
   if (detail == SNAPSHOT_WITH_THREADS) profile->run.command = run_command(scratch);
@@ -30,6 +33,12 @@ static bool take(struct profile *profile, enum snapshot_detail detail, struct sc
   bool is_taken = snapshot_take(profile, detail, scratch) && activity_describe(profile, scratch);
   if (!is_taken) warn_of_memory();
   return is_taken;
+}
+
+static bool take(struct profile *profile, enum snapshot_detail detail, struct scratch *scratch) {
+  if (!take_figures(profile, detail, scratch)) return false;
+  profile->overhead = own_cost_measure(profile, lifecycle_last_reset_ns(), scratch);
+  return true;
 }
 
 /* A forked child, or a cycle that has hardly begun, leaves no empty files. */
@@ -103,7 +112,7 @@ void publish_begin_child(void) { has_ended = false; }
 
 bool publish_to_program(struct profile *profile, struct scratch *scratch) {
   activity_flush();
-  return take(profile, SNAPSHOT_MERGED, scratch);
+  return take_figures(profile, SNAPSHOT_MERGED, scratch);
 }
 
 int publish_to_file(const char *name) {
@@ -144,7 +153,8 @@ void publish_to_stream(FILE *file, const char *label, size_t iterations) {
   struct stream stream = {.file = file};
   struct profile profile = {0};
   struct scratch scratch = {0};
-  if (publish_to_program(&profile, &scratch) &&
+  activity_flush();
+  if (take(&profile, SNAPSHOT_MERGED, &scratch) &&
       !report_write(&(struct text){.deliver = deliver_to_stream, .destination = &stream}, &profile,
                     &style, &scratch))
     warn_of_memory();

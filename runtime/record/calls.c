@@ -6,6 +6,7 @@
 #include "record/boundary.h"
 #include "record/claim.h"
 #include "record/clock.h"
+#include "record/fast_path.h"
 #include "record/jumps.h"
 #include "record/suspended.h"
 
@@ -20,25 +21,24 @@ static bool recurses(const struct recorder *recorder, const struct label_stats *
   }
 }
 
+uint64_t calls_open(struct recorder *recorder, struct label *label, struct opening opening) {
+  jumps_notice_at_begin(recorder, label, opening.frame, opening.call_address);
+  opening.is_recursive = recurses(recorder, tree_stats(&recorder->tree, label), opening.frame);
+  return stack_open(recorder, label, opening);
+}
+
 static uint64_t open_call(struct label *label, struct opening opening, uintptr_t stack_position) {
   struct boundary boundary = boundary_open(stack_position, wait_for_flags(opening.token_flags));
-  struct recorder *recorder = boundary.recorder;
-  uint64_t token = 0;
-  if (recorder) {
-    jumps_notice_at_begin(recorder, label, opening.frame, opening.call_address);
-    /* Made before the clock is read, so that a label's first call is not charged for it. */
-    const struct label_stats *stats = tree_edge(&recorder->tree, recorder->top->node, label).stats;
-    opening.is_recursive = recurses(recorder, stats, opening.frame);
-    token = stack_open(recorder, label, opening, clock_now());
-  } else {
-    boundary_count_lost_call();
-  }
+  uint64_t token = boundary.recorder ? calls_open(boundary.recorder, label, opening) : 0;
+  if (!boundary.recorder) boundary_count_lost_call();
   boundary_close(boundary);
   return token;
 }
 
 uint64_t calls_begin(struct label *label, struct opening opening, uintptr_t stack_position) {
-  uint64_t token = control_is_recording() ? open_call(label, opening, stack_position) : 0;
+  uint64_t token = 0;
+  if (control_is_recording() && (label->is_step || !sampler_skip(this_sampler, label, &token)))
+    token = open_call(label, opening, stack_position);
   return label->is_step ? token | TOKEN_ENDS_STEP : token;
 }
 
@@ -48,32 +48,46 @@ static NEVER_INLINE uint64_t begin_slowly(struct prof_abi_site *site, uintptr_t 
   return calls_begin(label_for_site(site), opening, stack_position);
 }
 
-/* Whether the stack shows no sign of a jump or a fiber. Inlined calls share their frame. */
-ALWAYS_INLINE bool nests_plainly(const struct recorder *recorder, const struct label_stats *stats,
-                                 uintptr_t frame, uintptr_t call_address) {
-  if (UNLIKELY(recorder->top->frame < frame)) return false;
-  return !stats->innermost ||
-         (recorder_owns_frame(recorder, frame) && !jumps_find_repeat(stats, frame, call_address));
+/* Returns 0 if the slow path must serve. */
+static uint64_t begin_sample(struct recorder *recorder, struct label *label,
+                             struct opening opening) {
+  struct sampler *sampler = recorder->sampler;
+  const struct passage *passage = sampler_find(sampler, LOAD_RELAXED(sampler->cursor), label);
+  if (!passage || !recorder->top->above ||
+      !nests_plainly(recorder, passage->stats, opening.frame, opening.call_address) ||
+      clock_now() >= recorder->next_poll)
+    return 0;
+  opening.is_recursive = true;
+  return stack_open(recorder, label, opening);
+}
+
+static NEVER_INLINE uint64_t begin_less_quickly(struct prof_abi_site *site, uintptr_t frame,
+                                                uintptr_t call_address, uintptr_t stack_position) {
+  struct label *label = label_of_known_site(site);
+  uint64_t token;
+  if (sampler_skip(this_sampler, label, &token)) return token;
+  struct recorder *recorder = claim_for_sampler(stack_position);
+  if (recorder) {
+    token = begin_sample(
+        recorder, label,
+        (struct opening){RANGE_CALL, site->flags & TOKEN_NOSYNC, frame, call_address, false});
+    claim_release(recorder);
+    if (token) return token;
+  }
+  return begin_slowly(site, frame, call_address, stack_position);
 }
 
 EXPORTED uint64_t prof_abi_begin(struct prof_abi_site *site, const void *frame) {
   struct recorder *recorder = claim_quickly(STACK_POSITION());
-  if (LIKELY(recorder)) {
-    const struct edge *edge = stack_ready_edge(recorder, label_of_known_site(site));
-    if (LIKELY(edge)) {
-      struct opening opening = {RANGE_CALL, site->flags & TOKEN_NOSYNC, (uintptr_t)frame,
-                                CALL_ADDRESS(), edge->stats->innermost};
-      uint64_t now = clock_counter();
-      if (LIKELY(now < recorder->next_poll &&
-                 nests_plainly(recorder, edge->stats, opening.frame, opening.call_address))) {
-        uint64_t token = stack_count_and_push(recorder, edge, opening, now);
-        claim_release(recorder);
-        return token;
-      }
-    }
-    claim_release(recorder);
-  }
-  return begin_slowly(site, (uintptr_t)frame, CALL_ADDRESS(), STACK_POSITION());
+  uint64_t token;
+  if (LIKELY(recorder && fast_begin(recorder, site, (uintptr_t)frame, &token))) return token;
+  return begin_less_quickly(site, (uintptr_t)frame, CALL_ADDRESS(), STACK_POSITION());
+}
+
+uint64_t calls_begin_adaptively(struct prof_abi_site *site, const void *frame) {
+  uint64_t token;
+  if (LIKELY(sampler_skip_quickly(this_sampler, site, &token))) return token;
+  return begin_less_quickly(site, (uintptr_t)frame, CALL_ADDRESS(), STACK_POSITION());
 }
 
 static bool is_current(const struct recorder *recorder, uint64_t token) {
@@ -129,20 +143,35 @@ static void close_call(uint64_t token, uintptr_t stack_position) {
   if (owner && owner != boundary.recorder) end_on_other_recorder(owner, token, now);
 }
 
-static NEVER_INLINE void end_slowly(uint64_t token, uintptr_t stack_position) {
-  if (token != TOKEN_ENDS_STEP) close_call(token & ~(uint64_t)TOKEN_ENDS_STEP, stack_position);
-  if (token & TOKEN_ENDS_STEP) schedule_step();
+static void end_untimed(uint64_t token, uintptr_t stack_position) {
+  if (sampler_return(this_sampler, token)) return;
+  struct boundary boundary = boundary_visit(stack_position);
+  if (boundary.recorder && boundary.recorder->sampler)
+    sampler_return_under_markers(boundary.recorder, token);
+  boundary_close(boundary);
+}
+
+static bool end_sample(uint64_t token, uintptr_t stack_position) {
+  struct recorder *recorder = claim_for_sampler(stack_position);
+  bool has_ended = recorder && recorder->top->token == token && stack_close_sample(recorder);
+  if (recorder) claim_release(recorder);
+  return has_ended;
+}
+
+static NEVER_INLINE void end_slowly(uint64_t flagged_token, uintptr_t stack_position) {
+  uint64_t token = flagged_token & ~(uint64_t)TOKEN_ENDS_STEP;
+  if (token & TOKEN_UNTIMED)
+    end_untimed(token, stack_position);
+  else if (token && !end_sample(token, stack_position))
+    close_call(token, stack_position);
+  if (token != flagged_token) schedule_step();
 }
 
 EXPORTED void prof_abi_end(uint64_t token) {
   struct recorder *recorder = claim_quickly(STACK_POSITION());
-  if (LIKELY(recorder)) {
-    uint64_t now = clock_counter();
-    if (LIKELY(recorder->top->token == token && now < recorder->next_poll)) {
-      stack_pop_and_release(recorder, now);
-      return;
-    }
-    claim_release(recorder);
-  }
-  end_slowly(token, STACK_POSITION());
+  if (UNLIKELY(!recorder || !fast_end(recorder, token))) end_slowly(token, STACK_POSITION());
+}
+
+void calls_end_adaptively(uint64_t token) {
+  if (UNLIKELY(!sampler_return(this_sampler, token))) end_slowly(token, STACK_POSITION());
 }

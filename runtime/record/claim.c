@@ -16,8 +16,10 @@ bool claim_was_left(const struct recorder *thread, uintptr_t earlier, uintptr_t 
 static void empty_after_reset(struct recorder *recorder, uint64_t epoch) {
   stack_clear(recorder);
   suspended_clear(recorder);
+  stack_settle_bucket(recorder);
   tree_clear(&recorder->tree);
   cells_clear(&recorder->cells);
+  if (recorder->sampler) sampler_clear(recorder);
   recorder->first_token = recorder->next_token;
   SIGNAL_FENCE();
   recorder->epoch = epoch;
@@ -44,6 +46,9 @@ static bool hold(struct recorder *recorder, uintptr_t stack_position) {
   uint64_t epoch = mode & ~(uint64_t)MODE_FLAGS;
   if (recorder->epoch != epoch) empty_after_reset(recorder, epoch);
   recorder->fast_mode = mode & MODE_FLAGS ? MODE_NEVER_FAST : mode;
+  if (recorder->sampler)
+    STORE_RELAXED(recorder->sampler->mode,
+                  mode & MODE_FLAGS & ~(MODE_ADAPTIVE | MODE_SLOW_CLOCK) ? MODE_NEVER_FAST : mode);
   return true;
 }
 

@@ -20,7 +20,8 @@ enum mode_flag {
   MODE_CUSTOM_SYNC = 8,
   MODE_PEAKS = 16,
   MODE_NVTX = 32,
-  MODE_IDLE = 64,      /* the gate is open, and recording is off */
+  MODE_IDLE = 64, /* the gate is open, and recording is off */
+  MODE_ADAPTIVE = 128,
   MODE_FLAGS = 0xffff, /* the bits above count resets */
 };
 

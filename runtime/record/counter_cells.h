@@ -7,17 +7,32 @@
 
 struct cell_key {
   const struct label_path *path;
-  const struct node *node;
+  const struct node *node; /* NULL: the amount corrects the total of the path's label alone */
   uint32_t counter;
 };
 
 struct counter_cell {
   int128 amount;
-  int128 amount_before; /* before the call that `token` names, which was the last to add */
-  uint64_t token;
   struct cell_key key;
   struct counter_cell *next; /* of the same thread */
   struct counter_cell *children[2];
+};
+
+/* What one open range has counted of one counter, in case a tag moves it. */
+struct call_count {
+  int128 own, running_before;
+  uint32_t counter;
+  struct call_count *next;
+};
+
+/* What a thread knows of one counter. */
+struct running_count {
+  int128 amount;
+  uint64_t next_token; /* the recorder's, at the last count */
+  /* Where counts go while the innermost range and the paths are these. */
+  uint64_t token, path_version;
+  struct counter_cell *cell;
+  struct call_count *call;
 };
 
 enum { CELL_ROOT_BITS = 6 };
@@ -25,6 +40,7 @@ enum { CELL_ROOT_BITS = 6 };
 /* Tries, which are never rebuilt, so a signal handler may jump out at any point. Starts as {0}. */
 struct counter_cells {
   struct counter_cell *roots[1 << CELL_ROOT_BITS], *first;
+  struct running_count *running; /* for each counter; NULL until the first count */
 };
 
 /* Where the cell is, or where it belongs. */
@@ -41,10 +57,7 @@ ALWAYS_INLINE struct counter_cell **cells_slot(struct counter_cells *cells, stru
 }
 
 static inline void cells_clear(struct counter_cells *cells) {
-  for (struct counter_cell *cell = cells->first; cell; cell = cell->next) {
-    cell->amount = cell->amount_before = 0;
-    cell->token = 0;
-  }
+  for (struct counter_cell *cell = cells->first; cell; cell = cell->next) cell->amount = 0;
 }
 
 #endif

@@ -1,6 +1,5 @@
 #include "record/counters.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "base/strings.h"
@@ -9,8 +8,8 @@
 #include "prof/prof.h"
 #include "record/boundary.h"
 #include "record/claim.h"
+#include "record/counts.h"
 #include "record/limits.h"
-#include "record/paths.h"
 
 enum { GUESS_BITS = 10, LONGEST_SHORT_NAME = 8 };
 
@@ -63,44 +62,6 @@ ALWAYS_INLINE bool has_name(const struct counter *counter, const char *name) {
                                        : strcmp(counter->name, name) == 0);
 }
 
-static NEVER_INLINE struct counter_cell *new_cell(struct recorder *recorder,
-                                                  struct counter_cell **slot, struct cell_key key) {
-  int saved_errno = errno;
-  struct counter_cell *cell = arena_allocate(&recorder->arena, sizeof *cell);
-  errno = saved_errno;
-  if (!cell) {
-    limit_reached(LIMIT_MEMORY);
-    return NULL;
-  }
-  *cell = (struct counter_cell){.key = key, .next = recorder->cells.first};
-  SIGNAL_FENCE();
-  recorder->cells.first = cell;
-  return *slot = cell;
-}
-
-ALWAYS_INLINE void add(struct recorder *recorder, uint32_t counter, int128 amount) {
-  struct cell_key key = {path_of_open_labels(recorder), recorder->top->node, counter};
-  struct counter_cell **slot = cells_slot(&recorder->cells, key), *cell = *slot;
-  if (UNLIKELY(!cell) && !(cell = new_cell(recorder, slot, key))) return;
-  if (cell->token != recorder->top->token) {
-    cell->token = recorder->top->token;
-    cell->amount_before = cell->amount;
-  }
-  cell->amount += amount;
-}
-
-void counters_follow_range(struct recorder *recorder, const struct label_path *old_path,
-                           const struct node *old_node) {
-  for (uint32_t counter = counters_count(); counter-- > 0;) {
-    struct counter_cell *cell =
-        *cells_slot(&recorder->cells, (struct cell_key){old_path, old_node, counter});
-    if (!cell || cell->token != recorder->top->token) continue;
-    int128 amount = cell->amount - cell->amount_before;
-    cell->amount = cell->amount_before;
-    add(recorder, counter, amount);
-  }
-}
-
 static NEVER_INLINE void count_slowly(const char *name, int64_t amount, uintptr_t stack_position) {
   static atomic_bool warned;
   lifecycle_start();
@@ -113,7 +74,7 @@ static NEVER_INLINE void count_slowly(const char *name, int64_t amount, uintptr_
     if (!(counter = counter_named(name))) limit_reached(LIMIT_MEMORY);
     STORE_RELEASE(*guess_for(name), counter);
   }
-  if (boundary.recorder && counter) add(boundary.recorder, counter->index, amount);
+  if (boundary.recorder && counter) counts_add(boundary.recorder, counter->index, amount);
   boundary_close(boundary);
 }
 
@@ -123,7 +84,7 @@ EXPORTED void prof_count(const char *name, int64_t amount) {
   struct recorder *recorder =
       LIKELY(name && has_name(counter, name)) ? claim_quickly(STACK_POSITION()) : NULL;
   if (LIKELY(recorder)) {
-    add(recorder, counter->index, amount);
+    counts_add_quickly(recorder, counter->index, amount);
     claim_release(recorder);
   } else {
     count_slowly(name, amount, STACK_POSITION());

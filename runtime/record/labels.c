@@ -78,6 +78,7 @@ struct label *label_for_site(struct prof_abi_site *site) {
     limit_reached(LIMIT_MEMORY);
     label = &other_label;
   }
+  if (!LOAD_RELAXED(label->first_site)) STORE_RELAXED(label->first_site, site);
   if (!label->is_step) __atomic_store_n(&site->resolved, label, __ATOMIC_RELEASE);
   return label;
 }

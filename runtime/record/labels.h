@@ -18,6 +18,7 @@ struct label {
   uint32_t line;
   uint32_t index; /* below labels_count() */
   _Atomic uint32_t tag_count;
+  const void *_Atomic first_site;  /* only a key, since its library may be gone */
   atomic_bool has_recorded_marker; /* so its markers must be followed while recording is off */
   atomic_bool has_unseen_begin;    /* so an end with no begin may be no mistake */
   atomic_bool warned_of_end;

@@ -38,9 +38,7 @@ static void open_marker(struct recorder *recorder, struct label *label) {
     limit_reached(LIMIT_OPEN_MARKERS);
     stack_begin_excess(recorder, clock_now());
   } else {
-    tree_edge(&recorder->tree, recorder->top->node, label); /* not on the range's time */
-    if (stack_open(recorder, label, marker_opening(recorder, true), clock_now()) != TOKEN_EXCESS)
-      return;
+    if (stack_open(recorder, label, marker_opening(recorder, true)) != TOKEN_EXCESS) return;
   }
   tree_stats(&recorder->tree, label)->excess_markers++;
 }
@@ -154,15 +152,59 @@ ALWAYS_INLINE bool begin_quickly(struct recorder *recorder, const struct label *
   return true;
 }
 
+ALWAYS_INLINE bool is_plain_marker_of(const struct open_range *top, const struct label *label) {
+  return top->kind == RANGE_MARKER && top->stats->label == label && !top->unrecorded_markers &&
+         !top->stats->excess_markers;
+}
+
 ALWAYS_INLINE bool end_quickly(struct recorder *recorder, const struct label *label) {
   uint64_t now = clock_counter();
-  const struct open_range *top = recorder->top;
-  if (UNLIKELY(top->kind != RANGE_MARKER || top->stats->label != label || top->unrecorded_markers ||
-               top->stats->excess_markers || now >= recorder->next_poll))
+  if (UNLIKELY(!is_plain_marker_of(recorder->top, label) || now >= recorder->next_poll))
     return false;
   recorder->open_markers--;
   stack_pop_and_release(recorder, now);
   return true;
+}
+
+/* An untimed marker is on the stack, since nothing else could pair it with its end. */
+ALWAYS_INLINE bool begin_untimed(struct recorder *recorder, const struct label *label) {
+  struct sampler *sampler = recorder->sampler;
+  struct passage *passage = sampler_find(sampler, LOAD_RELAXED(sampler->cursor), label);
+  struct open_range *range = recorder->top->above;
+  if (UNLIKELY(!passage || !range || !LOAD_RELAXED(label->has_recorded_marker) ||
+               !control_is_recording() || recorder->open_markers >= MAX_OPEN_MARKERS ||
+               !turnstile_admits(passage->turnstile)))
+    return false;
+  range->is_untimed = true;
+  stack_push(recorder, &(struct edge){.node = recorder->top->node, .stats = passage->stats},
+             marker_opening(recorder, passage->is_recursive), recorder->last_event);
+  sampler_enter(sampler, range, passage);
+  return true;
+}
+
+ALWAYS_INLINE bool end_sampled(struct recorder *recorder, const struct label *label) {
+  struct open_range *top = recorder->top;
+  if (UNLIKELY(!is_plain_marker_of(top, label))) return false;
+  if (UNLIKELY(!top->is_untimed)) return stack_close_sample(recorder);
+  recorder->open_markers--;
+  recorder->top = top->below;
+  SIGNAL_FENCE();
+  top->stats->innermost = top->outer;
+  top->token = 0;
+  STORE_RELAXED(recorder->sampler->cursor, top->caller_cursor);
+  return true;
+}
+
+void markers_mark_adaptively(struct prof_abi_site *site) {
+  struct recorder *recorder = claim_for_sampler(STACK_POSITION());
+  if (LIKELY(recorder)) {
+    const struct label *label = label_of_known_site(site);
+    bool is_done = site->flags & PROF_ABI_SITE_MARKER_END ? end_sampled(recorder, label)
+                                                          : begin_untimed(recorder, label);
+    claim_release(recorder);
+    if (LIKELY(is_done)) return;
+  }
+  mark_slowly(site, STACK_POSITION());
 }
 
 EXPORTED void prof_abi_marker(struct prof_abi_site *site) {
@@ -174,5 +216,5 @@ EXPORTED void prof_abi_marker(struct prof_abi_site *site) {
     if (LIKELY(is_done)) return;
     claim_release(recorder);
   }
-  mark_slowly(site, STACK_POSITION());
+  markers_mark_adaptively(site);
 }

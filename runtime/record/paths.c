@@ -23,7 +23,7 @@ static NEVER_INLINE struct label_path *new_path(const struct label_path *outer,
   return path;
 }
 
-static struct label_path *extend(struct label_path *outer, struct label *label) {
+struct label_path *path_extend(struct label_path *outer, struct label *label) {
   struct label_path *_Atomic *children = outer->longer, *fresh = NULL;
   for (uint64_t bits = label->hash;; bits <<= LABEL_TRIE_BITS) {
     struct label_path *_Atomic *slot = &children[bits >> (64 - LABEL_TRIE_BITS)];
@@ -52,7 +52,7 @@ struct label_path *path_find(struct recorder *recorder) {
   struct label_path *path = range->path;
   while (range != recorder->top) {
     range = range->above;
-    if (!range->outer) path = extend(path, range->stats->label);
+    if (!range->outer) path = path_extend(path, range->stats->label);
     remember(recorder, range, path);
   }
   return path;

@@ -18,6 +18,9 @@ ALWAYS_INLINE bool path_is_known(const struct recorder *recorder, const struct o
   return range->path_token == range->token && range->path_version == recorder->path_version;
 }
 
+/* Past a limit it gives `outer`. */
+struct label_path *path_extend(struct label_path *outer, struct label *label);
+
 struct label_path *path_find(struct recorder *recorder);
 
 /* Needs the claim. Each open range remembers its path, so only new ranges cost anything. */

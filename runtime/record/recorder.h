@@ -16,12 +16,19 @@ enum range_kind {
 };
 
 /* A token names one open range for good: its recorder, a serial number, and flags. Only the
- * caller's copy has TOKEN_ENDS_STEP, so that the fast path does not take it. */
-enum { TOKEN_NOSYNC = 1, TOKEN_ENDS_STEP = 2, TOKEN_SERIAL = 4, TOKEN_RECORDER_SHIFT = 48 };
+ * caller's copy has TOKEN_ENDS_STEP, so that the fast path does not take it. An untimed call has a
+ * token of another kind; see sampler.h. */
+enum {
+  TOKEN_NOSYNC = 1,
+  TOKEN_ENDS_STEP = 2,
+  TOKEN_UNTIMED = 4,
+  TOKEN_SERIAL = 8,
+  TOKEN_RECORDER_SHIFT = 48
+};
 _Static_assert((int)TOKEN_NOSYNC == (int)PROF_ABI_SITE_NOSYNC, "a site's flag is copied as it is");
 
 /* For a range that there was no room to open. */
-#define TOKEN_EXCESS (UINT64_MAX - TOKEN_NOSYNC - TOKEN_ENDS_STEP)
+#define TOKEN_EXCESS (UINT64_MAX - (TOKEN_SERIAL - 1))
 
 struct open_range {
   struct open_range *below, *above; /* on the stack, or in a queue of suspended ranges */
@@ -41,11 +48,19 @@ struct open_range {
    * one of those features is on. */
   int64_t start_level[MEMORY_KIND_COUNT], peak[MEMORY_KIND_COUNT];
   uint64_t nvtx_id;
+  uint64_t cursor, caller_cursor; /* see sampler.h */
+  struct passage *passage;
+  uint64_t stands_for; /* so many untimed calls */
+  uint64_t long_time_before;
+  bool is_untimed; /* a marker; it has no start, and its node is that of the range below */
 
   /* These hold only while they equal the token, so nothing need clear them. */
   uint64_t overlapping_token; /* the range does not nest with the others of its thread */
   uint64_t path_token, path_version;
   struct label_path *path; /* see paths.h */
+  uint64_t counts_token;
+  struct call_count *counts; /* the first so many are this call's, and the rest spare */
+  uint32_t counts_used;
 
   /* Only while suspended. */
   uint64_t suspended_at, outer_token, caller_token;
@@ -74,9 +89,11 @@ struct recorder {
   struct open_range *top;
   uint64_t last_event; /* self time has been charged up to this tick */
   uint64_t next_token;
-  uintptr_t stack_top, stack_size; /* of the thread's own stack; the size is an estimate */
+  uint64_t *owed_bucket, no_bucket; /* see stack_owe_bucket */
+  uintptr_t stack_top, stack_size;  /* of the thread's own stack; the size is an estimate */
   size_t open_markers;
   struct trace_ring *trace; /* NULL without PROF_TRACE */
+  struct sampler *sampler;  /* NULL unless timing is adaptive */
   uint64_t path_version;    /* changes when a range leaves from under others */
   struct counter_cells cells;
   struct tree tree;

@@ -144,9 +144,17 @@ void series_merge(struct series *into, const struct series *from, struct arena *
 }
 
 void series_add(struct series *series, uint64_t value, uint64_t now, struct arena *arena) {
+  if (LIKELY(!is_exact(series) && now >= series->last_at)) {
+    uint64_t *bucket = series_add_to_sums(series, value, now);
+    if (bucket)
+      ++*bucket;
+    else
+      series_store(series, arena);
+    return;
+  }
   struct series one;
   series_start(&one);
-  series_add_quickly(&one, value, now);
+  series_add_to_sums(&one, value, now);
   series_store(&one, arena);
   series_merge(series, &one, arena);
 }
@@ -154,6 +162,21 @@ void series_add(struct series *series, uint64_t value, uint64_t now, struct aren
 void series_add_zeros(struct series *series, uint64_t count, struct arena *arena) {
   merge_sums(series, &(struct series){0});
   file(series, 0, count, arena);
+}
+
+void series_add_copies(struct series *series, uint64_t value, uint64_t count, struct arena *arena) {
+  if (series_is_empty(series)) series->first_at = UINT64_MAX;
+  series->sum += value * count;
+  series->sum_of_squares += (uint128)value * value * count;
+  series->min = min_u64(series->min, value);
+  series->max = max_u64(series->max, value);
+  file(series, value, count, arena);
+}
+
+void series_lengthen(struct series *series, uint64_t amount) {
+  series->sum += amount;
+  series->sum_of_squares += (uint128)amount * amount;
+  series->max = max_u64(series->max, amount);
 }
 
 static void add_count(struct point point, void *count) { *(uint64_t *)count += point.count; }

@@ -41,8 +41,9 @@ ALWAYS_INLINE unsigned series_bucket_of(uint64_t value, unsigned octave) {
   return (value >> (octave - (octave > 0))) & (OCTAVE_BUCKETS - 1);
 }
 
-/* If this returns false, series_store must follow. */
-ALWAYS_INLINE bool series_add_quickly(struct series *series, uint64_t value, uint64_t now) {
+/* Adds to all but the histogram. The caller raises the bucket that this returns or, if it is NULL,
+ * calls series_store. */
+ALWAYS_INLINE uint64_t *series_add_to_sums(struct series *series, uint64_t value, uint64_t now) {
   series->sum += value;
   series->sum_of_squares += (uint128)value * value;
   if (UNLIKELY(value < series->min)) series->min = value;
@@ -51,9 +52,7 @@ ALWAYS_INLINE bool series_add_quickly(struct series *series, uint64_t value, uin
   series->last_at = now;
   unsigned octave = series_octave_of(value);
   uint64_t *buckets = series->octaves[octave];
-  if (UNLIKELY(!buckets)) return false;
-  buckets[series_bucket_of(value, octave)]++;
-  return true;
+  return LIKELY(buckets) ? &buckets[series_bucket_of(value, octave)] : NULL;
 }
 
 /* Files the latest value, making whatever that needs. Keeps errno. */
@@ -64,6 +63,10 @@ void series_add(struct series *series, uint64_t value, uint64_t now, struct aren
 
 /* For values from before the series was kept. */
 void series_add_zeros(struct series *series, uint64_t count, struct arena *arena);
+
+/* For estimates, which are neither first nor last. The second adds to a value that is not known. */
+void series_add_copies(struct series *series, uint64_t value, uint64_t count, struct arena *arena);
+void series_lengthen(struct series *series, uint64_t amount);
 
 void series_merge(struct series *into, const struct series *from, struct arena *arena);
 

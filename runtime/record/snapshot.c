@@ -7,6 +7,7 @@
 #include "record/clock.h"
 #include "record/control.h"
 #include "record/counters.h"
+#include "record/estimates.h"
 #include "record/paths.h"
 #include "record/peaks.h"
 #include "record/snapshot_threads.h"
@@ -19,7 +20,7 @@
 struct label_sum {
   const struct label *label; /* NULL: unused */
   struct tally tally;
-  uint64_t self;
+  uint64_t self_ns;
   amounts counted, counted_self;
   bool is_in_tree;
 };
@@ -65,14 +66,17 @@ static void merge_tree(struct merger *merger, struct recorder *recorder, uint64_
   recorder->tree.root.merged = PROFILE_NO_PARENT;
   for (struct node *node = recorder->tree.root.next;
        node && merger->node_count < merger->node_capacity; node = node->next) {
-    struct label_sum *sum = sum_of(merger, node->label);
+    const struct label_sum *sum = sum_of(merger, node->label);
     uint64_t self = node->self + (node == recorder->top->node ? now - recorder->last_event : 0);
     node->merged = merged_node(merger, node->parent->merged, sum->label->index);
     merger->nodes[node->merged].count += node->count;
     merger->nodes[node->merged].self_ns += self;
     work_read(LOAD_ACQUIRE(node->work), merger->nodes[node->merged].work);
-    sum->self += self;
   }
+}
+
+static struct profile_node *merged_of(const struct merger *merger, const struct node *node) {
+  return node->label && node->merged < merger->node_count ? &merger->nodes[node->merged] : NULL;
 }
 
 static void add_amount(struct merger *merger, amounts *counted, const struct counter_cell *cell) {
@@ -85,12 +89,32 @@ static void merge_counts(struct merger *merger, const struct recorder *recorder)
   for (const struct counter_cell *cell = recorder->cells.first; cell; cell = cell->next) {
     const struct node *node = cell->key.node;
     if (!cell->amount || cell->key.counter >= merger->profile->counter_count) continue;
-    add_amount(merger, &merger->profile->counted, cell);
-    if (!node->label || node->merged >= merger->node_count) continue;
-    add_amount(merger, &merger->nodes[node->merged].counted, cell);
-    add_amount(merger, &sum_of(merger, node->label)->counted_self, cell);
+    if (node) add_amount(merger, &merger->profile->counted, cell);
+    if (node && merged_of(merger, node)) {
+      add_amount(merger, &merged_of(merger, node)->counted, cell);
+      add_amount(merger, &sum_of(merger, node->label)->counted_self, cell);
+    }
     for (const struct label_path *path = cell->key.path; path->label; path = path->outer)
       add_amount(merger, &sum_of(merger, path->label)->counted, cell);
+  }
+}
+
+/* After the recorder's tree. */
+static void merge_untimed_calls(struct merger *merger, const struct sampler *sampler) {
+  for (const struct passage *passage = sampler->passages; passage; passage = passage->next) {
+    struct label_sum *sum = sum_of(merger, passage->label);
+    struct tally *tally = &sum->tally;
+    uint64_t count_before = tally->count, time = estimates_add_pending(passage, tally);
+    uint64_t count = tally->count - count_before;
+    struct profile_node *node = merged_of(merger, passage->node),
+                        *parent = merged_of(merger, passage->parent);
+    if (!node || (!count && !time)) continue;
+    node->count += count;
+    node->self_ns += time;
+    if (parent) parent->self_ns -= time;
+    if (merger->threads)
+      thread_lister_add_untimed(merger->threads, sum->label->index, count,
+                                passage->is_recursive ? 0 : time);
   }
 }
 
@@ -142,6 +166,7 @@ static void merge_recorder(struct merger *merger, struct recorder *recorder) {
   merge_suspended(merger, &recorder->suspended.on_other_stacks);
   merge_tree(merger, recorder, now);
   merge_counts(merger, recorder);
+  if (recorder->sampler) merge_untimed_calls(merger, recorder->sampler);
 }
 
 static void merge_task(struct open_task task, void *context) {
@@ -158,6 +183,7 @@ static bool merge_all(struct merger *merger, enum snapshot_detail detail, struct
     struct recorder *recorder = threads_recorder_at(index);
     if (!recorder) continue;
     if (control_wait_until_idle(pause, recorder)) peaks_settle_all(recorder);
+    stack_settle_bucket(recorder);
     merger->node_capacity += recorder->tree.node_count;
   }
   merger->now = clock_now();
@@ -198,6 +224,7 @@ static void finish_tree(struct merger *merger, struct clock_rate rate) {
     if (!new_index[i]) continue;
     if (nodes[i].parent != PROFILE_NO_PARENT) nodes[i].parent = new_index[nodes[i].parent];
     merger->sums[nodes[i].range].is_in_tree = true;
+    merger->sums[nodes[i].range].self_ns += nodes[i].self_ns;
     new_index[i] = kept;
     nodes[kept++] = nodes[i];
   }
@@ -233,7 +260,8 @@ static bool describe_range(struct merger *merger, struct label_sum *sum, struct 
                                   .line = sum->label->line,
                                   .count = tally->count,
                                   .total_ns = clock_to_ns(rate, tally->total),
-                                  .self_ns = clock_to_ns(rate, sum->self),
+                                  .self_ns = sum->self_ns,
+                                  .untimed_count = tally->untimed_count,
                                   .recursive_count = tally->recursive_count,
                                   .abandoned_count = tally->abandoned_count,
                                   .open_count = tally->open_count,
@@ -284,6 +312,9 @@ bool snapshot_take(struct profile *profile, enum snapshot_detail detail, struct 
     profile->tracks_memory[kind] = peaks_are_tracked(kind);
   struct clock_rate rate = clock_rate();
   profile->duration_ns = clock_ns_since_start(rate, merger.now);
+  if (LOAD_RELAXED(control_mode) & MODE_ADAPTIVE &&
+      !estimates_fit_tree(merger.nodes, merger.node_count, scratch))
+    return false;
   finish_tree(&merger, rate);
   return finish_ranges(&merger, rate, profile);
 }

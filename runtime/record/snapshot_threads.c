@@ -75,10 +75,16 @@ void thread_lister_add_tally(struct thread_lister *lister, uint32_t label,
                                     tally->total, time->sum, time->min, time->max});
 }
 
+void thread_lister_add_untimed(struct thread_lister *lister, uint32_t label, uint64_t count,
+                               uint64_t total) {
+  add_to_row(lister,
+             (struct row){.label = label, .count = count, .total = total, .min = UINT64_MAX});
+}
+
 void thread_lister_add_range(struct thread_lister *lister, uint32_t label,
                              const struct open_range *range, uint64_t end) {
   uint64_t duration = end - range->start;
-  if (range->kind != RANGE_STRETCH)
+  if (range->kind != RANGE_STRETCH && !range->is_untimed)
     add_to_row(lister, (struct row){NULL, NULL, label, 0, 1, range->is_recursive ? 0 : duration,
                                     duration, duration, duration});
 }

@@ -1,7 +1,11 @@
 #include "record/stack.h"
 
+#include <errno.h>
+
 #include "gpu/nvtx.h"
+#include "record/clock.h"
 #include "record/control.h"
+#include "record/estimates.h"
 #include "record/limits.h"
 #include "record/peaks.h"
 #include "record/threads.h"
@@ -15,6 +19,7 @@ void stack_start(struct recorder *recorder) {
   recorder->bottom = (struct open_range){.node = &recorder->tree.root, .frame = UINTPTR_MAX};
   recorder->top = &recorder->bottom;
   recorder->path_version = 1;
+  recorder->owed_bucket = &recorder->no_bucket;
 }
 
 static bool tracks_peaks(void) { return LOAD_RELAXED(control_mode) & MODE_PEAKS; }
@@ -27,14 +32,14 @@ static void announce_joining(struct recorder *recorder, bool is_new) {
   if (tracks_peaks()) peaks_begin(recorder, range, is_new);
   if (nvtx && range->kind == RANGE_MARKER)
     range->nvtx_id = nvtx->begin(range->stats->label->text);
-  else if (nvtx)
+  else if (nvtx && recorder->thread)
     nvtx->push(range->stats->label->text);
 }
 
 static void end_in_nvtx(const struct recorder *recorder, const struct open_range *range) {
   if (nvtx && range->kind == RANGE_MARKER)
     nvtx->end(range->nvtx_id);
-  else if (nvtx && recorder->thread == this_thread)
+  else if (nvtx && recorder->thread && recorder->thread == this_thread)
     nvtx->pop();
 }
 
@@ -54,10 +59,15 @@ static void announce_leaving(struct recorder *recorder, struct open_range *range
   end_in_nvtx(recorder, range);
   if (recorder->trace) note_overlap(recorder, range);
   if (range != recorder->top) recorder->path_version++;
+  if (recorder->sampler && range == recorder->top)
+    STORE_RELAXED(recorder->sampler->cursor, range->caller_cursor);
+  else if (recorder->sampler)
+    range->above->caller_cursor = range->caller_cursor;
   if (tracks_peaks()) peaks_settle(recorder, range);
 }
 
 void stack_add_range(const struct open_range *range, struct tally *tally, uint64_t end) {
+  if (range->is_untimed) return;
   uint64_t duration = range_add_to_total(range, tally, end);
   if (range->kind != RANGE_STRETCH) tally_add_duration(tally, duration, end);
   if (tracks_peaks()) peaks_add_to(range, tally, end);
@@ -89,20 +99,35 @@ static bool make_spare_entry(struct recorder *recorder) {
   return spare;
 }
 
-uint64_t stack_open(struct recorder *recorder, struct label *label, struct opening opening,
-                    uint64_t now) {
+/* The outer call of a recursive one may be untimed, and so not on the stack. */
+static void prepare_sample(struct recorder *recorder, struct passage *passage,
+                           struct opening *opening) {
+  struct open_range *range = recorder->top->above;
+  range->passage = opening->kind == RANGE_STRETCH ? NULL : passage;
+  range->stands_for = range->passage ? estimates_begin_call(recorder->sampler, passage) : 0;
+  range->is_untimed = false;
+  range->long_time_before = recorder->sampler->long_time;
+  opening->is_recursive |= passage && passage->is_recursive && passage->stats->has_skipped;
+}
+
+uint64_t stack_open(struct recorder *recorder, struct label *label, struct opening opening) {
   if (!make_spare_entry(recorder)) {
     limit_reached(LIMIT_MEMORY);
-    stack_begin_excess(recorder, now);
+    stack_begin_excess(recorder, clock_now());
     return TOKEN_EXCESS;
   }
-  struct edge edge = tree_edge(&recorder->tree, recorder->top->node, label);
+  struct sampler *sampler = recorder->sampler;
+  struct passage *passage = sampler ? sampler_passage(recorder, label) : NULL;
+  struct edge edge = passage ? (struct edge){.node = passage->node, .stats = passage->stats}
+                             : tree_edge(&recorder->tree, recorder->top->node, label);
   if (opening.kind != RANGE_STRETCH) {
     tally_count(&edge.stats->tally);
     edge.node->count++;
   }
   opening.is_recursive = opening.is_recursive && edge.stats->innermost;
-  uint64_t token = stack_push(recorder, &edge, opening, now);
+  if (sampler) prepare_sample(recorder, passage, &opening);
+  uint64_t token = stack_push(recorder, &edge, opening, clock_now());
+  if (sampler) sampler_enter(sampler, recorder->top, passage);
   announce_joining(recorder, true);
   return token;
 }
@@ -133,6 +158,8 @@ void stack_relink(struct recorder *recorder, struct open_range *range) {
   range->stats->innermost = range;
   SIGNAL_FENCE();
   recorder->top = range;
+  if (recorder->sampler)
+    sampler_enter(recorder->sampler, range, sampler_passage(recorder, range->stats->label));
   announce_joining(recorder, false);
 }
 
@@ -142,6 +169,7 @@ void stack_rehang(struct recorder *recorder, struct open_range *base) {
     if (++count > MOST_RANGES_TO_REHANG) return;
   for (struct open_range *range = base->above; count--; range = range->above)
     range->node = tree_edge(&recorder->tree, range->below->node, range->stats->label).node;
+  if (recorder->sampler && recorder->top != base) sampler_place_from(recorder, base->above);
 }
 
 void stack_close(struct recorder *recorder, struct open_range *range, uint64_t now) {
@@ -151,7 +179,8 @@ void stack_close(struct recorder *recorder, struct open_range *range, uint64_t n
   stack_unlink(recorder, range);
   stack_add_range(range, tally, now);
   trace_range(recorder, range, now);
-  if (inner && inner->is_recursive && !range->is_recursive) {
+  if (recorder->sampler) estimates_end_call(recorder, range, now);
+  if (inner && inner->is_recursive && !range->is_recursive && !inner->is_untimed) {
     /* It outlives the outermost call, so the rest of its time belongs in the total. */
     inner->is_recursive = false;
     tally->total -= now - inner->start;
@@ -159,6 +188,15 @@ void stack_close(struct recorder *recorder, struct open_range *range, uint64_t n
   if (range->kind == RANGE_MARKER) recorder->open_markers--;
   stack_recycle(recorder, range);
   stack_rehang(recorder, base);
+}
+
+bool stack_close_sample(struct recorder *recorder) {
+  uint64_t now = clock_now();
+  if (now >= recorder->next_poll) return false;
+  int saved_errno = errno;
+  stack_close(recorder, recorder->top, now);
+  errno = saved_errno;
+  return true;
 }
 
 void stack_begin_excess(struct recorder *recorder, uint64_t now) {
@@ -184,6 +222,7 @@ void stack_clear(struct recorder *recorder) {
   }
   recorder->top = &recorder->bottom;
   recorder->open_markers = recorder->excess_open = 0;
+  sampler_forget_untimed(recorder);
   for (struct label_stats *stats = &recorder->tree.other_stats; stats; stats = stats->next) {
     stats->innermost = NULL;
     stats->unrecorded_markers += stats->excess_markers;

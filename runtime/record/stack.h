@@ -75,6 +75,18 @@ ALWAYS_INLINE uint64_t range_add_to_total(const struct open_range *range, struct
   return duration;
 }
 
+/* A bucket is raised one range late. Its address comes from the clock, and many processors hold up
+ * every later load until that of a store is known: a third of a range's cost. */
+ALWAYS_INLINE void stack_owe_bucket(struct recorder *recorder, uint64_t *bucket) {
+  ++*recorder->owed_bucket;
+  recorder->owed_bucket = bucket;
+}
+
+/* Before a histogram is read or cleared. */
+static inline void stack_settle_bucket(struct recorder *recorder) {
+  stack_owe_bucket(recorder, &recorder->no_bucket);
+}
+
 /* The rare part of stack_pop_and_release. */
 void stack_store_and_release(struct recorder *recorder, struct tally *tally);
 
@@ -90,10 +102,13 @@ ALWAYS_INLINE void stack_pop_untraced_and_release(struct recorder *recorder, uin
   stats->innermost = range->outer;
   range->token = 0;
   uint64_t duration = range_add_to_total(range, &stats->tally, now);
-  if (LIKELY(series_add_quickly(&stats->tally.time, duration, now)))
+  uint64_t *bucket = series_add_to_sums(&stats->tally.time, duration, now);
+  if (LIKELY(bucket)) {
+    stack_owe_bucket(recorder, bucket);
     claim_release(recorder);
-  else
+  } else {
     stack_store_and_release(recorder, &stats->tally);
+  }
 }
 
 /* For the fast path: ends the innermost range, a call or a marker, and then the claim. A marker's
@@ -110,13 +125,16 @@ void stack_start(struct recorder *recorder);
 /* Adds all the figures of a range that ends at `end` to a tally. */
 void stack_add_range(const struct open_range *range, struct tally *tally, uint64_t end);
 
-/* Counts and opens a range under the innermost one, making whatever that needs. Without the
- * memory, the result is TOKEN_EXCESS and the range is open as an excess one. */
-uint64_t stack_open(struct recorder *recorder, struct label *label, struct opening opening,
-                    uint64_t now);
+/* Counts and opens a range under the innermost one, making whatever that needs before it reads the
+ * clock. Without the memory, the result is TOKEN_EXCESS and the range is open as an excess one. */
+uint64_t stack_open(struct recorder *recorder, struct label *label, struct opening opening);
 
 /* Ends a range anywhere on the stack, and leaves those above it open. */
 void stack_close(struct recorder *recorder, struct open_range *range, uint64_t now);
+
+/* Ends the innermost range now, so that a sample holds none of the slow path's time. False if that
+ * path is due. */
+bool stack_close_sample(struct recorder *recorder);
 
 /* Takes a range off the stack without ending it. Follow it with stack_rehang. */
 void stack_unlink(struct recorder *recorder, struct open_range *range);

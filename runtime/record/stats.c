@@ -36,6 +36,7 @@ void tally_merge(struct tally *into, const struct tally *from) {
   into->recursive_count += from->recursive_count;
   into->abandoned_count += from->abandoned_count;
   into->open_count += from->open_count;
+  into->untimed_count += from->untimed_count;
   for (int kind = 0; from->peaks && kind < MEMORY_KIND_COUNT && tally_peaks(into); kind++)
     series_merge(&into->peaks[kind], &from->peaks[kind], into->arena);
   /* Less one, "none yet" is the greatest. */

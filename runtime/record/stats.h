@@ -2,6 +2,7 @@
 #ifndef PROF_RECORD_STATS_H
 #define PROF_RECORD_STATS_H
 
+#include "record/pace.h"
 #include "record/series.h"
 
 /* The figures that add up over threads. */
@@ -9,7 +10,7 @@ struct tally {
   uint64_t count;
   uint64_t total; /* without recursive calls */
   struct series time;
-  uint64_t recursive_count, abandoned_count, open_count;
+  uint64_t recursive_count, abandoned_count, open_count, untimed_count;
   uint64_t first_entry; /* its place among the first entries of the process; 0: none yet */
   struct series *peaks; /* one for each enum memory_kind; NULL until there is a peak */
   struct arena *arena;
@@ -40,7 +41,8 @@ struct label_stats {
   uint64_t unrecorded_markers; /* open below any recorded one; their ends change nothing */
   uint64_t excess_markers;     /* open, and counted under (other) */
   struct label_stats *plain;   /* of the label without its tag; NULL if it has none */
-  bool has_tags;
+  bool has_tags, has_skipped, is_kept_exact;
+  struct pace paces[2]; /* of outermost calls, and of recursive ones */
 };
 
 #endif

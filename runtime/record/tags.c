@@ -7,9 +7,9 @@
 #include "process/standard_error.h"
 #include "prof/prof.h"
 #include "record/boundary.h"
-#include "record/counters.h"
+#include "record/counts.h"
+#include "record/estimates.h"
 #include "record/limits.h"
-#include "record/paths.h"
 #include "record/stack.h"
 
 #define EXCESS_TAG "(other)"
@@ -33,22 +33,26 @@ static struct label *tagged_label(struct label *plain, const char *tag, bool is_
   return label;
 }
 
+static void move_count(struct label_stats *stats, struct node *node, const struct edge *to) {
+  stats->tally.count--;
+  tally_count(&to->stats->tally);
+  if (!node || !node->count) return;
+  node->count--;
+  to->node->count++;
+}
+
 /* The time since the last event has been charged to no node yet, so it goes with the range. */
 static void move_innermost(struct recorder *recorder, struct label *label) {
   struct open_range *range = recorder->top;
-  struct edge edge = tree_edge(&recorder->tree, range->below->node, label);
+  struct node *caller =
+      recorder->sampler ? sampler_context(recorder->sampler, range->caller_cursor)->node : NULL;
+  struct edge edge = tree_edge(&recorder->tree, caller ? caller : range->below->node, label);
   if (edge.stats == range->stats || edge.stats->label != label) return;
-  const struct label_path *old_path = path_is_known(recorder, range) ? range->path : NULL;
-  struct node *old_node = range->node;
+  counts_withdraw_call(recorder);
   edge.stats->plain = plain_stats_of(range);
   edge.stats->plain->has_tags = true;
-
-  range->stats->tally.count--;
-  tally_count(&edge.stats->tally);
-  if (old_node->count) {
-    old_node->count--;
-    edge.node->count++;
-  }
+  move_count(range->stats, range->is_untimed ? sampler_here(recorder->sampler)->node : range->node,
+             &edge);
   range->stats->innermost = range->outer;
   range->outer = edge.stats->innermost;
   range->is_recursive = range->outer;
@@ -56,14 +60,19 @@ static void move_innermost(struct recorder *recorder, struct label *label) {
   range->node = edge.node;
   range->path_token = 0;
   edge.stats->innermost = range;
-  if (old_path) counters_follow_range(recorder, old_path, old_node);
+  if (recorder->sampler) sampler_place_from(recorder, range);
+  counts_restore_call(recorder);
 }
 
 static void tag_innermost(struct recorder *recorder, const char *tag) {
   static atomic_bool warned;
-  if (recorder->top == &recorder->bottom) return;
-  struct label *plain = plain_stats_of(recorder->top)->label;
-  if (recorder->top->kind == RANGE_STRETCH) {
+  struct node *untimed = sampler_untimed_node(recorder);
+  if (!untimed && recorder->top == &recorder->bottom) return;
+  struct label_stats *stats =
+      untimed ? tree_stats(&recorder->tree, untimed->label) : plain_stats_of(recorder->top);
+  struct label *plain = stats->label;
+  if (recorder->sampler) estimates_keep_exact(recorder, stats);
+  if (!untimed && recorder->top->kind == RANGE_STRETCH) {
     if (first_time(&warned))
       warn("prof_tag is ignored in the coroutine %s; tag a PROF_SCOPE inside it", plain->text);
     return;
@@ -73,7 +82,13 @@ static void tag_innermost(struct recorder *recorder, const char *tag) {
     limit_reached(LOAD_RELAXED(plain->tag_count) >= MAX_TAGS ? LIMIT_TAGS : LIMIT_MEMORY);
     label = tagged_label(plain, EXCESS_TAG, true);
   }
-  if (label) move_innermost(recorder, label);
+  if (label && untimed) {
+    struct edge edge = tree_edge(&recorder->tree, untimed->parent, label);
+    move_count(stats, untimed, &edge);
+    edge.stats->tally.untimed_count++;
+  } else if (label) {
+    move_innermost(recorder, label);
+  }
 }
 
 /* The text is made before the claim, since printf may reach instrumented code. */

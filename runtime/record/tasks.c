@@ -98,7 +98,7 @@ static void start_running(struct recorder *recorder, struct task *task, bool is_
                             .token_flags = TOKEN_NOSYNC,
                             .frame = recorder->top->frame,
                             .is_recursive = true};
-  task->stretch_token = stack_open(recorder, task->label, opening, task->running_since);
+  task->stretch_token = stack_open(recorder, task->label, opening);
   task->running_since = recorder->last_event;
   if (is_first_time && task->stretch_token != TOKEN_EXCESS) recorder->top->node->count++;
 }

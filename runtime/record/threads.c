@@ -79,6 +79,7 @@ static struct recorder *new_recorder(struct recorder *thread) {
   recorder->trace = trace_ring_new();
   tree_start(&recorder->tree, &recorder->arena);
   stack_start(recorder);
+  if (!thread) recorder->sampler = sampler_new(recorder);
   atomic_store(&recorders[index], recorder);
   return recorder;
 }
@@ -105,6 +106,7 @@ static void abandon_open_ranges(bool and_markers) {
   if (!recorder) return;
   uint64_t now = clock_now();
   suspend_above(recorder, &recorder->bottom, now);
+  sampler_forget_untimed(recorder);
   if (and_markers) {
     while (recorder->top != &recorder->bottom) {
       recorder->top->stats->tally.abandoned_count++;
@@ -162,6 +164,7 @@ struct recorder *threads_attach(void) {
     if (!thread) thread = new_recorder(NULL);
     if (thread) {
       describe_thread(thread);
+      if (thread->sampler) this_sampler = thread->sampler;
       if (has_exit_key) pthread_setspecific(exit_key, thread);
       signals_prepare_thread(&thread->signal_stack);
     }

@@ -24,7 +24,7 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   const struct counter_table *table = source;
   if (index == table->row_count) {
     struct spelling amount = spell_amount(table->outside_ranges);
-    *row = (struct grid_row){.label = "(no range)",
+    *row = (struct grid_row){.label = NO_RANGE_LABEL,
                              .figures = {amount, amount, spell_unknown(), spell_unknown()}};
     return;
   }
@@ -34,17 +34,9 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
                            .figures = {spell_amount(total),
                                        spell_amount(amount_in(range->counted_self, table->counter)),
                                        spell_ratio(total * table->rate->scale, range->total_ns)}};
+  if (range->untimed_count && range->total_ns) row->figures[2] = spell_as_estimate(row->figures[2]);
   if (table->bytes < table->report->profile->counter_count)
     row->figures[3] = spell_ratio(total, amount_in(range->counted, table->bytes));
-}
-
-static int128 amount_outside_ranges(const struct report *report, size_t counter) {
-  const struct profile *profile = report->profile;
-  if (!profile->counted || report->style->only_label || report->style->group) return 0;
-  int128 amount = profile->counted[counter];
-  for (size_t i = 0; i < profile->range_count; i++)
-    amount -= amount_in(profile->ranges[i].counted_self, counter);
-  return amount;
 }
 
 static void write_table(struct counter_table table) {
@@ -54,7 +46,8 @@ static void write_table(struct counter_table table) {
     if (amount_in(report_row(report, row)->counted, table.counter) ||
         amount_in(report_row(report, row)->counted_self, table.counter))
       table.rows[table.row_count++] = row;
-  table.outside_ranges = amount_outside_ranges(report, table.counter);
+  if (!report->style->only_label && !report->style->group)
+    table.outside_ranges = profile_counted_outside_ranges(report->profile, table.counter);
   if (!table.row_count && !table.outside_ranges) return;
 
   for (table.rate = rates; table.rate->counter && strcmp(table.rate->counter, name) != 0;)

@@ -131,6 +131,7 @@ bool distribution_pool(const struct profile *profile, struct profile_range *all,
     all->count += range->count;
     all->total_ns += range->total_ns;
     all->self_ns += range->self_ns;
+    all->untimed_count += range->untimed_count;
   }
   bool is_whole = pool(profile, offsetof(struct profile_range, time), &all->time, scratch);
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)

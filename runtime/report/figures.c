@@ -83,3 +83,9 @@ struct spelling spell_ratio(int128 dividend, int128 divisor) {
   for (; decimals && digits % 10 == 0; decimals--) digits /= 10;
   return spell_wide(sign * (int128)digits, decimals);
 }
+
+struct spelling spell_as_estimate(struct spelling figure) {
+  struct spelling marked = {"~"};
+  for (size_t i = 0; i + 2 < sizeof marked.text; i++) marked.text[i + 1] = figure.text[i];
+  return marked;
+}

@@ -19,6 +19,8 @@ struct spelling spell_bytes(uint64_t bytes);
 /* A percentage with one decimal. */
 struct spelling spell_share(uint64_t part, uint64_t whole);
 
+struct spelling spell_as_estimate(struct spelling figure);
+
 /* In full. */
 struct spelling spell_amount(int128 amount);
 

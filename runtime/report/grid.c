@@ -60,6 +60,7 @@ void grid_write(struct text *out, const struct grid *grid) {
       write_figure(out, row.figures[i].text, widths.figures[i]);
     if (row.trailer) text_format(out, "  %s", row.trailer);
     if (row.trailer && row.line) text_format(out, ":%lu", (unsigned long)row.line);
+    if (row.remark) text_format(out, "  %s", row.remark);
     text_string(out, row.colour ? "\033[0m\n" : "\n");
   }
 }

@@ -12,6 +12,7 @@ struct grid_row {
   const char *label;
   struct spelling figures[GRID_MAX_FIGURES];
   const char *trailer; /* follows the figures; may be NULL */
+  const char *remark;  /* comes last; may be NULL */
   const char *colour;  /* a terminal's code for the whole row; may be NULL */
   uint32_t line;       /* follows the trailer, unless it is 0 */
 };

@@ -117,6 +117,7 @@ static void write_range(struct text *out, const struct profile *profile,
   write_number(out, "recursive_count", range->recursive_count);
   write_number(out, "abandoned_count", range->abandoned_count);
   write_number(out, "open_count", range->open_count);
+  write_number(out, "untimed_count", range->untimed_count);
   write_amounts(out, profile, "counters", range->counted);
   if (range->counted || range->counted_self)
     write_amounts(out, profile, "self_counters", range->counted_self);
@@ -216,6 +217,10 @@ static void write_run(struct text *out, const struct profile *profile) {
   write_number(out, "total_ns", profile->waits.total_ns);
   write_number(out, "skipped_in_capture", profile->waits.skipped_in_capture);
   write_number(out, "skipped_in_host_function", profile->waits.skipped_in_host_function);
+  text_format(out, "},\n \"overhead\": {\"timed_ps\": %lu", profile->overhead.timed_ps);
+  write_number(out, "inside_ps", profile->overhead.inside_ps);
+  write_number(out, "untimed_ps", profile->overhead.untimed_ps);
+  write_number(out, "run_ns", profile->overhead.run_ns);
   text_string(out, "}");
 }
 

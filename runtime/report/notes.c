@@ -19,6 +19,8 @@ static uint64_t abandoned_calls(const struct profile_range *range) {
 }
 static uint64_t open_calls(const struct profile_range *range) { return range->open_count; }
 
+static uint64_t untimed_calls(const struct profile_range *range) { return range->untimed_count; }
+
 static struct text *begin_note(struct notes *notes) {
   text_string(notes->report->out, notes->has_begun ? "Note: " : "\nNote: ");
   notes->has_begun = true;
@@ -117,4 +119,11 @@ void notes_write(const struct report *report) {
   note_waits(&notes);
   note_gaps_in_gpu_figures(&notes);
   note_coverage(&notes);
+  if (count_labels(report, untimed_calls))
+    text_string(begin_note(&notes),
+                "~ marks an estimate from a sample of the calls; counts are exact\n");
+  if (overhead_is_notable(report)) {
+    begin_note(&notes);
+    overhead_write_note(report);
+  }
 }

@@ -4,6 +4,11 @@
 
 #include "report/report.h"
 
+struct doubt {
+  uint64_t overhead_ns, of_ns; /* so much of so much time is the runtime's own */
+  bool is_self_estimated;
+};
+
 struct report {
   struct text *out;
   const struct profile *profile;
@@ -11,7 +16,8 @@ struct report {
   struct scratch *scratch;
   uint32_t *rows; /* indices of the ranges that the style selects, in its order */
   size_t row_count;
-  size_t shown_count; /* the rows within the style's limit */
+  size_t shown_count;                             /* the rows within the style's limit */
+  const struct doubt *range_doubts, *node_doubts; /* for the stats and the tree */
 };
 
 static inline const struct profile_range *report_row(const struct report *report, size_t row) {
@@ -20,6 +26,12 @@ static inline const struct profile_range *report_row(const struct report *report
 
 static inline struct spelling report_duration(const struct report *report, uint64_t nanoseconds) {
   return spell_duration_in(nanoseconds, report->style->unit);
+}
+
+static inline struct spelling report_estimate(const struct report *report, uint64_t nanoseconds,
+                                              bool is_estimate) {
+  return is_estimate ? spell_as_estimate(report_duration(report, nanoseconds))
+                     : report_duration(report, nanoseconds);
 }
 
 /* An empty line, and a title that names the process if it is a forked child, or one rank of
@@ -45,6 +57,11 @@ void work_write_per_iteration(const struct report *report);
 bool kernels_write(const struct report *report);
 
 void ranks_write(const struct report *report);
+bool doubts_find(struct report *report);
+const char *doubt_remark(const struct doubt *doubt); /* may be NULL */
+bool overhead_is_notable(const struct report *report);
+void overhead_write_note(const struct report *report);
+
 bool counters_write(const struct report *report);
 bool statistics_write(const struct report *report);
 bool tree_write(const struct report *report);

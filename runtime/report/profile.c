@@ -29,3 +29,15 @@ size_t profile_find_counter(const struct profile *profile, const char *name) {
     counter++;
   return counter;
 }
+
+bool label_is_of(const char *label, const char *plain) {
+  size_t size = strlen(plain);
+  return strncmp(label, plain, size) == 0 && (!label[size] || strncmp(label + size, " [", 2) == 0);
+}
+
+int128 profile_counted_outside_ranges(const struct profile *profile, size_t counter) {
+  int128 amount = amount_in(profile->counted, counter);
+  for (size_t i = 0; profile->counted && i < profile->range_count; i++)
+    amount -= amount_in(profile->ranges[i].counted_self, counter);
+  return amount;
+}

@@ -51,6 +51,7 @@ struct profile_range {
   uint64_t recursive_count;       /* calls that add nothing to the total */
   uint64_t abandoned_count;       /* calls that were left without reaching their end */
   uint64_t open_count;            /* calls that were in progress when the snapshot was taken */
+  uint64_t untimed_count;         /* calls whose duration is an estimate */
   bool has_work;                  /* false for spans: self, work and peaks then mean nothing */
   uint64_t work[WORK_KIND_COUNT]; /* with that of the ranges inside it */
   struct distribution peak[MEMORY_KIND_COUNT]; /* how far memory rose in each call */
@@ -120,6 +121,14 @@ struct profile_waits {
   uint64_t skipped_in_capture, skipped_in_host_function;
 };
 
+/* What the runtime itself costs. All are 0 where that is not known. */
+struct profile_overhead {
+  uint64_t timed_ps, inside_ps; /* a timed call in all, and the part within its own duration */
+  uint64_t untimed_ps;
+  uint64_t
+      run_ns; /* the time that the profile covers, or that of its threads' ranges if it is more */
+};
+
 enum profile_moment {
   PROFILE_WHILE_RUNNING,
   PROFILE_AT_EXIT,
@@ -140,6 +149,7 @@ struct profile {
   bool tracks_memory[MEMORY_KIND_COUNT];
   struct profile_gpu gpu;
   struct profile_waits waits;
+  struct profile_overhead overhead;
   enum profile_moment moment;
   const char *signal_name; /* with PROFILE_AT_SIGNAL */
   struct profile_run run;
@@ -153,6 +163,12 @@ struct profile {
 
 /* Sets each node's total from the self times. False if they are too large to add. */
 bool profile_add_up_tree(struct profile *profile);
+
+/* Whether the label is `plain`, with or without a tag. */
+bool label_is_of(const char *label, const char *plain);
+
+int128 profile_counted_outside_ranges(const struct profile *profile, size_t counter);
+#define NO_RANGE_LABEL "(no range)"
 
 /* Its index, or the number of counters if there is none. */
 size_t profile_find_counter(const struct profile *profile, const char *name);

@@ -66,7 +66,7 @@ static bool select_rows(struct report *report) {
   if (!report->rows) return false;
   for (uint32_t i = 0; i < profile->range_count; i++) {
     const struct profile_range *range = &profile->ranges[i];
-    if (range->count && (!only_label || strcmp(range->label, only_label) == 0))
+    if (range->count && (!only_label || label_is_of(range->label, only_label)))
       report->rows[report->row_count++] = i;
   }
   if (report->style->sort != SORT_ENTRY)
@@ -92,6 +92,7 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   bool has_kernels = profile->gpu.kernel_count && !style->only_label;
   if ((!report.row_count && !has_kernels && !profile->counted) || !style->parts) return true;
 
+  if (style->parts & ~(1u << REPORT_TABLE) && !doubts_find(&report)) return false;
   bool complete = true;
   if (style->iterations && !style->only_label) work_write_per_iteration(&report);
   if (style->parts & 1u << REPORT_TABLE && report.row_count) table_write(&report);

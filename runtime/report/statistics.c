@@ -23,15 +23,20 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   row->label = range->label;
   *figure++ = spell_integer(range->count);
   if (is_time) {
-    *figure++ = values->count ? report_duration(report, range->total_ns) : spell_unknown();
-    *figure++ = range->has_work ? report_duration(report, range->self_ns) : spell_unknown();
+    struct doubt doubt =
+        range == table->all ? (struct doubt){0} : report->range_doubts[report->rows[index]];
+    row->remark = doubt_remark(&doubt);
+    *figure++ = values->count ? report_estimate(report, range->total_ns, range->untimed_count)
+                              : spell_unknown();
+    *figure++ = range->has_work ? report_estimate(report, range->self_ns, doubt.is_self_estimated)
+                                : spell_unknown();
   }
   /* The last is the sum. */
   for (const struct statistic *each = statistics; each < statistics + STATISTIC_COUNT - 1; each++) {
     uint64_t value = statistic_of(values, each->offset);
     *figure++ = !statistic_is_known(values, each) ? spell_unknown()
-                : is_time                         ? report_duration(report, value)
-                                                  : spell_bytes(value);
+                : is_time ? report_estimate(report, value, range->untimed_count)
+                          : spell_bytes(value);
   }
 }
 

@@ -5,7 +5,8 @@
 
 static struct spelling spell_time(const struct report *report, const struct profile_range *range,
                                   uint64_t nanoseconds) {
-  return range->time.count ? report_duration(report, nanoseconds) : spell_unknown();
+  return range->time.count ? report_estimate(report, nanoseconds, range->untimed_count)
+                           : spell_unknown();
 }
 
 enum { TIME_COLUMNS = 5 };

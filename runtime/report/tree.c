@@ -120,7 +120,10 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   struct profile_range range = as_range(tree, line->node);
   if (line->depth > DEEPEST_INDENT) row->prefix = spell_decimal(line->depth, 0, "> ");
   row->label = range.label;
-  row->figures[2] = report_duration(tree->report, range.self_ns);
+  const struct doubt *doubt = &tree->report->node_doubts[line->node];
+  row->figures[1] = report_estimate(tree->report, line->total_ns, range.untimed_count);
+  row->figures[2] = report_estimate(tree->report, range.self_ns, doubt->is_self_estimated);
+  row->remark = doubt_remark(doubt);
   row->trailer = range.file;
   row->line = range.line;
 }

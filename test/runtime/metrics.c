@@ -12,9 +12,10 @@
 // RUN: g++ -Wall -Wextra -Werror -DPROF_DISABLE -x c++ %s && ./a.out 2>&1 | count 0
 #include <prof/metrics.h>
 #include <stdio.h>
+#include <unistd.h>
 
-static void write_to(char *path) {
-  prof_metrics *metrics = prof_metrics_new(prof_metrics_to_json_lines, path);
+static void write_to(const char *path) {
+  prof_metrics *metrics = prof_metrics_new(prof_metrics_to_json_lines, prof_json_lines_path(path));
   prof_metrics_enter(metrics);
   prof_metrics_increment(metrics, "a", prof_double(1.5));
   prof_metrics_set(metrics, "odd\n", prof_string("\xff"), 0);
@@ -41,11 +42,11 @@ static void use_scopes() {
 #endif
 
 int main(void) {
-  char good[] = "new/folder/lines.jsonl", bad[] = "/dev/full";
-  write_to(good);
+  if (chdir("/") != 0) return 1;
+  write_to("new/folder/lines.jsonl");
   // CHECK: prof: cannot append a record to /dev/full: No space left
   // CHECK-NEXT: prof: a metrics callback failed with 28
-  write_to(bad);
+  write_to("/dev/full");
 #ifdef __cplusplus
   // CXX-NEXT: status 0
   // CXX-NEXT: prof: a metrics callback failed

@@ -10,7 +10,7 @@
 // CHECK: Ranges:
 // CHECK: Note: the program was ended by [[SIGNAL]]
 // CHECK-NEXT: Note: still open when the program ended{{.*}}: scenario
-// CHECK-NEXT: ended by [[SIGNAL]]
+// CHECK: {{^}}ended by [[SIGNAL]]
 //
 // RUN: %ending %t ignored 2>&1 | FileCheck %s --check-prefix=SURVIVES --implicit-check-not=SIG
 // RUN: %ending %t chained 2>&1 | FileCheck %s --check-prefix=SURVIVES --implicit-check-not=SIG

@@ -5,7 +5,7 @@ from collections import namedtuple
 
 Row = namedtuple("Row", "count total mean min max")
 
-DURATION = r"(?:\d+(?:\.\d+)?(?:ns|us|ms|s)|-)"
+DURATION = r"(?:~?\d+(?:\.\d+)?(?:ns|us|ms|s)|-)"
 ROW = re.compile(rf"(.*?) +(\d+)((?: +{DURATION}){{4}})")
 MILLISECONDS = {"ns": 1e-6, "us": 1e-3, "ms": 1, "s": 1e3}
 
@@ -13,7 +13,7 @@ MILLISECONDS = {"ns": 1e-6, "us": 1e-3, "ms": 1, "s": 1e3}
 def milliseconds(text):
     if text == "-":
         return None
-    number, unit = re.fullmatch(r"([\d.]+)(\w+)", text).groups()
+    number, unit = re.fullmatch(r"~?([\d.]+)(\w+)", text).groups()
     return float(number) * MILLISECONDS[unit]
 
 

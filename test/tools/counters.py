@@ -15,7 +15,8 @@ assert printed == run("prof", "report", "--report", "table,tree", "run.json").st
 
 assert saved_counts("run.json") == {
     "worker": 4, "even": 120000, "odd": 80000, "first": 1, "second": 1, "shaped [2x2]": 3,
-    "shaped [3x3]": 1, "marker [outer]": 1, "marker [inner]": 1, "jumps [left]": 1}
+    "shaped [3x3]": 1, "marker [outer]": 1, "marker [inner]": 1, "jumps [left]": 1,
+    "late": 2, "late [0]": 1, "late [1]": 1}
 assert "shaped [3x3]" in [event["name"] for event in load("trace.json")]
 
 # As with time, a label's total holds all that was counted while it was open, once.
@@ -31,6 +32,9 @@ assert {label: (row["counters"], row["self_counters"])
     "second": (second, second),
     "shaped [2x2]": ({"flops": 12, "bytes": 12},) * 2,
     "shaped [3x3]": ({"flops": 10, "bytes": 8}, {"flops": 6, "bytes": 4}),
+    "late": ({"items": 101},) * 2,
+    "late [0]": ({"items": 1},) * 2,
+    "late [1]": ({"items": 101}, {"items": 100}),
     "marker [outer]": ({"bytes": 1},) * 2}
 assert re.search(r"^\(no range\) +7 +7 +-$", printed, re.MULTILINE)
 
@@ -50,8 +54,10 @@ def tree_value(*options, file="run.json"):
 
 
 assert export("--format", "folded", "--value", "ops").stdout.splitlines() == [
-    "worker;even 120000", "worker;even;odd 8000000"]
-assert export("--format", "folded", "--value", "ops", "--depth", "1").stdout == "worker 8120000\n"
+    "worker;even 120000", "worker;even;odd 8000000", "(no range) 7"]
+assert export("--format", "folded", "--value", "ops", "--depth", "1").stdout.startswith(
+    "worker 8120000\n")
+assert tree_value("flops", "--filter", "shaped") == 18
 assert tree_value("ops", "--filter", "odd") == 8000000
 assert "below 0" in export("--format", "folded", "--value", '"</script>').stderr
 assert '"</script>' not in export("--format", "html", "--value", '"</script>').stdout

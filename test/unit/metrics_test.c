@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -255,6 +256,14 @@ RULE(threads_may_share_a_context) {
   prof_metrics_free(shared);
 }
 
+RULE(a_forked_child_starts_empty) {
+  OK(prof_metrics_increment(metrics, "n", prof_integer(5)));
+  int status;
+  if (fork() == 0) _exit(prof_metrics_set(metrics, "n", prof_string("new"), 0));
+  assert_true(wait(&status) > 0 && status == 0);
+  exit_and_expect("{'n': 5}");
+}
+
 static long mapped_pages(void) {
   FILE *file = fopen("/proc/self/statm", "r");
   assert_non_null(file);
@@ -297,6 +306,7 @@ int main(void) {
       WITH_CONTEXT(outside_a_context_only_top_n_is_no_error),
       WITH_CONTEXT(a_runtime_context_needs_no_enter),
       WITH_CONTEXT(threads_may_share_a_context),
+      WITH_CONTEXT(a_forked_child_starts_empty),
       WITH_CONTEXT(memory_is_given_back),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

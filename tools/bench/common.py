@@ -1,6 +1,7 @@
 """What the parts of the benchmark share: building, running, and showing a figure."""
 
 import os
+import resource
 import statistics
 import subprocess
 import time
@@ -52,3 +53,11 @@ def seconds_and_kib(command: Sequence[str], runs: int, **options: str) -> Tuple[
                                 env=environment(**options))
         results.append((time.perf_counter() - start, float(result.stderr[-32:].split()[-1])))
     return statistics.median(each[0] for each in results), max(each[1] for each in results)
+
+
+def processor_seconds(command: Sequence[str], variables: Dict[str, str]) -> Tuple[float, str]:
+    """With the command's standard error."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    result = subprocess.run(command, env=variables, check=True, capture_output=True, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, result.stderr

@@ -1,7 +1,7 @@
 /* Times loops of ranges beside the floor, two bare reads of the processor's counter. Each round
  * runs the floor and then a loop; the result is the median of the rounds' ratios.
  *
- * usage: ranges LOOP      prints the ratio, and the floor in nanoseconds
+ * usage: ranges LOOP [R]  over R rounds, prints the ratio, and the floor in nanoseconds
  *        ranges burst     the same for one long round, which leaves a trace's writer no pause
  *        ranges memory N  prints the peak memory in KiB after N ranges */
 #include <pthread.h>
@@ -115,6 +115,7 @@ static const struct loop {
 };
 
 static pthread_barrier_t together;
+static int rounds = ROUNDS;
 
 static double nanoseconds_each(void (*run)(long ranges), long ranges) {
   struct timespec start, end;
@@ -131,8 +132,8 @@ static int compare(const void *a, const void *b) {
 }
 
 static double median(double *values) {
-  qsort(values, ROUNDS, sizeof *values, compare);
-  return values[ROUNDS / 2];
+  qsort(values, (size_t)rounds, sizeof *values, compare);
+  return values[rounds / 2];
 }
 
 struct measurement {
@@ -143,7 +144,7 @@ struct measurement {
 static void *measure(void *argument) {
   struct measurement *result = argument;
   double floors[ROUNDS], ratios[ROUNDS];
-  for (int round = 0; round < ROUNDS; round++) {
+  for (int round = 0; round < rounds; round++) {
     floors[round] = nanoseconds_each(floor_loop, RANGES_PER_ROUND);
     ratios[round] = nanoseconds_each(result->loop->run, RANGES_PER_ROUND) / floors[round];
   }
@@ -186,7 +187,8 @@ static int print_memory(long ranges) {
 int main(int argc, char **argv) {
   if (argc == 3 && strcmp(argv[1], "memory") == 0) return print_memory(strtol(argv[2], NULL, 10));
   if (argc == 2 && strcmp(argv[1], "burst") == 0) return print_burst_cost();
-  for (size_t i = 0; argc == 2 && i < sizeof loops / sizeof *loops; i++)
+  if (argc == 3) rounds = (int)strtol(argv[2], NULL, 10) % (ROUNDS + 1);
+  for (size_t i = 0; argc >= 2 && rounds > 0 && i < sizeof loops / sizeof *loops; i++)
     if (strcmp(argv[1], loops[i].name) == 0) return print_cost(&loops[i]);
   fputs("usage: ranges LOOP|burst|memory N\n", stderr);
   return 2;

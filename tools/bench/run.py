@@ -1,41 +1,14 @@
 """The benchmark. Use it through tools/dev bench. It exits 1 if a target is missed."""
 
 import sys
-from typing import Callable, Dict, List, Optional, Sequence, Tuple
+from typing import Callable, Dict, Sequence
 
+import cost
+import fixed_costs
 import long_runs
 from common import OUT, PLUGIN, RUNTIME, compile_program, figures, missed, seconds_and_kib, show
 
 SCALING_RUNS = 7
-
-
-def cost() -> None:
-    print("One range, as a multiple of the floor: two bare reads of the processor's counter")
-    program = compile_program("ranges", [PLUGIN])
-    rows: List[Tuple[str, str, Dict[str, str], Optional[float]]] = [
-        ("flat", "flat", {}, 1.75),
-        ("nested", "nested", {}, 1.75),
-        ("two threads", "threads", {}, 1.75),
-        ("64 siblings", "siblings", {}, None),
-        ("recursive", "recursive", {}, None),
-        ("markers", "markers", {}, 1.75),
-        ("recording off", "flat", {"PROF_ENABLE": "0"}, 0.1),
-        ("markers, recording off", "markers", {"PROF_ENABLE": "0"}, 0.1),
-    ]
-    for name, loop, options, target in rows:
-        ratio, floor = figures([program, loop], **options)
-        show(name, ratio, target, f"{ratio * floor:.1f} ns, floor {floor:.1f} ns")
-
-
-def counters() -> None:
-    print("prof_count, as a multiple of the floor")
-    program = compile_program("ranges", [PLUGIN, "-Wl,--no-as-needed", *RUNTIME], "-linked")
-    for name, loop, target in (("a literal name", "count", 0.5),
-                               ("a literal name of 32 letters", "long count", 0.5),
-                               ("with a range around each", "counting range", None),
-                               ("that range alone", "flat", None)):
-        ratio, floor = figures([program, loop])
-        show(name, ratio, target, f"{ratio * floor:.1f} ns")
 
 
 def memory() -> None:
@@ -59,8 +32,9 @@ def scaling() -> None:
 
 
 PARTS: Dict[str, Callable[[], None]] = {
-    "cost": cost, "counters": counters, "memory": memory, "scaling": scaling,
-    "trace": long_runs.trace, "merge": long_runs.merge}
+    "loops": cost.loops, "duktape": cost.duktape, "accuracy": cost.accuracy,
+    "counters": cost.counters, "start": fixed_costs.start, "build": fixed_costs.build,
+    "memory": memory, "scaling": scaling, "trace": long_runs.trace, "merge": long_runs.merge}
 
 
 def main(names: Sequence[str]) -> None:

@@ -33,6 +33,10 @@ static struct counter_change *change_of(struct counter_changes *changes, const c
 
 void counter_changes_add_run(struct counter_changes *changes, int side, const struct profile *run) {
   changes->runs[side]++;
+  for (size_t i = 0; i < run->counter_count; i++) {
+    int128 outside = profile_counted_outside_ranges(run, i);
+    if (outside) change_of(changes, NO_RANGE_LABEL, run->counter_names[i])->sums[side] += outside;
+  }
   for (const struct profile_range *range = run->ranges; range < run->ranges + run->range_count;
        range++)
     for (size_t i = 0; range->count && range->counted && i < run->counter_count; i++)

@@ -93,6 +93,7 @@ static int run(int argc, char **argv) {
   struct profile profile;
   load(path, &profile, &heap);
   struct flame_value value = choose_value(&profile, format, value_name, path);
+  if (value.is_counter) view_add_counts_outside_ranges(&profile);
   view_apply(&view, &profile);
   if (format == HTML) view_drop_hidden_ranges(&profile);
 

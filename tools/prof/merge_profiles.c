@@ -106,6 +106,7 @@ static uint32_t add_range(struct merger *merger, const struct profile *profile,
   add(merger, &range->recursive_count, part->recursive_count);
   add(merger, &range->abandoned_count, part->abandoned_count);
   add(merger, &range->open_count, part->open_count);
+  add(merger, &range->untimed_count, part->untimed_count);
   range->has_work |= part->has_work;
   add_work(merger, range->work, part->work);
   add_amounts(merger, &range->counted, part->counted);
@@ -182,6 +183,9 @@ static void add_run(struct profile *merged, const struct profile *part, bool is_
   merged->run.start_time = min_u64(merged->run.start_time, part->run.start_time);
   merged->run.world_size = max_u64(merged->run.world_size, part->run.world_size);
   merged->duration_ns = max_u64(merged->duration_ns, part->duration_ns);
+  uint64_t run_ns = min_u64(merged->overhead.run_ns + part->overhead.run_ns, INT64_MAX);
+  if (!merged->overhead.timed_ps) merged->overhead = part->overhead;
+  merged->overhead.run_ns = run_ns;
 }
 
 static void add_ranges_and_tree(struct merger *merger, const struct profile *part,

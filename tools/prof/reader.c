@@ -105,6 +105,7 @@ static void read_range(struct fields *fields, const json_t *object, void *item, 
                                   .recursive_count = field_count(fields, object, "recursive_count"),
                                   .abandoned_count = field_count(fields, object, "abandoned_count"),
                                   .open_count = field_count(fields, object, "open_count"),
+                                  .untimed_count = field_count(fields, object, "untimed_count"),
                                   .has_work = !json_is_null(json_object_get(object, "work"))};
   if (!range->label) fields_reject(fields, "\"label\" is not a string");
   read_distribution(fields, object, "_ns", &range->time);
@@ -215,6 +216,10 @@ static void read_run(struct fields *fields, const json_t *root, struct profile *
                                       .has_rank = field_is_present(root, "rank"),
                                       .is_forked = field_flag(fields, root, "forked")};
   profile->duration_ns = field_count(fields, root, "duration_ns");
+  const json_t *overhead = field_of_type(fields, root, "overhead", JSON_OBJECT);
+  profile->overhead = (struct profile_overhead){
+      field_count(fields, overhead, "timed_ps"), field_count(fields, overhead, "inside_ps"),
+      field_count(fields, overhead, "untimed_ps"), field_count(fields, overhead, "run_ns")};
   profile->signal_name = field_text(fields, root, "signal");
   const char *moment = field_text(fields, root, "moment");
   profile->moment = profile->signal_name ? PROFILE_AT_SIGNAL : PROFILE_AT_EXIT;

@@ -33,7 +33,7 @@ static void write_by_file(struct text *out, const struct profile *whole,
 
   struct profile part = *whole;
   part.ranges = allocate(whole->range_count, sizeof *part.ranges);
-  part.gpu.kernel_count = 0;
+  part.node_count = part.gpu.kernel_count = 0;
   part.waits = (struct profile_waits){0};
   for (size_t next = 0; next < whole->range_count; write_report(out, &part, &style)) {
     style.group = file_of(&whole->ranges[order[next]]);
@@ -63,6 +63,7 @@ static void write_thread(struct text *out, const struct profile *whole,
         .label = whole->ranges[row->range].label,
         .count = row->count,
         .total_ns = row->total_ns,
+        .untimed_count = whole->ranges[row->range].untimed_count,
         .time = {
             .count = row->is_timed, .mean = row->mean_ns, .min = row->min_ns, .max = row->max_ns}};
   }

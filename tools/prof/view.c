@@ -12,7 +12,7 @@ void view_take_option(struct view *view, int option, int argc) {
 
 static bool matches(const struct view *view, const char *label) {
   for (size_t i = 0; i < view->pattern_count; i++)
-    if (strcmp(view->patterns[i], label) == 0 || fnmatch(view->patterns[i], label, 0) == 0)
+    if (label_is_of(label, view->patterns[i]) || fnmatch(view->patterns[i], label, 0) == 0)
       return true;
   return false;
 }
@@ -103,4 +103,20 @@ void view_drop_hidden_ranges(struct profile *profile) {
   }
   profile->range_count = kept;
   profile->thread_count = profile->gpu.kernel_count = 0;
+}
+
+void view_add_counts_outside_ranges(struct profile *profile) {
+  amounts outside = NULL;
+  for (size_t i = 0; i < profile->counter_count; i++)
+    require_memory(amounts_add(&outside, profile->counter_count, i,
+                               profile_counted_outside_ranges(profile, i), &heap));
+  if (!outside) return;
+  struct profile_range *ranges = allocate(profile->range_count + 1, sizeof *ranges);
+  struct profile_node *nodes = allocate(profile->node_count + 1, sizeof *nodes);
+  profile->ranges = memcpy(ranges, profile->ranges, profile->range_count * sizeof *ranges);
+  profile->nodes = memcpy(nodes, profile->nodes, profile->node_count * sizeof *nodes);
+  nodes[profile->node_count++] = (struct profile_node){
+      .range = (uint32_t)profile->range_count, .parent = PROFILE_NO_PARENT, .counted = outside};
+  ranges[profile->range_count++] =
+      (struct profile_range){.label = NO_RANGE_LABEL, .counted = outside, .counted_self = outside};
 }

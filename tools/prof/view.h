@@ -23,6 +23,9 @@ void view_take_option(struct view *view, int option, int argc);
 /* A label that is left out keeps its place, with a count of 0. */
 void view_apply(const struct view *view, struct profile *profile);
 
+/* As a node of their own. */
+void view_add_counts_outside_ranges(struct profile *profile);
+
 /* For a page that is shared: it then holds no label or figure that it does not show. */
 void view_drop_hidden_ranges(struct profile *profile);
 

@@ -35,6 +35,12 @@ PROF static void shaped(int size) {
   if (size == 3) shaped(2);
 }
 
+PROF static void late(int depth, bool is_tagged) {
+  prof_count("items", depth ? 100 : 1);
+  if (depth) late(depth - 1, is_tagged);
+  if (is_tagged) prof_tag("%d", depth);
+}
+
 PROF static void jumps(void) {
   prof_tag("left");
   longjmp(back, 1);
@@ -66,6 +72,8 @@ static void count_everywhere(void) {
   print("second", false);
 
   for (int i = 0; i < 3; i++) shaped(2 + i % 2);
+  late(1, false);
+  late(1, true);
   print("marker", true);
   prof_tag("outer");
   print("marker", true);

@@ -10,6 +10,7 @@ const NOTES = [
   ["recursive_count", "recursed; only the outermost adds to Total."],
   ["abandoned_count", "never reached the range's end."],
   ["open_count", "had not ended when the profile was saved."],
+  ["untimed_count", "had no timing of their own, so these times are estimates."],
 ];
 
 /**

@@ -1,0 +1,30 @@
+/* Files a thread's counts under its open ranges. Every function needs the recorder's claim. */
+#ifndef PROF_RECORD_COUNTS_H
+#define PROF_RECORD_COUNTS_H
+
+#include "record/recorder.h"
+
+/* Keeps errno. */
+void counts_add(struct recorder *recorder, uint32_t counter, int64_t amount);
+
+/* The same, where timing is exact. */
+ALWAYS_INLINE void counts_add_quickly(struct recorder *recorder, uint32_t counter, int64_t amount) {
+  struct running_count *running =
+      recorder->cells.running ? &recorder->cells.running[counter] : NULL;
+  if (UNLIKELY(!running || running->token != recorder->top->token ||
+               running->path_version != recorder->path_version)) {
+    counts_add(recorder, counter, amount);
+    return;
+  }
+  running->amount += amount;
+  running->cell->amount += amount;
+  running->call->own += amount;
+  running->next_token = recorder->next_token;
+}
+
+/* A tag moves the innermost range. The first takes this call's counts out before, and the second
+ * puts them back after. */
+void counts_withdraw_call(struct recorder *recorder);
+void counts_restore_call(struct recorder *recorder);
+
+#endif
