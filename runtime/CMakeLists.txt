@@ -13,6 +13,8 @@ target_include_directories(profrt INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_D
 # Bound at load, since the lazy binder is not safe in signal handlers, and never unloaded.
 target_link_options(profrt PRIVATE LINKER:-z,now,-z,nodelete,-z,defs,--as-needed
   LINKER:-Bsymbolic-functions)
+# Fewer mappings and pages make a quicker start.
+target_link_options(profrt PRIVATE LINKER:-z,noseparate-code,--sort-section=name)
 set_target_properties(profrt PROPERTIES SOVERSION 1)
 
 # The archive holds one object whose private names are local. They cannot clash with the program's,

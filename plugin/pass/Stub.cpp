@@ -2,8 +2,8 @@
 //
 //   attach = prof_abi_attach;                       // weak: a runtime that is linked
 //   if (!attach && dlopen && !is_static) {          // weak: before glibc 2.34 it needs -ldl
-//     library = dlopen(SONAME, RTLD_NOLOAD) ?: dlopen(PATH) ?: dlopen(SONAME);
-//     attach = library ? dlsym(library, "prof_abi_attach") : 0;
+//     library = (seems_loaded() ? dlopen(SONAME, RTLD_NOLOAD) : 0) ?: dlopen(PATH) ?:
+//     dlopen(SONAME); attach = library ? dlsym(library, "prof_abi_attach") : 0;
 //   }
 //   if (attach) attach(&link, VERSION, FLAGS); else say_so_once();
 //
@@ -11,6 +11,7 @@
 #include "pass/Stub.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <unistd.h>
 
 #include "llvm/IR/Module.h"
@@ -52,7 +53,11 @@ public:
     FunctionCallee OnlyIfStatic =
         weakFunction("__libc_setup_tls", FunctionType::get(Builder.getVoidTy(), false));
     continueIf(Builder.CreateIsNull(OnlyIfStatic.getCallee()), NoLoader);
+    BasicBlock *NotLoaded = newBlock();
+    continueIfSeemsLoaded(NotLoaded);
     tryLibrary(Open, PROF_ABI_SONAME, RTLD_NOLOAD);
+    Builder.CreateBr(NotLoaded);
+    Builder.SetInsertPoint(NotLoaded);
     tryLibrary(Open, Options.RuntimePath, 0);
     tryLibrary(Open, PROF_ABI_SONAME, 0);
     Builder.CreateCall(weakFunction("dlerror", FunctionType::get(Pointer, false)));
@@ -102,14 +107,47 @@ private:
     Builder.SetInsertPoint(Otherwise);
   }
 
+  Value *findSymbol(Value *Library, StringRef Name) {
+    return Builder.CreateCall(
+        weakFunction("dlsym", FunctionType::get(Pointer, {Pointer, Pointer}, false)),
+        {Library, Calls.string(Name)});
+  }
+
+  Value *loadPointer(Value *Struct, size_t Offset) {
+    Value *Field = Builder.CreateConstGEP1_64(Builder.getInt8Ty(), Struct, Offset);
+    return Builder.CreateLoad(
+        Pointer, Builder.CreatePointerCast(Field, compat::pointerTo<PointerType>(Pointer)));
+  }
+
+  // For a library that is not loaded, even RTLD_NOLOAD tries a hundred files. The loader's list is
+  // quicker to read.
+  void continueIfSeemsLoaded(BasicBlock *Otherwise) {
+    BasicBlock *Next = newBlock(), *Loop = newBlock();
+    Value *Loader = findSymbol(Constant::getNullValue(Pointer), "_r_debug");
+    continueIf(Builder.CreateIsNotNull(Loader), Next);
+    Value *First = loadPointer(Loader, offsetof(r_debug, r_map));
+    BasicBlock *Before = Builder.GetInsertBlock();
+    Builder.CreateBr(Loop);
+
+    Builder.SetInsertPoint(Loop);
+    PHINode *Library = Builder.CreatePHI(Pointer, 2);
+    Library->addIncoming(First, Before);
+    continueIf(Builder.CreateIsNotNull(Library), Otherwise);
+    Value *Match = Builder.CreateCall(
+        libcFunction("strstr", FunctionType::get(Pointer, {Pointer, Pointer}, false)),
+        {loadPointer(Library, offsetof(link_map, l_name)), Calls.string("libprofrt")});
+    Library->addIncoming(loadPointer(Library, offsetof(link_map, l_next)),
+                         Builder.GetInsertBlock());
+    Builder.CreateCondBr(Builder.CreateIsNotNull(Match), Next, Loop);
+    Builder.SetInsertPoint(Next);
+  }
+
   void tryLibrary(FunctionCallee Open, StringRef Name, int Flags) {
     Value *Library = Builder.CreateCall(
         Open, {Calls.string(Name), Builder.getInt32(RTLD_LAZY | RTLD_NODELETE | Flags)});
     BasicBlock *Otherwise = newBlock();
     continueIf(Builder.CreateIsNotNull(Library), Otherwise);
-    FunctionCallee Find =
-        weakFunction("dlsym", FunctionType::get(Pointer, {Pointer, Pointer}, false));
-    attachIfFound(Builder.CreateCall(Find, {Library, Calls.string(AttachName)}), Otherwise);
+    attachIfFound(findSymbol(Library, AttachName), Otherwise);
   }
 
   // The flag is exported, so that the libraries of one program share it.

@@ -18,6 +18,10 @@
 /* Spares the hot path a load from the GOT. */
 #define HIDDEN __attribute__((visibility("hidden")))
 
+/* For large zeroed data, which the linker then keeps from between the small: each page that a short
+ * run touches adds 1% to its time. */
+#define LARGE_DATA __attribute__((section(".bss.large")))
+
 /* The other models of thread-local storage call the loader, and it may call malloc. */
 #define INITIAL_EXEC __attribute__((tls_model("initial-exec")))
 

@@ -6,7 +6,7 @@
 
 enum { MOST_STREAMS = 256, LAST_DEFAULT_STREAM = 2 };
 
-static _Atomic uint64_t streams[MOST_STREAMS];
+static _Atomic uint64_t streams[MOST_STREAMS] LARGE_DATA;
 static atomic_uint captures, waits;
 
 /* Of the default streams only the thread's own can be captured, and it has several handles. */

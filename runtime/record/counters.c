@@ -24,7 +24,7 @@ static const struct counter *_Atomic counters[MAX_COUNTERS + 1];
 
 /* By the address of a name. A buffer may be reused, and a library unloaded, so the text is
  * compared. */
-static const struct counter *_Atomic guesses[1 << GUESS_BITS];
+static const struct counter *_Atomic guesses[1 << GUESS_BITS] LARGE_DATA;
 
 uint32_t counters_count(void) {
   uint32_t count = 0;

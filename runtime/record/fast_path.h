@@ -15,7 +15,7 @@ ALWAYS_INLINE bool nests_plainly(const struct recorder *recorder, const struct l
 
 ALWAYS_INLINE bool fast_begin(struct recorder *recorder, const struct prof_abi_site *site,
                               uintptr_t frame, uint64_t *token) {
-  const struct edge *edge = stack_ready_edge(recorder, label_of_known_site(site));
+  const struct edge *edge = stack_ready_edge(recorder, site);
   if (LIKELY(edge && nests_plainly(recorder, edge->stats, frame, CALL_ADDRESS()))) {
     uint64_t now = clock_counter();
     if (LIKELY(now < recorder->next_poll)) {

@@ -79,6 +79,7 @@ struct label *label_for_site(struct prof_abi_site *site) {
     label = &other_label;
   }
   if (!LOAD_RELAXED(label->first_site)) STORE_RELAXED(label->first_site, site);
+  __atomic_fetch_or(&site->notes, label_key(label), __ATOMIC_RELAXED);
   if (!label->is_step) __atomic_store_n(&site->resolved, label, __ATOMIC_RELEASE);
   return label;
 }

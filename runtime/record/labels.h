@@ -42,6 +42,13 @@ ALWAYS_INLINE struct label *label_of_known_site(const struct prof_abi_site *site
   return __atomic_load_n(&site->resolved, __ATOMIC_ACQUIRE);
 }
 
+/* A site's notes hold its label's key, to spare the fast path a load, and this flag. */
+#define SITE_WARNED (UINT32_C(1) << 31)
+
+static inline uint32_t label_key(const struct label *label) {
+  return (uint32_t)(label->hash >> 33);
+}
+
 /* Never NULL. */
 struct label *label_for_site(struct prof_abi_site *site);
 

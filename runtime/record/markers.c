@@ -9,8 +9,6 @@
 #include "record/stack.h"
 #include "record/suspended.h"
 
-enum { SITE_WARNED = 1 };
-
 static struct open_range *innermost_marker(const struct recorder *recorder,
                                            const struct label_stats *stats) {
   struct open_range *range = stats->has_tags ? recorder->top : stats->innermost;
@@ -140,10 +138,10 @@ static NEVER_INLINE void mark_slowly(struct prof_abi_site *site, uintptr_t stack
 }
 
 /* These two end the claim if they succeed. */
-ALWAYS_INLINE bool begin_quickly(struct recorder *recorder, const struct label *label) {
-  const struct edge *edge = stack_ready_edge(recorder, label);
-  if (UNLIKELY(!edge || !LOAD_RELAXED(label->has_recorded_marker) || !control_is_recording() ||
-               recorder->open_markers >= MAX_OPEN_MARKERS))
+ALWAYS_INLINE bool begin_quickly(struct recorder *recorder, const struct prof_abi_site *site) {
+  const struct edge *edge = stack_ready_edge(recorder, site);
+  if (UNLIKELY(!edge || !LOAD_RELAXED(edge->label->has_recorded_marker) ||
+               !control_is_recording() || recorder->open_markers >= MAX_OPEN_MARKERS))
     return false;
   uint64_t now = clock_counter();
   if (UNLIKELY(now >= recorder->next_poll)) return false;
@@ -167,14 +165,15 @@ ALWAYS_INLINE bool end_quickly(struct recorder *recorder, const struct label *la
 }
 
 /* An untimed marker is on the stack, since nothing else could pair it with its end. */
-ALWAYS_INLINE bool begin_untimed(struct recorder *recorder, const struct label *label) {
+ALWAYS_INLINE bool begin_untimed(struct recorder *recorder, const struct prof_abi_site *site) {
   struct sampler *sampler = recorder->sampler;
-  struct passage *passage = sampler_find(sampler, LOAD_RELAXED(sampler->cursor), label);
   struct open_range *range = recorder->top->above;
-  if (UNLIKELY(!passage || !range || !LOAD_RELAXED(label->has_recorded_marker) ||
-               !control_is_recording() || recorder->open_markers >= MAX_OPEN_MARKERS ||
-               !turnstile_admits(passage->turnstile)))
+  const struct label *label = label_of_known_site(site);
+  if (UNLIKELY(!label || !range || !LOAD_RELAXED(label->has_recorded_marker) ||
+               !control_is_recording() || recorder->open_markers >= MAX_OPEN_MARKERS))
     return false;
+  const struct passage *passage = sampler_admit(sampler, site);
+  if (UNLIKELY(!passage)) return false;
   range->is_untimed = true;
   stack_push(recorder, &(struct edge){.node = recorder->top->node, .stats = passage->stats},
              marker_opening(recorder, passage->is_recursive), recorder->last_event);
@@ -200,7 +199,7 @@ void markers_mark_adaptively(struct prof_abi_site *site) {
   if (LIKELY(recorder)) {
     const struct label *label = label_of_known_site(site);
     bool is_done = site->flags & PROF_ABI_SITE_MARKER_END ? end_sampled(recorder, label)
-                                                          : begin_untimed(recorder, label);
+                                                          : begin_untimed(recorder, site);
     claim_release(recorder);
     if (LIKELY(is_done)) return;
   }
@@ -212,7 +211,7 @@ EXPORTED void prof_abi_marker(struct prof_abi_site *site) {
   if (LIKELY(recorder)) {
     const struct label *label = label_of_known_site(site);
     bool is_done = site->flags & PROF_ABI_SITE_MARKER_END ? end_quickly(recorder, label)
-                                                          : begin_quickly(recorder, label);
+                                                          : begin_quickly(recorder, site);
     if (LIKELY(is_done)) return;
     claim_release(recorder);
   }

@@ -119,12 +119,12 @@ static struct cost measure(struct rig *rig, struct way way) {
 }
 
 static uint64_t measure_untimed(struct rig *rig, struct scratch *scratch) {
-  char *memory = scratch_allocate(scratch, 1, sizeof *rig->sampler + CACHE_LINE);
+  char *memory = scratch_allocate(scratch, 1, SAMPLER_SIZE + CACHE_LINE);
   if (!memory) return 0;
   rig->sampler = (struct sampler *)(memory + (-(uintptr_t)memory & (CACHE_LINE - 1)));
   for (struct rig_site *each = rig->sites; each < rig->sites + rig->site_count; each++)
-    rig->sampler->turnstiles[sampler_hash(TOKEN_UNTIMED, &each->site) % TURNSTILES] =
-        (struct turnstile){&each->label, TOKEN_UNTIMED, 0, INT64_MAX, 0};
+    rig->sampler->tables->turnstiles[sampler_hash(TOKEN_UNTIMED, &each->site) % TURNSTILES] =
+        (struct turnstile){&each->label, TOKEN_UNTIMED, 0, INT64_MAX, NULL};
   STORE_RELAXED(rig->sampler->mode, LOAD_RELAXED(control_mode));
   STORE_RELAXED(rig->sampler->cursor, TOKEN_UNTIMED);
   return measure(rig, (struct way){begin_untimed, end_untimed}).whole;
@@ -145,7 +145,11 @@ static struct rig *new_rig(const struct profile *profile, struct scratch *scratc
   if (!rig) return NULL;
   fit_to_run(rig, profile);
   if (!(rig->sites = scratch_allocate(scratch, rig->site_count, sizeof *rig->sites))) return NULL;
-  for (size_t i = 0; i < rig->site_count; i++) rig->sites[i].site.resolved = &rig->sites[i].label;
+  for (size_t i = 0; i < rig->site_count; i++) {
+    struct rig_site *each = &rig->sites[i];
+    each->label.hash = scramble(i);
+    each->site = (struct prof_abi_site){.resolved = &each->label, .notes = label_key(&each->label)};
+  }
   struct recorder *recorder = &rig->recorder;
   recorder->arena.scratch = scratch;
   recorder->next_token = TOKEN_SERIAL;

@@ -7,8 +7,8 @@
 
 enum { UNKNOWN_CONTEXT, ROOT_CONTEXT, DEEPEST_CONTEXT = 256, MOST_RANGES_TO_PLACE = 16 };
 
-/* It has no passage, and its cursor matches no token. */
-static struct sampler no_sampler;
+/* Its cursor matches no token. */
+static struct sampler no_sampler = {.mode = MODE_NEVER_FAST};
 _Thread_local struct sampler *this_sampler INITIAL_EXEC = &no_sampler;
 
 static uint32_t place_of(uint32_t context) { return UNKNOWN_PLACE + context * TOKEN_SERIAL; }
@@ -22,11 +22,11 @@ static void move_to_root(struct recorder *recorder, struct sampler *sampler) {
 
 struct sampler *sampler_new(struct recorder *recorder) {
   if (!(LOAD_RELAXED(control_mode) & MODE_ADAPTIVE)) return NULL;
-  struct sampler *sampler = system_map(sizeof *sampler + MOST_CONTEXTS * sizeof(struct context));
+  struct sampler *sampler = system_map(SAMPLER_SIZE);
   if (!sampler) return NULL;
   STORE_RELAXED(sampler->mode, MODE_NEVER_FAST);
   sampler->random_state = clock_now() + recorder->index;
-  sampler->contexts[ROOT_CONTEXT] =
+  sampler->tables->contexts[ROOT_CONTEXT] =
       (struct context){.node = &recorder->tree.root, .path = &empty_path};
   sampler->context_count = ROOT_CONTEXT + 1;
   move_to_root(recorder, sampler);
@@ -50,7 +50,7 @@ static bool holds(const struct label_path *path, const struct label *label) {
 static uint32_t deeper_context(struct sampler *sampler, const struct context *from,
                                struct node *node) {
   uint32_t index = sampler->context_count++;
-  sampler->contexts[index] = (struct context){
+  sampler->tables->contexts[index] = (struct context){
       node, path_extend(from->path, node->label), place_of(index), from->depth + 1, index, 0};
   return index;
 }
@@ -58,29 +58,29 @@ static uint32_t deeper_context(struct sampler *sampler, const struct context *fr
 static uint32_t alike_context(struct sampler *sampler, const struct context *from,
                               struct node *node) {
   uint32_t index = from->first_alike;
-  while (index && sampler->contexts[index].node != node)
-    index = sampler->contexts[index].next_alike;
+  while (index && sampler->tables->contexts[index].node != node)
+    index = sampler->tables->contexts[index].next_alike;
   if (index) return index;
-  struct context *first = &sampler->contexts[from->first_alike];
+  struct context *first = &sampler->tables->contexts[from->first_alike];
   index = sampler->context_count++;
-  sampler->contexts[index] = (struct context){node,        from->path,        place_of(index),
-                                              from->depth, from->first_alike, first->next_alike};
+  sampler->tables->contexts[index] = (struct context){
+      node, from->path, place_of(index), from->depth, from->first_alike, first->next_alike};
   SIGNAL_FENCE();
   return first->next_alike = index;
 }
 
-/* For a new context, which takes the turnstile's number for its place. NULL if that is taken. */
-static struct turnstile *take_turnstile(struct sampler *sampler, const struct passage *passage,
-                                        uint32_t context) {
+/* If its turnstile in the table is free. A new context takes that one's number for its place. */
+static void take_turnstile(struct sampler *sampler, struct passage *passage) {
   uint32_t number =
       sampler_hash(passage->from, LOAD_RELAXED(passage->label->first_site)) % TURNSTILES;
-  struct turnstile *turnstile = &sampler->turnstiles[number];
-  if (turnstile->label) return NULL;
-  turnstile->label = passage->label;
-  turnstile->from = passage->from;
-  turnstile->context = context;
-  sampler->contexts[context].place = number * TOKEN_SERIAL | TOKEN_UNTIMED;
-  return turnstile;
+  struct turnstile *turnstile = &sampler->tables->turnstiles[number];
+  if (turnstile->label) return;
+  *turnstile = (struct turnstile){passage->label, passage->from,
+                                  passage->is_recursive ? passage->to : 0, 0, passage};
+  passage->turnstile = turnstile;
+  if (!passage->is_recursive)
+    passage->to = sampler->tables->contexts[passage->context].place =
+        number * TOKEN_SERIAL | TOKEN_UNTIMED;
 }
 
 /* Each passage makes one context at most. */
@@ -99,9 +99,11 @@ static struct passage *new_passage(struct recorder *recorder, uint64_t cursor,
   bool is_recursive = holds(from->path, label);
   uint32_t to = (is_recursive ? alike_context : deeper_context)(sampler, from, edge.node);
   struct passage *_Atomic *bucket =
-      &sampler->buckets[sampler_hash(cursor, label) % SAMPLER_BUCKETS];
+      &sampler->tables->buckets[sampler_hash(cursor, label) % SAMPLER_BUCKETS];
   *passage = (struct passage){.label = label,
                               .from = (uint32_t)cursor,
+                              .to = sampler->tables->contexts[to].place,
+                              .context = to,
                               .turnstile = &passage->own_turnstile,
                               .next_in_bucket = LOAD_RELAXED(*bucket),
                               .is_recursive = is_recursive,
@@ -109,9 +111,7 @@ static struct passage *new_passage(struct recorder *recorder, uint64_t cursor,
                               .node = edge.node,
                               .parent = from->node,
                               .next = sampler->passages};
-  struct turnstile *in_table = is_recursive ? NULL : take_turnstile(sampler, passage, to);
-  if (in_table) passage->turnstile = in_table;
-  passage->to = sampler->contexts[to].place;
+  take_turnstile(sampler, passage);
   SIGNAL_FENCE();
   sampler->passages = passage;
   STORE_RELEASE(*bucket, passage);

@@ -21,16 +21,17 @@ struct context {
 /* All of a passage that an untimed call reads. */
 struct turnstile {
   const struct label *label;
-  uint32_t from;    /* the cursor's lower half */
-  uint32_t context; /* that it leads to */
+  uint32_t from;   /* the cursor's lower half */
+  uint32_t detour; /* where recursion leads instead of to this turnstile's number; else 0 */
   _Atomic int64_t calls_to_skip;
-  uint64_t padding; /* so that none lies across two cache lines */
+  struct passage *passage;
 };
 
 /* The way from a context into a call of one label. */
 struct passage {
   const struct label *label;
   uint32_t from, to; /* lower halves of cursors */
+  uint32_t context;  /* that it leads to */
   struct passage *_Atomic next_in_bucket;
   struct turnstile *turnstile; /* in the sampler's table, or else the next field */
   struct turnstile own_turnstile;
@@ -57,10 +58,14 @@ struct sampler {
   uint64_t random_state;
   uint64_t long_time; /* in long timed calls so far; see estimates.c */
   uint32_t context_count, passage_count;
-  _Alignas(32) struct turnstile turnstiles[TURNSTILES];
-  struct passage *_Atomic buckets[SAMPLER_BUCKETS];
-  struct context contexts[]; /* up to MOST_CONTEXTS */
+  struct sampler_tables {
+    _Alignas(32) struct turnstile turnstiles[TURNSTILES];
+    struct passage *_Atomic buckets[SAMPLER_BUCKETS];
+    struct context contexts[MOST_CONTEXTS];
+  } tables[]; /* one, or none where the mode never matches */
 };
+
+#define SAMPLER_SIZE (sizeof(struct sampler) + sizeof(struct sampler_tables))
 
 /* Never NULL: a thread with none has one that skips nothing. */
 extern HIDDEN _Thread_local struct sampler *this_sampler INITIAL_EXEC;
@@ -74,7 +79,7 @@ ALWAYS_INLINE uint32_t sampler_hash(uint64_t cursor, const void *label_or_site) 
 ALWAYS_INLINE struct passage *sampler_find(struct sampler *sampler, uint64_t cursor,
                                            const struct label *label) {
   struct passage *passage =
-      LOAD_RELAXED(sampler->buckets[sampler_hash(cursor, label) % SAMPLER_BUCKETS]);
+      LOAD_RELAXED(sampler->tables->buckets[sampler_hash(cursor, label) % SAMPLER_BUCKETS]);
   while (LIKELY(passage) && UNLIKELY(passage->label != label || passage->from != (uint32_t)cursor))
     passage = LOAD_RELAXED(passage->next_in_bucket);
   return passage;
@@ -99,17 +104,33 @@ static inline uint64_t passage_skipped(const struct passage *passage, int64_t ca
 /* Serves most untimed calls, with one look at memory. sampler_skip serves all. */
 ALWAYS_INLINE bool sampler_skip_quickly(struct sampler *sampler, const struct prof_abi_site *site,
                                         uint64_t *token) {
+  if (UNLIKELY(LOAD_RELAXED(control_mode) != LOAD_RELAXED(sampler->mode))) return false;
   uint64_t cursor = *token = LOAD_RELAXED(sampler->cursor);
   uint32_t number = sampler_hash(cursor, site) % TURNSTILES;
-  struct turnstile *turnstile = &sampler->turnstiles[number];
+  struct turnstile *turnstile = &sampler->tables->turnstiles[number];
   if (UNLIKELY(turnstile->label != label_of_known_site(site) ||
-               turnstile->from != (uint32_t)cursor ||
-               LOAD_RELAXED(control_mode) != LOAD_RELAXED(sampler->mode) ||
-               !turnstile_admits(turnstile)))
+               turnstile->from != (uint32_t)cursor || !turnstile_admits(turnstile)))
     return false;
-  STORE_RELAXED(sampler->cursor,
-                (cursor & ~(uint64_t)UINT32_MAX) | (number * TOKEN_SERIAL + TOKEN_UNTIMED));
+  uint32_t place = number * TOKEN_SERIAL + TOKEN_UNTIMED;
+  if (UNLIKELY(turnstile->detour)) {
+    SIGNAL_FENCE(); /* keeps this a branch, which the processor does not wait for */
+    place = turnstile->detour;
+  }
+  STORE_RELAXED(sampler->cursor, (cursor & ~(uint64_t)UINT32_MAX) | place);
   return true;
+}
+
+/* The passage, if the call may go untimed; else NULL. */
+ALWAYS_INLINE struct passage *sampler_admit(struct sampler *sampler,
+                                            const struct prof_abi_site *site) {
+  uint64_t cursor = LOAD_RELAXED(sampler->cursor);
+  const struct label *label = label_of_known_site(site);
+  struct turnstile *turnstile =
+      &sampler->tables->turnstiles[sampler_hash(cursor, site) % TURNSTILES];
+  if (LIKELY(turnstile->label == label && turnstile->from == (uint32_t)cursor))
+    return turnstile_admits(turnstile) ? turnstile->passage : NULL;
+  struct passage *passage = sampler_find(sampler, cursor, label);
+  return passage && turnstile_admits(passage->turnstile) ? passage : NULL;
 }
 
 /* False if the call must be timed. */
@@ -137,8 +158,10 @@ ALWAYS_INLINE uint64_t cursor_in_range(const struct open_range *range, uint32_t 
 
 static inline struct context *sampler_context(struct sampler *sampler, uint64_t cursor) {
   uint32_t number = (uint32_t)cursor / TOKEN_SERIAL;
-  return &sampler->contexts[number < TURNSTILES ? sampler->turnstiles[number].context
-                                                : number - TURNSTILES];
+  const struct passage *passage =
+      number < TURNSTILES ? sampler->tables->turnstiles[number].passage : NULL;
+  return &sampler->tables
+              ->contexts[passage ? passage->context : number - min_u64(number, TURNSTILES)];
 }
 
 static inline struct context *sampler_here(struct sampler *sampler) {

@@ -49,10 +49,12 @@ ALWAYS_INLINE uint64_t stack_push(struct recorder *recorder, const struct edge *
   return token;
 }
 
-/* The edge for `label` under the innermost range, if entering it needs nothing new; else NULL. */
+/* The edge for the site under the innermost range, if entering it needs nothing new; else NULL. */
 ALWAYS_INLINE const struct edge *stack_ready_edge(const struct recorder *recorder,
-                                                  const struct label *label) {
-  const struct edge *edge = tree_slot(&recorder->tree, recorder->top->node, label);
+                                                  const struct prof_abi_site *site) {
+  const struct label *label = label_of_known_site(site);
+  const struct edge *edge = tree_slot_by_key(&recorder->tree, recorder->top->node, label,
+                                             __atomic_load_n(&site->notes, __ATOMIC_RELAXED));
   return LIKELY(edge->parent && edge->node->count && recorder->top->above) ? edge : NULL;
 }
 

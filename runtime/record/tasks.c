@@ -32,7 +32,7 @@ struct task {
   uint64_t nvtx_id; /* a span's */
 };
 
-static struct task *_Atomic blocks[MAX_OPEN_TASKS / TASKS_PER_BLOCK + 1];
+static struct task *_Atomic blocks[MAX_OPEN_TASKS / TASKS_PER_BLOCK + 1] LARGE_DATA;
 static _Atomic uint32_t slots_made;
 static _Atomic uint64_t free_list;
 

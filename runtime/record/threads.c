@@ -28,10 +28,10 @@ static struct recorder no_recorder = {.claim = 1};
 /* So that a program with no memory to spare still gets a table. */
 static struct recorder first_recorder;
 
-static struct recorder *_Atomic recorders[MAX_RECORDERS];
+static struct recorder *_Atomic recorders[MAX_RECORDERS] LARGE_DATA;
 static _Atomic uint32_t recorder_count;
 /* A bit for each recorder whose thread has begun to exit. */
-static _Atomic uint64_t exiting[MAX_RECORDERS / WORD_BITS + 1];
+static _Atomic uint64_t exiting[MAX_RECORDERS / WORD_BITS + 1] LARGE_DATA;
 static pthread_key_t exit_key;
 static bool has_exit_key;
 static uintptr_t usual_stack_size = LARGEST_LIKELY_STACK;

@@ -9,12 +9,12 @@
 enum { NEAREST_ANCESTORS = 64 };
 
 /* A label's stats are filed as its edge under this parent. */
-static const struct node stats_key;
+static const struct node stats_key = {.key = 0x9e3779b9};
 
 void tree_start(struct tree *tree, struct arena *arena) {
   tree->arena = arena;
   tree->edges = tree->first_edges;
-  tree->edge_shift = 64 - TREE_FIRST_EDGE_BITS;
+  tree->edge_mask = LENGTH_OF(tree->first_edges) - 1;
   tree->other = (struct node){
       .label = &other_label, .parent = &tree->root, .far_ancestor = &tree->root, .depth = 1};
   tree->root.far_ancestor = &tree->root;
@@ -37,7 +37,7 @@ static void *allocate(struct tree *tree, size_t size) {
 }
 
 static bool make_room_for_edge(struct tree *tree) {
-  size_t capacity = (UINT64_MAX >> tree->edge_shift) + 1;
+  size_t capacity = (size_t)tree->edge_mask + 1;
   if (tree->edge_count < capacity / 2) return true;
   struct edge *old = tree->edges, *grown = allocate(tree, 2 * capacity * sizeof *grown);
   if (!grown) return false;
@@ -45,7 +45,7 @@ static bool make_room_for_edge(struct tree *tree) {
   sigset_t signals; /* a handler that jumped out of here would leave half a table */
   system_block_signals(&signals);
   tree->edges = grown;
-  tree->edge_shift--;
+  tree->edge_mask = 2 * tree->edge_mask + 1;
   for (const struct edge *edge = old; edge < old + capacity; edge++)
     if (edge->parent) *tree_slot(tree, edge->parent, edge->label) = *edge;
   system_restore_signals(&signals);
@@ -93,7 +93,9 @@ static struct node *far_ancestor_under(struct node *parent) {
 static struct node *new_node(struct tree *tree, struct node *parent, struct label *label) {
   struct node *node = allocate(tree, sizeof *node);
   if (!node) return NULL;
-  *node = (struct node){.label = label,
+  uint64_t mixed = scramble((uintptr_t)node);
+  *node = (struct node){.key = (uint32_t)(scramble(mixed ^ mixed >> 32) >> 32),
+                        .label = label,
                         .parent = parent,
                         .far_ancestor = far_ancestor_under(parent),
                         .depth = parent->depth + 1};

@@ -10,6 +10,7 @@
 struct node {
   uint64_t count;
   uint64_t self; /* ticks during which it was the innermost range */
+  uint32_t key;  /* random; see tree_slot */
   struct label *label;
   struct node *parent;
   struct node *far_ancestor; /* these links reach any ancestor in logarithmic time */
@@ -32,7 +33,7 @@ enum { TREE_FIRST_EDGE_BITS = 4 };
 
 struct tree {
   struct edge *edges; /* open addressing; at most half full */
-  unsigned edge_shift;
+  uint32_t edge_mask;
   size_t edge_count, path_count, node_count;
   struct arena *arena;
   struct node root, other, *last_node;
@@ -45,14 +46,19 @@ void tree_start(struct tree *tree, struct arena *arena);
 /* Zeroes the figures, and keeps the shape. */
 void tree_clear(struct tree *tree);
 
-/* The edge, or the empty slot where it belongs, whose `parent` is NULL. */
-ALWAYS_INLINE struct edge *tree_slot(const struct tree *tree, const struct node *parent,
-                                     const struct label *label) {
-  size_t index = scramble((uintptr_t)parent * 31 + (uintptr_t)label) >> tree->edge_shift;
-  for (;; index = (index + 1) & (UINT64_MAX >> tree->edge_shift)) {
-    struct edge *edge = &tree->edges[index];
+/* The edge, or the empty slot where it belongs, whose `parent` is NULL. Keys are used since
+ * addresses come at even steps, and for some steps any cheap hash of them clusters. */
+ALWAYS_INLINE struct edge *tree_slot_by_key(const struct tree *tree, const struct node *parent,
+                                            const struct label *label, uint32_t label_key) {
+  for (uint32_t index = parent->key + label_key;; index++) {
+    struct edge *edge = &tree->edges[index & tree->edge_mask];
     if (LIKELY(edge->parent == parent && edge->label == label) || !edge->parent) return edge;
   }
+}
+
+ALWAYS_INLINE struct edge *tree_slot(const struct tree *tree, const struct node *parent,
+                                     const struct label *label) {
+  return tree_slot_by_key(tree, parent, label, label_key(label));
 }
 
 /* These two make what is missing. Past a limit they give the (other) stats, or the (other) node. */

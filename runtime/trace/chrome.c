@@ -18,7 +18,7 @@ static struct trace_so_far {
   struct clock_rate rate; /* one for the whole file, so that ranges nest exactly */
   uint64_t last_id;
   uint32_t named_tracks[1 << NAMED_TRACK_BITS]; /* a cache: naming one twice does no harm */
-} trace;
+} trace LARGE_DATA;
 
 /* Leaves the name open, for the caller to write. */
 static struct text *begin_event(const char *phase, uint32_t track) {

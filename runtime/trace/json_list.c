@@ -19,8 +19,8 @@ static struct held_file file;
 static int error;
 static uint64_t written, whole_until; /* both leave out the closing */
 static size_t pending_size;
-static char pending[PENDING_SIZE + sizeof CLOSING];
-static struct text item;
+static char pending[PENDING_SIZE + sizeof CLOSING] LARGE_DATA;
+static struct text item LARGE_DATA;
 static bool has_items, is_inside_item;
 
 static void write_pending(void) {
@@ -49,7 +49,7 @@ static void append(void *unused, const char *bytes, size_t size) {
 }
 
 static int replace_with_empty_list(const char *path) {
-  static struct whole_file empty;
+  static struct whole_file empty LARGE_DATA;
   whole_file_open(&empty, path);
   text_string(&empty.text, OPENING CLOSING);
   return whole_file_close(&empty, 0);

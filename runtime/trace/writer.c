@@ -39,7 +39,7 @@ static struct file_in_progress {
   uint64_t since, until, events;
   bool is_cut;
   char path[PATH_MAX];
-} file;
+} file LARGE_DATA;
 
 static void fail(int error) {
   if (file.state == FAILED) return;

@@ -4,6 +4,7 @@ import os
 import resource
 import statistics
 import subprocess
+import sys
 import time
 from pathlib import Path
 from typing import Dict, List, Optional, Sequence, Tuple
@@ -31,7 +32,9 @@ def environment(**options: str) -> Dict[str, str]:
 
 
 def figures(command: Sequence[str], **options: str) -> List[float]:
-    output = subprocess.run(command, env=environment(**options), check=True, stdout=subprocess.PIPE)
+    output = subprocess.run(command, env=environment(**options), capture_output=True, text=True)
+    if output.returncode:
+        sys.exit(f"{command[0]} failed: {output.stderr}")
     return [float(word) for word in output.stdout.split()]
 
 

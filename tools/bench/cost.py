@@ -22,7 +22,8 @@ WORKLOAD = HERE.parents[1] / "test" / "programs" / "duktape"
 
 def loops() -> None:
     programs = build_all("ranges", [HERE / "ranges.c"], [], "-finstrument-functions-after-inlining")
-    tools = [EXACT, ADAPTIVE, OFF, EMPTY, HOOKS, XRAY, Tool("uftrace", "uftrace", {}, UFTRACE)]
+    uftrace = Tool("uftrace", "uftrace", {}, UFTRACE)
+    tools = [EXACT, ADAPTIVE, OFF, EMPTY, PLAIN, HOOKS, XRAY, uftrace]
     ratios: Dict[Tuple[str, str], List[float]] = defaultdict(list)
     floors = []
     for _ in range(TURNS):
