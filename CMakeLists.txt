@@ -20,10 +20,16 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra $<$<BOOL:${PROFREWRITE_WERROR}>:-Werror>)
 
 # The build folder is laid out as an installation is.
-file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} include/prof/*.h)
+file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} include/*.h)
 foreach(header IN LISTS public_headers)
   configure_file(${header} ${header} COPYONLY)
 endforeach()
+
+# Rewritten code needs the ABI before it may include anything of libc's.
+file(READ include/prof/abi.h bare_abi)
+string(REPLACE "#include <stdint.h>\n" "" bare_abi "${bare_abi}")
+string(REGEX REPLACE "uint([0-9]+)_t" "__UINT\\1_TYPE__" bare_abi "${bare_abi}")
+file(CONFIGURE OUTPUT include/prof/detail/bare_abi.h CONTENT "@bare_abi@" @ONLY)
 
 find_program(NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
 if(NVCC)
@@ -35,6 +41,7 @@ endif()
 add_subdirectory(runtime)
 add_subdirectory(plugin)
 add_subdirectory(tools/prof)
+add_subdirectory(tools/profrewrite)
 if(CUDA_FOLDER)
   add_subdirectory(cupti)
 endif()

@@ -14,6 +14,8 @@ struct Arguments {
   bool ExplicitLink = false;
   bool Verbose = false;
 
+  bool hasPatterns() const { return !Functions.empty() || !Files.empty(); }
+
   /// Returns a message for each mistake.
   std::vector<std::string> parse(const std::vector<std::string> &Words);
 };

@@ -61,14 +61,14 @@ void Finder::visitDecl(Decl &Declaration) {
     return;
   } else if (auto *Variable = dyn_cast<VarDecl>(&Declaration)) {
     std::vector<Marker> Markers;
-    visitCode(Variable->getInit(), Markers);
+    visitCode(Variable->getInit(), nullptr, Markers);
     for (const Marker &Found : Markers) foundMarker(Found);
   } else if (auto *Class = dyn_cast<CXXRecordDecl>(&Declaration)) {
     // Initialisers may hold lambdas, and older Clangs hand over no member with a try block.
     for (Decl *Member : Class->decls()) {
       std::vector<Marker> Markers;
       if (auto *Field = dyn_cast<FieldDecl>(Member))
-        visitCode(Field->getInClassInitializer(), Markers);
+        visitCode(Field->getInClassInitializer(), nullptr, Markers);
       else if (auto *Friend = dyn_cast<FriendDecl>(Member); Friend && Friend->getFriendDecl())
         visitDecl(*Friend->getFriendDecl());
       else if (!Member->isImplicit())
@@ -93,8 +93,8 @@ void Finder::visitFunction(FunctionDecl &Function) {
   std::vector<Marker> Markers;
   if (auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
     for (CXXCtorInitializer *Initializer : Constructor->inits())
-      visitCode(Initializer->getInit(), Markers);
-  visitCode(Function.getBody(), Markers);
+      visitCode(Initializer->getInit(), &Function, Markers);
+  visitCode(Function.getBody(), &Function, Markers);
   checkBalance(Function, Markers, Report);
   for (const Marker &Found : Markers) foundMarker(Found);
   if (Where) foundFunction(Function, *Where);
@@ -131,11 +131,12 @@ static SmallVector<Stmt *> partsOf(Stmt &Statement) {
 }
 
 // With a list for a stack, since generated code can nest expressions very deeply.
-void Finder::visitCode(Stmt *Root, std::vector<Marker> &Markers) {
+void Finder::visitCode(Stmt *Root, FunctionDecl *Enclosing, std::vector<Marker> &Markers) {
   if (!Root) return;
   SmallVector<std::pair<Stmt *, bool>> Pending = {{Root, isa<Expr>(Root)}};
   while (!Pending.empty()) {
     auto [Statement, IsUsed] = Pending.pop_back_val();
+    foundStatement(*Statement, Enclosing);
     if (auto *Lambda = dyn_cast<LambdaExpr>(Statement)) {
       visitDecl(*Lambda->getCallOperator());
     } else if (auto *Declarations = dyn_cast<DeclStmt>(Statement)) {

@@ -37,6 +37,9 @@ protected:
   /// An annotated function that is not defined here, or not yet.
   virtual void foundPrototype(clang::FunctionDecl &) {}
 
+  /// Each part of the code that is walked, with the function that holds it, if any.
+  virtual void foundStatement(clang::Stmt &, clang::FunctionDecl *) {}
+
   const Arguments Args;
   Reporter Report;
   clang::ASTContext *Context = nullptr;
@@ -44,7 +47,7 @@ protected:
 private:
   void visitDecl(clang::Decl &Declaration);
   void visitFunction(clang::FunctionDecl &Function);
-  void visitCode(clang::Stmt *Root, std::vector<Marker> &Markers);
+  void visitCode(clang::Stmt *Root, clang::FunctionDecl *Enclosing, std::vector<Marker> &Markers);
   bool isInSystemHeader(const clang::Decl &Declaration) const;
 
   llvm::DenseSet<const clang::FunctionDecl *> Visited;

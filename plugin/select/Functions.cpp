@@ -101,11 +101,9 @@ static bool matchesFile(const std::vector<std::string> &Patterns, const Function
   return false;
 }
 
-// nvcc includes the toolkit's headers as if they were the program's.
-static bool isInCudaToolkit(const FunctionDecl &Function) {
+bool isInCudaToolkit(const SourceManager &Sources, SourceLocation Where) {
   static llvm::StringMap<bool> Answers;
-  PresumedLoc Place =
-      Function.getASTContext().getSourceManager().getPresumedLoc(Function.getLocation());
+  PresumedLoc Place = Sources.getPresumedLoc(Where);
   if (Place.isInvalid()) return false;
   StringRef Path = Place.getFilename();
   auto [Answer, IsNew] = Answers.try_emplace(Path, false);
@@ -115,10 +113,11 @@ static bool isInCudaToolkit(const FunctionDecl &Function) {
 }
 
 static bool isOpenToPatterns(const FunctionDecl &Function, const Arguments &Args) {
-  return (!Args.Functions.empty() || !Args.Files.empty()) && !Function.isImplicit() &&
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  return Args.hasPatterns() && !Function.isImplicit() &&
          !Function.hasAttr<NoInstrumentFunctionAttr>() && !isMarkerOfHeader(Function) &&
-         !Function.getASTContext().getSourceManager().isInSystemHeader(Function.getLocation()) &&
-         !isInCudaToolkit(Function);
+         !Sources.isInSystemHeader(Function.getLocation()) &&
+         !isInCudaToolkit(Sources, Function.getLocation());
 }
 
 std::optional<Site> selectFunction(const FunctionDecl &Definition, const Arguments &Args,

@@ -58,26 +58,27 @@ class Case:
     def files(self, directive):
         return [self.source.parent / name for name in self.values(directive)]
 
-    def build(self, folder, flags, plugin_flags):
+    def compile(self, folder, arguments, is_profiled, is_cxx=False):
+        subprocess.run([self.clang, *["--driver-mode=g++"] * is_cxx, *arguments,
+                        *self.plugin_flags * is_profiled], cwd=folder, check=True)
+
+    def build(self, folder, flags, is_profiled):
         folder.mkdir(parents=True, exist_ok=True)
-        driver = ["--driver-mode=g++"] if self.source.suffix == ".cpp" else []
         compile_flags = [flag for flag in flags if not flag.startswith(("-l", "-fuse-ld", "-std"))]
         unmarked_flags = [flag for flag in compile_flags if not flag.startswith("-flto")]
         library_flags = unmarked_flags + " ".join(self.values("DSO-FLAGS")).split()
-
-        def clang(*arguments):
-            subprocess.run([self.clang, *map(str, arguments)], cwd=folder, check=True)
-
         inputs = [self.source, *self.files("ALSO")]
         for source in self.files("UNMARKED"):
             inputs.append(f"{source.name}.o")
-            clang("-c", source, "-o", inputs[-1], *unmarked_flags)
+            self.compile(folder, ["-c", source, "-o", inputs[-1], *unmarked_flags], False)
         for source in self.files("DSO") + self.files("LINKED"):
             library = f"./lib{source.name.split('.')[0]}.so"
-            clang("-shared", "-fPIC", source, "-o", library, *library_flags, *plugin_flags)
+            self.compile(folder, ["-shared", "-fPIC", source, "-o", library, *library_flags],
+                         is_profiled)
             if source in self.files("LINKED"):
                 inputs.append(library)
-        clang(*driver, *inputs, "-o", "case", *flags, *plugin_flags, *self.link_flags)
+        self.compile(folder, [*inputs, "-o", "case", *flags, *self.link_flags], is_profiled,
+                     self.source.suffix == ".cpp")
 
     def run(self, folder, environment=()):
         return subprocess.run(["./case"], cwd=folder, capture_output=True, timeout=120,
@@ -91,7 +92,7 @@ class Case:
     def expected_output(self, folder):
         if self.values("STDOUT"):
             return "".join(f"{line}\n" for line in self.values("STDOUT"))
-        self.build(folder, [*self.flags, "-DPROF_DISABLE"], [])
+        self.build(folder, [*self.flags, "-DPROF_DISABLE"], False)
         plain = self.run(folder)
         assert plain.returncode == self.expected_status(), plain
         return plain.stdout
@@ -135,7 +136,7 @@ class Case:
 
     def check(self, folder, extra_flags, output):
         print("With", *self.flags, *extra_flags, flush=True)
-        self.build(folder, self.flags + extra_flags, self.plugin_flags)
+        self.build(folder, self.flags + extra_flags, True)
         for _ in range(ATTEMPTS_AT_UPPER_BOUNDS - 1):
             try:
                 return self.check_run(folder, output)

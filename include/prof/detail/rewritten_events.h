@@ -1,0 +1,127 @@
+/* Part of rewritten.h: the calls that the runtime must hear of. The rewriter turns `f(x)` into
+ * `MACRO(f, x)`. */
+#ifndef PROF_REWRITTEN_EVENTS_H
+#define PROF_REWRITTEN_EVENTS_H
+
+/* The return address, by which the runtime knows a frame, lies just above the frame pointer. */
+#define PROF_REWRITTEN_FRAME ((const char *)__builtin_frame_address(0) + sizeof(void *))
+
+/* Not inlined, so that a variable that holds its result is set once, and survives a longjmp. */
+static __attribute__((__noinline__, __no_instrument_function__, __unused__)) __UINT64_TYPE__
+prof_rewritten_notify(unsigned event, __UINT64_TYPE__ value) {
+  return prof_rewritten_gate() ? prof_rewritten_link.notify(event, value) : 0;
+}
+
+/* It takes an argument of the call and gives it back, so that the event follows its evaluation. */
+PROF_REWRITTEN_INLINE int prof_rewritten_at_frame(unsigned event, int argument) {
+  prof_rewritten_notify(event, (__UINTPTR_TYPE__)PROF_REWRITTEN_FRAME);
+  return argument;
+}
+
+#define PROF_REWRITTEN_SETJMP(function, ...)                                                       \
+  __extension__({                                                                                  \
+    __UINT64_TYPE__ prof_mark = prof_rewritten_notify(PROF_ABI_BEFORE_SETJMP, 0);                  \
+    int prof_result = function(__VA_ARGS__);                                                       \
+    if (prof_result) prof_rewritten_notify(PROF_ABI_JUMP_LANDED, prof_mark);                       \
+    prof_result;                                                                                   \
+  })
+#define PROF_REWRITTEN_LONGJMP(function, place, ...)                                               \
+  function(place, prof_rewritten_at_frame(PROF_ABI_BEFORE_LONGJMP, __VA_ARGS__))
+#define PROF_REWRITTEN_EXIT(function, ...)                                                         \
+  function(prof_rewritten_at_frame(PROF_ABI_EXITING, __VA_ARGS__))
+#define PROF_REWRITTEN_ERR(function, status, ...)                                                  \
+  function(prof_rewritten_at_frame(PROF_ABI_EXITING, status), __VA_ARGS__)
+
+PROF_REWRITTEN_INLINE void prof_rewritten_leave_main(const int *status) {
+  prof_rewritten_at_frame(PROF_ABI_EXITING, *status);
+}
+#define PROF_REWRITTEN_MAIN                                                                        \
+  __attribute__((__cleanup__(prof_rewritten_leave_main), __unused__)) int prof_main = 0;
+
+PROF_REWRITTEN_INLINE int prof_rewritten_duplicated(int descriptor) {
+  prof_rewritten_notify(PROF_ABI_DUPLICATED_TO, (__UINT64_TYPE__)descriptor);
+  return descriptor;
+}
+PROF_REWRITTEN_INLINE struct _IO_FILE *prof_rewritten_reopened(struct _IO_FILE *stream) {
+  prof_rewritten_notify(PROF_ABI_REOPENED, (__UINTPTR_TYPE__)stream);
+  return stream;
+}
+#define PROF_REWRITTEN_DUP(function, ...) prof_rewritten_duplicated(function(__VA_ARGS__))
+#define PROF_REWRITTEN_FREOPEN(function, ...) prof_rewritten_reopened(function(__VA_ARGS__))
+
+/* The driver and cudart share these numbers. After either, the stream is still being captured. */
+enum { PROF_REWRITTEN_ALREADY_CAPTURING = 401, PROF_REWRITTEN_WRONG_THREAD = 908 };
+
+#define PROF_REWRITTEN_CAPTURE(function, stream, ...)                                              \
+  __extension__({                                                                                  \
+    struct CUstream_st *prof_stream = (stream);                                                    \
+    __typeof__(function(prof_stream, __VA_ARGS__)) prof_result =                                   \
+        (prof_rewritten_notify(PROF_ABI_CAPTURE_BEGINS, (__UINTPTR_TYPE__)prof_stream),            \
+         function(prof_stream, __VA_ARGS__));                                                      \
+    if (prof_result && (int)prof_result != PROF_REWRITTEN_ALREADY_CAPTURING)                       \
+      prof_rewritten_notify(PROF_ABI_CAPTURE_ENDED, (__UINTPTR_TYPE__)prof_stream);                \
+    prof_result;                                                                                   \
+  })
+#define PROF_REWRITTEN_END_CAPTURE(function, stream, ...)                                          \
+  __extension__({                                                                                  \
+    struct CUstream_st *prof_stream = (stream);                                                    \
+    __typeof__(function(prof_stream, ##__VA_ARGS__)) prof_result =                                 \
+        function(prof_stream, ##__VA_ARGS__);                                                      \
+    if ((int)prof_result != PROF_REWRITTEN_WRONG_THREAD)                                           \
+      prof_rewritten_notify(PROF_ABI_CAPTURE_ENDED, (__UINTPTR_TYPE__)prof_stream);                \
+    prof_result;                                                                                   \
+  })
+
+/* A host function may be called directly too, so the driver gets a wrapper. No function can be
+ * defined at the call, so a file has a few to give out. Beyond those it is left to the runtime,
+ * which recognises the driver's threads. A stream's callback takes all three arguments, and a host
+ * function the first. */
+typedef void (*prof_rewritten_callback)(void *, int, void *);
+enum { PROF_REWRITTEN_WRAPPERS = 8 };
+
+PROF_REWRITTEN_RARE prof_rewritten_callback *prof_rewritten_wrapped(void) {
+  static prof_rewritten_callback functions[PROF_REWRITTEN_WRAPPERS];
+  return functions;
+}
+
+#define PROF_REWRITTEN_WRAPPER(index)                                                              \
+  PROF_REWRITTEN_RARE void prof_rewritten_wrapper_##index(void *first, int second, void *third) {  \
+    prof_rewritten_notify(PROF_ABI_HOST_FUNCTION, 1);                                              \
+    __atomic_load_n(prof_rewritten_wrapped() + (index), __ATOMIC_ACQUIRE)(first, second, third);   \
+    prof_rewritten_notify(PROF_ABI_HOST_FUNCTION, 0);                                              \
+  }
+PROF_REWRITTEN_WRAPPER(0)
+PROF_REWRITTEN_WRAPPER(1)
+PROF_REWRITTEN_WRAPPER(2)
+PROF_REWRITTEN_WRAPPER(3)
+PROF_REWRITTEN_WRAPPER(4)
+PROF_REWRITTEN_WRAPPER(5)
+PROF_REWRITTEN_WRAPPER(6)
+PROF_REWRITTEN_WRAPPER(7)
+
+PROF_REWRITTEN_RARE prof_rewritten_callback prof_rewritten_wrap(prof_rewritten_callback function) {
+  static const prof_rewritten_callback wrappers[PROF_REWRITTEN_WRAPPERS] = {
+      prof_rewritten_wrapper_0, prof_rewritten_wrapper_1, prof_rewritten_wrapper_2,
+      prof_rewritten_wrapper_3, prof_rewritten_wrapper_4, prof_rewritten_wrapper_5,
+      prof_rewritten_wrapper_6, prof_rewritten_wrapper_7};
+  int i;
+  for (i = 0; i < PROF_REWRITTEN_WRAPPERS; i++) {
+    prof_rewritten_callback held = 0;
+    if (__atomic_compare_exchange_n(prof_rewritten_wrapped() + i, &held, function, 0,
+                                    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE) ||
+        held == function)
+      return wrappers[i];
+  }
+  return function;
+}
+
+/* Compilers accept any cast of a function that goes through this type. */
+#define PROF_REWRITTEN_CAST(type, function) ((type)(void (*)(void))(function))
+#define PROF_REWRITTEN_HOST_FUNCTION(function, stream, callback, ...)                              \
+  function(stream,                                                                                 \
+           PROF_REWRITTEN_CAST(                                                                    \
+               __typeof__(&*callback),                                                             \
+               prof_rewritten_wrap(PROF_REWRITTEN_CAST(prof_rewritten_callback, callback))),       \
+           __VA_ARGS__)
+
+#endif

@@ -1,0 +1,151 @@
+/* Part of rewritten.h: the ranges of functions, and markers. */
+#ifndef PROF_REWRITTEN_RANGES_H
+#define PROF_REWRITTEN_RANGES_H
+
+/* A function that can run in the compiler may hold no static variable and no destructor, but it
+ * may hold a cleanup, and a type that stands for a variable elsewhere. */
+#if defined(__cplusplus) && __cplusplus >= 201402L && (__GNUC__ >= 9 || defined(__clang__))
+#define PROF_REWRITTEN_CONSTEXPR constexpr
+#define PROF_REWRITTEN_DECLARE_SITE(name) struct name {}
+#define PROF_REWRITTEN_SITE(name) (&::prof_rewritten::Site<name>::site)
+PROF_REWRITTEN_INLINE constexpr bool prof_rewritten_is_running(void) {
+  return !__builtin_is_constant_evaluated();
+}
+#else
+#define PROF_REWRITTEN_CONSTEXPR
+#define PROF_REWRITTEN_DECLARE_SITE(name) static struct prof_abi_site name
+#define PROF_REWRITTEN_SITE(name) (&name)
+#define prof_rewritten_is_running() 1
+#endif
+
+#if defined(__cplusplus) && __cplusplus >= 201103L
+namespace prof_rewritten {
+/* Private to the file: a unique symbol would keep a library from being unloaded. */
+namespace {
+template <class> struct Site {
+  static prof_abi_site site;
+};
+template <class Name> prof_abi_site Site<Name>::site;
+} // namespace
+
+/* The compiler's own text for the arguments of a template. */
+template <class...> struct Argument;
+template <class Type, Type> struct Constant;
+template <class... T> PROF_REWRITTEN_INLINE const char *spell() { return __PRETTY_FUNCTION__; }
+} // namespace prof_rewritten
+#endif
+
+PROF_REWRITTEN_RARE int prof_rewritten_is_letter(char c) {
+  return c == '_' || c == '$' || (c & 0x80) || (c >= '0' && c <= '9') ||
+         ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+/* Whether `text` holds all of `words`, in order. Each of those ends with a space. */
+PROF_REWRITTEN_RARE int prof_rewritten_has_words(const char *text, const char *words) {
+  while (*text && *words) {
+    int size = 1, same = 0;
+    while (prof_rewritten_is_letter(*text) && prof_rewritten_is_letter(text[size])) size++;
+    while (same < size && words[same] == text[same]) same++;
+    if (same == size && words[size] == ' ') words += size + 1;
+    text += size;
+  }
+  return !*words;
+}
+
+PROF_REWRITTEN_RARE const char *prof_rewritten_next_string(const char *text) {
+  while (*(const volatile char *)text) text++; /* or the loop becomes the program's strlen */
+  return text + 1;
+}
+
+/* One body serves all the instances of a template. `table` holds, for each, words that its
+ * arguments are spelled with and then its label. An instance that is missing gets `otherwise`. */
+PROF_REWRITTEN_RARE const char *prof_rewritten_choose(const char *table, const char *spelled,
+                                                      const char *otherwise) {
+  while (*spelled && *spelled != '=') spelled++;
+  while (*table) {
+    const char *label = prof_rewritten_next_string(table);
+    if (prof_rewritten_has_words(spelled, table)) return label;
+    table = prof_rewritten_next_string(label);
+  }
+  return otherwise;
+}
+
+/* Threads that race here store the same values. */
+PROF_REWRITTEN_INLINE void prof_rewritten_describe(struct prof_abi_site *site, const char *label,
+                                                   const char *file, unsigned line,
+                                                   unsigned flags) {
+  __atomic_store_n(&site->file, file, __ATOMIC_RELAXED);
+  __atomic_store_n(&site->line, line, __ATOMIC_RELAXED);
+  __atomic_store_n(&site->flags, flags, __ATOMIC_RELAXED);
+  __atomic_store_n(&site->label, label, __ATOMIC_RELEASE);
+}
+
+PROF_REWRITTEN_INLINE int prof_rewritten_is_described(struct prof_abi_site *site) {
+  return __builtin_expect(__atomic_load_n(&site->label, __ATOMIC_ACQUIRE) != 0, 1) != 0;
+}
+
+PROF_REWRITTEN_INLINE __UINT64_TYPE__ prof_rewritten_begin(struct prof_abi_site *site,
+                                                           const char *label, const char *file,
+                                                           unsigned line, unsigned flags) {
+  if (!(prof_rewritten_gate() & PROF_ABI_GATE_OPEN)) return 0;
+  if (!prof_rewritten_is_described(site)) prof_rewritten_describe(site, label, file, line, flags);
+  return prof_rewritten_link.begin(site, PROF_REWRITTEN_FRAME);
+}
+
+/* An instance that was not selected has an empty label. */
+PROF_REWRITTEN_INLINE __UINT64_TYPE__
+prof_rewritten_begin_instance(struct prof_abi_site *site, const char *table, const char *spelled,
+                              const char *otherwise, const char *file, unsigned line,
+                              unsigned flags) {
+  if (!(prof_rewritten_gate() & PROF_ABI_GATE_OPEN)) return 0;
+  if (!prof_rewritten_is_described(site))
+    prof_rewritten_describe(site, prof_rewritten_choose(table, spelled, otherwise), file, line,
+                            flags);
+  if (!*__atomic_load_n(&site->label, __ATOMIC_RELAXED)) return 0;
+  return prof_rewritten_link.begin(site, PROF_REWRITTEN_FRAME);
+}
+
+PROF_REWRITTEN_INLINE PROF_REWRITTEN_CONSTEXPR void
+prof_rewritten_end(const __UINT64_TYPE__ *token) {
+  if (*token) prof_rewritten_link.end(*token);
+}
+
+#define PROF_REWRITTEN_SCOPE(line, ...) PROF_REWRITTEN_NUMBERED_SCOPE(line, __VA_ARGS__)
+#define PROF_REWRITTEN_NUMBERED_SCOPE(line, begin, flags, ...)                                     \
+  PROF_REWRITTEN_DECLARE_SITE(prof_site_##line);                                                   \
+  __attribute__((__cleanup__(prof_rewritten_end), __unused__)) __UINT64_TYPE__ prof_token_##line = \
+      prof_rewritten_is_running()                                                                  \
+          ? begin(PROF_REWRITTEN_SITE(prof_site_##line), __VA_ARGS__, __FILE__, line, flags)       \
+          : 0;
+
+/* Each of these is a range from here to the end of the block. */
+#define PROF_REWRITTEN_RANGE(label, flags)                                                         \
+  PROF_REWRITTEN_SCOPE(__LINE__, prof_rewritten_begin, flags, label)
+#define PROF_REWRITTEN_INSTANCE(table, flags, ...)                                                 \
+  PROF_REWRITTEN_SCOPE(__LINE__, prof_rewritten_begin_instance, flags, table,                      \
+                       ::prof_rewritten::spell<__VA_ARGS__>(), __PRETTY_FUNCTION__)
+
+/* Takes a range, and then the launch of a kernel. */
+#define PROF_REWRITTEN_LAUNCH(...) __extension__({ __VA_ARGS__; })
+
+/* The label may be a local array, so it is given anew until the runtime has its own copy. */
+PROF_REWRITTEN_INLINE void prof_rewritten_marker(struct prof_abi_site *site, const char *file,
+                                                 unsigned line, const char *label, int begins) {
+  if (prof_rewritten_gate() == __atomic_load_n(&site->idle_gate, __ATOMIC_RELAXED)) return;
+  if (!__atomic_load_n(&site->resolved, __ATOMIC_ACQUIRE))
+    prof_rewritten_describe(site, label, file, line, begins ? 0 : PROF_ABI_SITE_MARKER_END);
+  prof_rewritten_link.marker(site);
+}
+
+/* The call stays, and never runs: its function counts as used, and needs no definition. */
+#define PROF_REWRITTEN_MARKER(function, ...)                                                       \
+  __extension__({                                                                                  \
+    PROF_REWRITTEN_DECLARE_SITE(prof_marker_site);                                                 \
+    (void)(0 && (function(__VA_ARGS__), 0));                                                       \
+    prof_rewritten_marker(PROF_REWRITTEN_SITE(prof_marker_site), __FILE__, __LINE__, __VA_ARGS__); \
+  })
+
+#define PROF_REWRITTEN_CAUGHT                                                                      \
+  if (prof_rewritten_is_running()) prof_rewritten_at_frame(PROF_ABI_CAUGHT, 0);
+
+#endif

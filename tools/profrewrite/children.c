@@ -1,0 +1,123 @@
+#include "children.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char *folder;
+static volatile sig_atomic_t running_child, fatal_signal;
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+  (void)status, (void)kind, (void)place;
+  remove(path);
+  return 0;
+}
+
+static void remove_folder(void) {
+  if (folder) nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+  folder = NULL;
+}
+
+static void die_if_signalled(void) {
+  if (!fatal_signal) return;
+  remove_folder();
+  signal(fatal_signal, SIG_DFL);
+  raise(fatal_signal);
+}
+
+static void pass_signal_on(int number) {
+  fatal_signal = number;
+  if (running_child) kill(running_child, number);
+}
+
+static void set_fatal_handlers(void (*handler)(int)) {
+  static const int numbers[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+    if (signal(numbers[i], handler) == SIG_IGN) signal(numbers[i], SIG_IGN);
+}
+
+const char *temporary_folder(void) {
+  if (folder) return folder;
+  const char *parent = getenv("TMPDIR");
+  if (!parent || access(parent, W_OK) != 0) parent = P_tmpdir;
+  set_fatal_handlers(pass_signal_on);
+  char *name = text_of("%s/profrewrite-XXXXXX", parent);
+  if (!mkdtemp(name) || !(folder = realpath(name, NULL)))
+    fail("cannot make a folder in %s: %s; set TMPDIR", parent, strerror(errno));
+  free(name);
+  atexit(remove_folder);
+  return folder;
+}
+
+static char *text_of_descriptor(int descriptor) {
+  off_t size = lseek(descriptor, 0, SEEK_END);
+  char *text = size < 0 ? NULL : calloc((size_t)size + 1, 1);
+  if (!text || pread(descriptor, text, (size_t)size, 0) != size)
+    fail("cannot read the compiler's messages: %s", strerror(errno));
+  return text;
+}
+
+struct outcome run_function(int (*work)(const void *argument), const void *argument) {
+  die_if_signalled();
+  fflush(NULL);
+  int errors = memfd_create("errors", MFD_CLOEXEC), status = 0;
+  pid_t child = errors < 0 ? -1 : fork();
+  if (child < 0) fail("cannot start a process: %s", strerror(errno));
+  if (child == 0) {
+    folder = NULL;
+    set_fatal_handlers(SIG_DFL);
+    dup2(errors, STDERR_FILENO);
+    _exit(work(argument));
+  }
+  running_child = child;
+  while (waitpid(child, &status, 0) < 0)
+    if (errno != EINTR) fail("cannot wait for a process: %s", strerror(errno));
+  running_child = 0;
+  die_if_signalled();
+  struct outcome outcome = {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                            text_of_descriptor(errors)};
+  close(errors);
+  return outcome;
+}
+
+void run_instead(const struct words *command) {
+  die_if_signalled();
+  remove_folder();
+  execvp(command->items[0], command->items);
+  fprintf(stderr, "profrewrite: error: cannot run %s: %s\n", command->items[0], strerror(errno));
+  _exit(127);
+}
+
+struct job {
+  const struct words *command, *settings;
+};
+
+static int start_command(const void *argument) {
+  const struct job *job = argument;
+  for (size_t i = 0; job->settings && i < job->settings->count; i++)
+    putenv(job->settings->items[i]);
+  run_instead(job->command);
+}
+
+struct outcome run_command(const struct words *command, const struct words *settings) {
+  return run_function(start_command, &(struct job){command, settings});
+}
+
+static int start_query(const void *command) {
+  setenv("LC_ALL", "C", 1);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  if (nothing >= 0) dup2(nothing, STDIN_FILENO);
+  run_instead(command);
+}
+
+struct outcome run_query(const struct words *command) {
+  return run_function(start_query, command);
+}

@@ -1,0 +1,57 @@
+/* The profrewrite command: reads the options, and prints a source or launches a compiler. */
+#include <stdio.h>
+#include <string.h>
+
+#include "launch.h"
+#include "print.h"
+#include "rewrite/rewrite.h"
+
+static const char usage[] =
+    "usage: profrewrite [OPTION...] COMPILER [ARGUMENT...]\n"
+    "       profrewrite [OPTION...] FILE [-p BUILD_DIR] [-- FLAG...]\n"
+    "\n"
+    "The first form runs gcc, g++ or nvcc with the marked code profiled, and adds the runtime\n"
+    "if it links. The second prints the instrumented source, read with the FLAGs or with its\n"
+    "command in BUILD_DIR/compile_commands.json. Neither changes your files.\n"
+    "\n"
+    "  --functions=GLOB  also select each function whose label matches\n"
+    "  --files=GLOB      also select each function whose file matches\n"
+    "  --exclude=GLOB    drop matching labels from what the patterns selected\n"
+    "  --markers=NAME    use these names for markers; none leaves every call alone\n"
+    "  --default=off     record nothing until PROF_ENABLE=1 or prof_enable()\n"
+    "  --link=explicit   put no loader and no path into the object; link with -lprofrt\n"
+    "  --verbose         a remark for each marker and function instrumented\n"
+    "  --help, --version\n";
+
+static bool is_source(const char *word) {
+  return matches(word, "*.@(c|cc|cp|cpp|cxx|c++|C|CPP|cu|h|hh|hpp|hxx|H|cuh)");
+}
+
+int main(int argc, char **argv) {
+  struct words options = {0}, command = {0};
+  const char *file = NULL, *build_folder = NULL;
+  char **next = argv + (argc > 0);
+  for (; *next && !command.count && strcmp(*next, "--") != 0; next++) {
+    if (matches(*next, "@(-h|--help)")) return fputs(usage, stdout) < 0;
+    if (strcmp(*next, "--version") == 0)
+      return puts("profrewrite " PROF_VERSION " (Clang " CLANG_VERSION ")") < 0;
+    if (strcmp(*next, "-p") == 0) {
+      if (!(build_folder = *++next)) fail("-p needs the folder of a compile_commands.json");
+    } else if (matches(*next, "--*")) {
+      words_add(&options, *next + 2);
+    } else if (**next == '-') {
+      fail("%s is not an option of mine; the compiler's flags go after its name, or after --", *next);
+    } else if (file) {
+      fail("only one file can be printed, and both %s and %s were given", file, *next);
+    } else if (build_folder || is_source(*next)) {
+      file = *next;
+    } else {
+      words_add_all(&command, next);
+    }
+  }
+  if (!rewrite_check_options(words_array(&options))) return 1;
+  if (command.count) return launch(&command, &options);
+  if (file) return print_source(file, build_folder, *next ? next + 1 : next, &options);
+  fputs(usage, stderr);
+  return 2;
+}

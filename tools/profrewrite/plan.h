@@ -1,0 +1,29 @@
+/* Finds out what a command would compile, and whether it would link. The compiler's driver is
+ * asked, through gcc -### or nvcc --dryrun, since only it knows all of its flags. */
+#ifndef PROFREWRITE_PLAN_H
+#define PROFREWRITE_PLAN_H
+
+#include "flags.h"
+
+enum compiler { COMPILER_GCC, COMPILER_NVCC, COMPILER_CLANG };
+
+struct source {
+  struct sorted_flags flags;
+  const char *gcc_headers; /* the folder of gcc's own, or NULL */
+  bool is_preprocessed;
+};
+
+struct plan {
+  bool is_known; /* false if the driver rejected the command, or is neither gcc nor nvcc */
+  struct source *sources;
+  size_t source_count;
+  bool links; /* a program or shared library, of the kind that the runtime was built for */
+};
+
+/* Where in a command the compiler is named: ccache may come before it. */
+size_t compiler_index(const struct words *command);
+enum compiler compiler_of(const struct words *command);
+
+struct plan plan_of(const struct words *command);
+
+#endif

@@ -1,0 +1,165 @@
+#include "rewrite/Bodies.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Lex/Lexer.h"
+
+#include "select/Functions.h"
+
+using namespace clang;
+
+namespace profrewrite {
+
+static const CompoundStmt &blockOf(const FunctionDecl &Function) {
+  // The first child of a function-try-block or a coroutine is the block that was written.
+  const Stmt *Body = Function.getBody();
+  while (!isa<CompoundStmt>(Body)) Body = *Body->child_begin();
+  return *cast<CompoundStmt>(Body);
+}
+
+// Declarations of local labels must come first.
+static SourceLocation lastTokenOfOpening(const CompoundStmt &Block) {
+  SourceLocation Last = Block.getLBracLoc();
+  for (const Stmt *Next : Block.body()) {
+    const auto *Declarations = dyn_cast<DeclStmt>(Next);
+    if (!Declarations || !isa<LabelDecl>(*Declarations->decl_begin())) break;
+    Last = Declarations->getEndLoc();
+  }
+  return Last;
+}
+
+// After these, the end of main's block is not the end of the program.
+static bool leavesMainEarly(const FunctionDecl &Callee) {
+  return Callee.isMain() || (Callee.getIdentifier() && (Callee.getName() == "pthread_exit" ||
+                                                        Callee.getName() == "thrd_exit"));
+}
+
+void Bodies::addStatement(const Stmt &Statement, const FunctionDecl &Enclosing) {
+  if (&Statement == Enclosing.getBody()) {
+    if (Enclosing.isMain()) Main = &Enclosing;
+    if (!Enclosing.isDefaulted() && !Enclosing.isImplicit())
+      ByBrace[Source.Text.spellingOf(blockOf(Enclosing).getLBracLoc())][&Enclosing];
+  } else if (const auto *Attributed = dyn_cast<AttributedStmt>(&Statement)) {
+    if (hasSpecificAttr<MustTailAttr>(Attributed->getAttrs())) WithTailCalls.insert(&Enclosing);
+  } else if (const auto *Call = dyn_cast<CallExpr>(&Statement); Call && Call->getDirectCallee()) {
+    MayLeaveMainEarly |= leavesMainEarly(*Call->getDirectCallee());
+    if (const auto *Kernel = dyn_cast<CUDAKernelCallExpr>(Call)) addLaunch(*Kernel, Enclosing);
+  }
+}
+
+const char *Bodies::obstacleIn(const FunctionDecl &Function) const {
+  if (Function.isDefaulted() || Function.isImplicit())
+    return "a defaulted function has no text to rewrite; give it a body";
+  if (isa<CoroutineBodyStmt>(Function.getBody()))
+    return "a rewrite cannot see where a coroutine is suspended";
+  if (WithTailCalls.count(&Function)) return "a rewrite cannot end a range before a musttail call";
+  if (Function.isConstexpr() && !Source.Language.CPlusPlus14)
+    return "before C++14, a constexpr function has no room for a range";
+  const CompoundStmt &Block = blockOf(Function);
+  if (!Source.isWrittenInPlace(lastTokenOfOpening(Block))) return "its body is inside a macro";
+  return Source.obstacleAt(Block.getLBracLoc());
+}
+
+void Bodies::addRange(const FunctionDecl &Function, const Site &Where) {
+  if (Function.hasAttr<CUDAGlobalAttr>()) {
+    Kernels[&Function] = Where;
+  } else if (const char *Obstacle = obstacleIn(Function)) {
+    Source.Report.warning(Function.getLocation(),
+                          "'" + Where.Label + "' is not profiled: " + Obstacle);
+    return;
+  } else {
+    ByBrace[Source.Text.spellingOf(blockOf(Function).getLBracLoc())][&Function] = Where;
+    dropPurity(Function);
+  }
+  if (Source.Args.Verbose)
+    Source.Report.remark(Function.getLocation(), "function '" + Where.Label + "' is a range");
+}
+
+void Bodies::dropPurity(const FunctionDecl &Function) {
+  for (const FunctionDecl *Declaration : Function.redecls())
+    for (const Attr *Attribute : Declaration->attrs())
+      if (isa<ConstAttr, PureAttr>(Attribute) && !Attribute->isImplicit())
+        Source.Text.blankOut(Attribute->getRange().getBegin(), Attribute->getRange().getEnd());
+}
+
+void Bodies::writeBody(const FunctionDecl &Function, const std::string &Code) {
+  const auto *Try = dyn_cast<CXXTryStmt>(Function.getBody());
+  // A block around it puts the handlers into the range, but would change a constructor's meaning.
+  if (Try && !isa<CXXConstructorDecl, CXXDestructorDecl>(Function) &&
+      Try->getBeginLoc().isFileID() && Try->getEndLoc().isFileID()) {
+    Source.Text.insertBefore(Try->getBeginLoc(), "{ " + Code + " ");
+    Source.Text.insertAfter(Try->getEndLoc(), " }");
+  } else {
+    Source.Text.insertAfter(lastTokenOfOpening(blockOf(Function)), " " + Code);
+  }
+}
+
+void Bodies::addLaunch(const CUDAKernelCallExpr &Call, const FunctionDecl &Enclosing) {
+  const FunctionDecl &Kernel = *Call.getDirectCallee();
+  Launched.insert(Kernel.getCanonicalDecl());
+  Launch &Found = Launches[Source.Text.spellingOf(Source.Sources.getFileLoc(Call.getRParenLoc()))];
+  Found.Call = &Call;
+  Found.Launchers[&Enclosing] =
+      selectFunction(*Kernel.getMostRecentDecl(), Source.Args, Source.Report);
+}
+
+static const Site *anyRange(const Instances &All) {
+  for (const auto &[Instance, Range] : All)
+    if (Range) return &*Range;
+  return nullptr;
+}
+
+bool Bodies::writeLaunch(const Launch &Found) {
+  const Site *Range = anyRange(Found.Launchers);
+  if (!Range) return false;
+  SourceLocation First = Found.Call->getBeginLoc(), Last = Found.Call->getRParenLoc();
+  const char *Obstacle = "it is inside a macro";
+  if (Source.isWrittenInPlace(First) && Source.isWrittenInPlace(Last))
+    Obstacle = Source.obstacleAt(Last);
+  if (Obstacle) {
+    Source.Report.warning(First,
+                          "this launch of '" + Range->Label + "' is not profiled: " + Obstacle);
+    return false;
+  }
+  Source.Text.insertBefore(First, "PROF_REWRITTEN_LAUNCH(" +
+                                      rangeFor(Found.Launchers, First, Source.Report) + " ");
+  Source.Text.insertAfter(Last, ")");
+  return true;
+}
+
+// Another file knows that a kernel is a range only from its declaration there.
+void Bodies::warnOfLaunchesElsewhere(const FunctionDecl &Kernel, const Site &Where) {
+  const FunctionDecl &First = *Kernel.getFirstDecl();
+  const SourceManager &Sources = Source.Sources;
+  bool MayBeLaunchedElsewhere = Sources.isInMainFile(Kernel.getLocation()) &&
+                                Kernel.isExternallyVisible() &&
+                                (!Launched.count(&First) || !Sources.isInMainFile(First.getLocation()));
+  if (MayBeLaunchedElsewhere &&
+      (&First == &Kernel || !selectFunction(First, Source.Args, Source.Report)))
+    Source.Report.warning(Kernel.getLocation(),
+                          "launches of '" + Where.Label +
+                              "' from other files are profiled only if its declaration there is "
+                              "selected too");
+}
+
+bool Bodies::write() {
+  bool HasRanges = false;
+  for (const auto &[Brace, All] : ByBrace) {
+    if (!anyRange(All)) continue;
+    const FunctionDecl &Function = *All.begin()->first;
+    writeBody(Function, rangeFor(All, Function.getLocation(), Source.Report));
+    HasRanges = true;
+  }
+  for (const auto &[Parenthesis, Found] : Launches) HasRanges |= writeLaunch(Found);
+  for (const auto &[Kernel, Where] : Kernels) warnOfLaunchesElsewhere(*Kernel, Where);
+  return HasRanges;
+}
+
+// Changes at one place go in alphabetical order, which puts this before a range.
+void Bodies::writeExitOfMain() {
+  if (Main && !MayLeaveMainEarly && isa<CompoundStmt>(Main->getBody()) && !obstacleIn(*Main))
+    writeBody(*Main, "PROF_REWRITTEN_MAIN");
+}
+
+} // namespace profrewrite

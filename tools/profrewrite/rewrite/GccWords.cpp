@@ -1,0 +1,178 @@
+#include "rewrite/GccWords.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace profrewrite {
+namespace {
+
+class WordWriter {
+public:
+  WordWriter(const ASTContext &Context, DefaultedArguments Defaulted)
+      : Context(Context), Defaulted(Defaulted) {}
+
+  void argument(const TemplateArgument &Argument) {
+    switch (Argument.getKind()) {
+    case TemplateArgument::Type:
+      return type(Argument.getAsType());
+    case TemplateArgument::Integral:
+      return integer(Argument.getAsIntegral(), Argument.getIntegralType());
+    case TemplateArgument::Declaration:
+      if (const auto *Object = dyn_cast<TemplateParamObjectDecl>(Argument.getAsDecl()))
+        return fields(Object->getValue());
+      return name(*Argument.getAsDecl());
+    case TemplateArgument::Template:
+      if (const TemplateDecl *Template = Argument.getAsTemplate().getAsTemplateDecl())
+        name(*Template);
+      return;
+    case TemplateArgument::Pack:
+      for (const TemplateArgument &Element : Argument.pack_elements()) argument(Element);
+      return;
+    default:
+      return;
+    }
+  }
+
+  std::string Words;
+
+private:
+  void add(const Twine &Word) { Words += (Word + " ").str(); }
+
+  void number(const llvm::APSInt &Value) {
+    std::string Text = llvm::toString(Value, 10);
+    add(Value.isNegative() ? "- " + Text.substr(1) : Text);
+  }
+
+  void integer(const llvm::APSInt &Value, QualType Type) {
+    if (Type->isBooleanType()) return add(Value.getBoolValue() ? "true" : "false");
+    if (Type->isCharType()) return character(static_cast<char>(Value.getExtValue()));
+    if (const auto *Enum = dyn_cast_or_null<EnumDecl>(Type->getAsTagDecl()))
+      for (const EnumConstantDecl *Constant : Enum->enumerators())
+        if (llvm::APSInt::isSameValue(Constant->getInitVal(), Value))
+          return add(Constant->getName());
+    number(Value);
+  }
+
+  void character(char C) {
+    if (llvm::isPrint(C) && C != ' ') add("' " + Twine(C));
+  }
+
+  // A value does not know its type, and only those of an int's width are surely numbers.
+  void fields(const APValue &Value) {
+    if (Value.isInt() && Value.getInt().getBitWidth() >= 32) number(Value.getInt());
+    for (unsigned I = 0; Value.isStruct() && I < Value.getStructNumFields(); I++)
+      fields(Value.getStructField(I));
+  }
+
+  void name(const NamedDecl &Named) {
+    const DeclContext *Scope = Named.getDeclContext()->getRedeclContext();
+    if (const auto *Outer = dyn_cast<NamedDecl>(Scope)) name(*Outer);
+    const auto *Class = dyn_cast<CXXRecordDecl>(&Named);
+    const auto *Namespace = dyn_cast<NamespaceDecl>(&Named);
+    if (Class && Class->isLambda()) {
+      add("lambda");
+      if (!Class->isGenericLambda())
+        for (const ParmVarDecl *Parameter : Class->getLambdaCallOperator()->parameters())
+          type(Parameter->getType());
+    } else if (Named.getIdentifier() && !(Namespace && Namespace->isInline())) {
+      add(Named.getName());
+    } else if (const auto *Tag = dyn_cast<TagDecl>(&Named); Tag && Tag->getTypedefNameForAnonDecl()) {
+      add(Tag->getTypedefNameForAnonDecl()->getName());
+    }
+    if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Named))
+      for (const TemplateArgument &Argument : shownArguments(*Instance)) argument(Argument);
+    // Of a function around a local type, gcc may leave out the arguments that have defaults.
+    if (const auto *Function = dyn_cast<FunctionDecl>(&Named);
+        Function && Function->getPrimaryTemplate() && Function->getIdentifier())
+      for (const TemplateArgument &Argument :
+           required(Function->getTemplateSpecializationArgs()->asArray(),
+                    *Function->getPrimaryTemplate()->getTemplateParameters()))
+        argument(Argument);
+  }
+
+  static ArrayRef<TemplateArgument> required(ArrayRef<TemplateArgument> Arguments,
+                                             const TemplateParameterList &Parameters) {
+    unsigned Count = Parameters.getMinRequiredArguments();
+    return Count < Parameters.size() && !Parameters.getParam(Count)->isParameterPack()
+               ? Arguments.take_front(Count)
+               : Arguments;
+  }
+
+  // Clang tells which arguments are the default ones only by not printing them.
+  ArrayRef<TemplateArgument> shownArguments(const ClassTemplateSpecializationDecl &Instance) {
+    ArrayRef<TemplateArgument> All = Instance.getTemplateArgs().asArray();
+    const TemplateParameterList &Parameters =
+        *Instance.getSpecializedTemplate()->getMostRecentDecl()->getTemplateParameters();
+    ArrayRef<TemplateArgument> Shown = required(All, Parameters);
+    if (Defaulted == DefaultedArguments::Never || Shown.size() == All.size()) return Shown;
+    std::string Short = printed(All, &Parameters);
+    while (Shown.size() < All.size() && printed(Shown, nullptr) != Short)
+      Shown = All.take_front(Shown.size() + 1);
+    return Shown;
+  }
+
+  std::string printed(ArrayRef<TemplateArgument> Arguments, const TemplateParameterList *Defaults) {
+    PrintingPolicy Policy = Context.getPrintingPolicy();
+    Policy.AlwaysIncludeTypeForTemplateArgument = true;
+    std::string Text;
+    llvm::raw_string_ostream Out(Text);
+    printTemplateArgumentList(Out, Arguments, Policy, Defaults);
+    return Out.str();
+  }
+
+  void builtin(const BuiltinType &Type) {
+    StringRef Name = Type.getName(Context.getPrintingPolicy());
+    add(llvm::StringSwitch<StringRef>(Name)
+            .Case("unsigned short", "short unsigned")
+            .Case("unsigned long", "long unsigned")
+            .Case("unsigned long long", "long long unsigned")
+            .Case("unsigned __int128", "__int128 unsigned")
+            .Default(Type.isNullPtrType() ? "nullptr_t" : Name));
+  }
+
+  void qualifiers(QualType Type) {
+    if (Type.isConstQualified()) add("const");
+    if (Type.isVolatileQualified()) add("volatile");
+  }
+
+  void type(QualType Type) {
+    Type = Type.getCanonicalType();
+    if (const ArrayType *Array = Context.getAsArrayType(Type)) {
+      type(Context.getBaseElementType(Array));
+      for (; Array; Array = Context.getAsArrayType(Array->getElementType()))
+        if (const auto *Sized = dyn_cast<ConstantArrayType>(Array))
+          add(Twine(Sized->getSize().getZExtValue()));
+    } else if (const auto *Function = Type->getAs<FunctionProtoType>()) {
+      type(Function->getReturnType());
+      for (QualType Parameter : Function->param_types()) type(Parameter);
+    } else if (QualType Pointee = Type->getPointeeType(); !Pointee.isNull()) {
+      type(Pointee);
+      // The sign for these stands in the middle.
+      if (Pointee->isArrayType() || Pointee->isFunctionType()) return;
+      add(Type->isLValueReferenceType() ? "&" : Type->isReferenceType() ? "& &" : "*");
+      qualifiers(Type);
+    } else {
+      qualifiers(Type);
+      if (const TagDecl *Tag = Type->getAsTagDecl()) name(*Tag);
+      if (const auto *Builtin = Type->getAs<BuiltinType>()) builtin(*Builtin);
+    }
+  }
+
+  const ASTContext &Context;
+  const DefaultedArguments Defaulted;
+};
+
+} // namespace
+
+std::string gccWordsFor(const TemplateArgument &Argument, const ASTContext &Context,
+                        DefaultedArguments Defaulted) {
+  WordWriter Writer(Context, Defaulted);
+  Writer.argument(Argument);
+  return Writer.Words;
+}
+
+} // namespace profrewrite

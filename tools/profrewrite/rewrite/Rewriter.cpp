@@ -1,0 +1,114 @@
+#include "rewrite/Rewriter.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+#include "prof/abi.h"
+#include "rewrite/Bodies.h"
+#include "rewrite/Calls.h"
+#include "rewrite/Output.h"
+#include "rewrite/RawText.h"
+#include "select/Finder.h"
+
+using namespace clang;
+
+namespace profrewrite {
+namespace {
+
+// A lambda or a local class is on the device if the function around it is.
+bool runsOnlyOnDevice(const DeclContext *Scope) {
+  for (; Scope; Scope = Scope->getParent())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Scope))
+      if (Function->hasAttr<CUDAGlobalAttr>() ||
+          (Function->hasAttr<CUDADeviceAttr>() && !Function->hasAttr<CUDAHostAttr>()))
+        return true;
+  return false;
+}
+
+const Preprocessing &watch(Preprocessor &Macros, const Edits &Text) {
+  auto History = std::make_unique<Preprocessing>(Macros.getSourceManager(), Text);
+  const Preprocessing *Kept = History.get();
+  Macros.addPPCallbacks(std::move(History));
+  return *Kept;
+}
+
+class Rewriter : public Finder {
+public:
+  Rewriter(const rewrite_request &Request, const Arguments &Given, CompilerInstance &Compiler,
+           bool &IsFinished)
+      : Finder(Given, Compiler.getDiagnostics()), Request(Request), Compiler(Compiler),
+        IsFinished(IsFinished),
+        Text(Compiler.getSourceManager(), Compiler.getLangOpts(), !Request.overlay_folder),
+        Source{Args, Compiler.getSourceManager(), Compiler.getLangOpts(),
+               watch(Compiler.getPreprocessor(), Text), Text, Report} {}
+
+private:
+  void foundFunction(FunctionDecl &Function, const Site &Where) override {
+    if (!runsOnlyOnDevice(Function.getParent())) Functions.addRange(Function, Where);
+  }
+
+  void foundPrototype(FunctionDecl &Function) override { Functions.dropPurity(Function); }
+  void foundMarker(const Marker &Found) override { Events.addMarker(Found); }
+
+  void foundStatement(Stmt &Statement, FunctionDecl *Enclosing) override {
+    if (!Enclosing || (Source.Language.CUDA && runsOnlyOnDevice(Enclosing))) return;
+    Functions.addStatement(Statement, *Enclosing);
+    Events.addStatement(Statement, *Enclosing);
+  }
+
+  /// Returns whether there is any.
+  bool writeSites() {
+    std::set<const FunctionDecl *> WithMarkers = Events.writeMarkers();
+    for (const FunctionDecl *Function : WithMarkers) Functions.dropPurity(*Function);
+    if (!Functions.write() && WithMarkers.empty()) return false;
+    Functions.writeExitOfMain();
+    Events.writeCatches();
+    return true;
+  }
+
+  std::string constructor() const {
+    std::string Flags = std::to_string(Args.DefaultOff ? PROF_ABI_DEFAULT_OFF : 0);
+    if (Args.ExplicitLink) return "PROF_REWRITTEN_START_EXPLICIT(" + Flags + ")";
+    return "PROF_REWRITTEN_START(" + asStringLiteral(Request.runtime) + ", " + Flags + ")";
+  }
+
+  std::vector<SourceLocation> unseenRanges() const {
+    std::vector<SourceLocation> All;
+    if (!Compiler.getDiagnostics().getIgnoreAllWarnings())
+      for (FileID File : Source.History.files())
+        llvm::append_range(All, findUnseenRanges(Source, File, Compiler.getPreprocessor()));
+    return All;
+  }
+
+  void HandleTranslationUnit(ASTContext &) override {
+    bool NeedsRuntime = writeSites() || Events.hasCudaEvents() || Args.DefaultOff;
+    std::string Ending = NeedsRuntime ? constructor() : "";
+    for (FileID File : Source.History.files()) removeAnnotations(Source, File);
+
+    if (!Request.overlay_folder) {
+      if (!Compiler.getDiagnostics().hasErrorOccurred())
+        printSource(Source, Request.source, Ending);
+    } else if (llvm::Error Failure =
+                   writeOverlay(Source, Request.overlay_folder, Ending, unseenRanges())) {
+      Report.error({}, "cannot write " + llvm::toString(std::move(Failure)));
+    }
+    IsFinished = true;
+  }
+
+  const rewrite_request &Request;
+  CompilerInstance &Compiler;
+  bool &IsFinished;
+  Edits Text;
+  const Unit Source;
+  Bodies Functions{Source};
+  Calls Events{Source};
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> createRewriter(const rewrite_request &Request, const Arguments &Args,
+                                            CompilerInstance &Compiler, bool &IsFinished) {
+  return std::make_unique<Rewriter>(Request, Args, Compiler, IsFinished);
+}
+
+} // namespace profrewrite
