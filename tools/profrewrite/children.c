@@ -112,12 +112,11 @@ struct outcome run_command(const struct words *command, const struct words *sett
 
 static int start_query(const void *command) {
   setenv("LC_ALL", "C", 1);
+  unsetenv("CPATH"); /* gcc would list its folders among the system's; Clang reads it too */
   dup2(STDERR_FILENO, STDOUT_FILENO);
   int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
   if (nothing >= 0) dup2(nothing, STDIN_FILENO);
   run_instead(command);
 }
 
-struct outcome run_query(const struct words *command) {
-  return run_function(start_query, command);
-}
+struct outcome run_query(const struct words *command) { return run_function(start_query, command); }

@@ -40,7 +40,8 @@ struct sorted_flags flags_sort(char *const *words) {
                          (matches(word, "-M?(M)D") && value[0] != '-'))) {
       words++; /* for cc1, -MD takes the name of the file */
     } else if (matches(word, "-@(include|-include=)?*")) {
-      add_forced_include(&sorted.for_clang, word + strlen(word[1] == '-' ? "--include=" : "-include"));
+      add_forced_include(&sorted.for_clang,
+                         word + strlen(word[1] == '-' ? "--include=" : "-include"));
     } else if (is_kept(word)) {
       words_add(&sorted.for_clang, word);
     } else if (matches(word, "-m!(tune=*|llvm)")) {

@@ -12,14 +12,15 @@
 #include "rewrite/rewrite.h"
 #include "sources.h"
 
-/* Ours wait until the compiler has succeeded: if the code is wrong, its errors are the ones to read.
+/* Ours wait until the compiler has succeeded: if the code is wrong, its errors are the ones to
+ * read.
  */
 static struct words held_messages;
 
 static void hold_warning(const char *subject, const char *reason) {
-  words_add(&held_messages,
-            text_of("%s: warning: profrewrite: nothing in this file is profiled: %s\n", subject,
-                    reason));
+  words_add(
+      &held_messages,
+      text_of("%s: warning: profrewrite: nothing in this file is profiled: %s\n", subject, reason));
 }
 
 static void print_held_messages(void) {
@@ -54,8 +55,9 @@ static bool prepare(const struct source *source, const struct words *options) {
       exit(1);
     }
     if (outcome.status != REWRITE_DONE)
-      hold_warning(name, outcome.status == REWRITE_NOT_READ ? "Clang, which finds the ranges, cannot read it"
-                                                            : "Clang, which finds the ranges, crashed");
+      hold_warning(name, outcome.status == REWRITE_NOT_READ
+                             ? "Clang, which finds the ranges, cannot read it"
+                             : "Clang, which finds the ranges, crashed");
     words_add(&held_messages, outcome.errors);
     return overlay_of(source);
   }
@@ -186,7 +188,8 @@ int launch(const struct words *given, const struct words *options) {
   if (!plan.is_known)
     words_add(&held_messages,
               text_of("profrewrite: warning: nothing is profiled: %s is not gcc, Clang, or nvcc "
-                      "over gcc\n", command.items[compiler_index(&command)]));
+                      "over gcc\n",
+                      command.items[compiler_index(&command)]));
   bool has_messages = false;
   for (size_t i = 0; i < held_messages.count; i++) has_messages |= held_messages.items[i][0];
   if (!has_messages) run_instead(&command);

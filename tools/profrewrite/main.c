@@ -40,7 +40,8 @@ int main(int argc, char **argv) {
     } else if (matches(*next, "--*")) {
       words_add(&options, *next + 2);
     } else if (**next == '-') {
-      fail("%s is not an option of mine; the compiler's flags go after its name, or after --", *next);
+      fail("%s is not an option of mine; the compiler's flags go after its name, or after --",
+           *next);
     } else if (file) {
       fail("only one file can be printed, and both %s and %s were given", file, *next);
     } else if (build_folder || is_source(*next)) {

@@ -103,7 +103,8 @@ static void ask_gcc(struct plan *plan, const struct words *command, const char *
     if (matches(last_part(step.items[0]), "cc1?(plus)") && !only_preprocesses)
       add_source(plan, command, &step, toolkit);
     else if (matches(last_part(step.items[0]), "@(collect2|ld)"))
-      plan->links = is_for_this_machine && !has_match(command, "-@(r|nostdlib|nodefaultlibs|m32|mx32)");
+      plan->links =
+          is_for_this_machine && !has_match(command, "-@(r|nostdlib|nodefaultlibs|m32|mx32)");
   }
 }
 
@@ -150,7 +151,9 @@ struct plan plan_of(const struct words *command) {
     struct words expanded = words_expand(words);
     /* Only so long a command needs one for its own sake, and it names objects. */
     ask_gcc(&plan, &expanded, NULL);
-    if (!plan.is_known) ask_gcc(&plan, &(struct words){(char **)words, command->count - compiler_index(command)}, NULL);
+    if (!plan.is_known)
+      ask_gcc(&plan, &(struct words){(char **)words, command->count - compiler_index(command)},
+              NULL);
   }
   return plan;
 }

@@ -119,9 +119,8 @@ PROF_REWRITTEN_RARE prof_rewritten_callback prof_rewritten_wrap(prof_rewritten_c
 #define PROF_REWRITTEN_CAST(type, function) ((type)(void (*)(void))(function))
 #define PROF_REWRITTEN_HOST_FUNCTION(function, stream, callback, ...)                              \
   function(stream,                                                                                 \
-           PROF_REWRITTEN_CAST(                                                                    \
-               __typeof__(&*callback),                                                             \
-               prof_rewritten_wrap(PROF_REWRITTEN_CAST(prof_rewritten_callback, callback))),       \
+           PROF_REWRITTEN_CAST(__typeof__(&*callback), prof_rewritten_wrap(PROF_REWRITTEN_CAST(    \
+                                                           prof_rewritten_callback, callback))),   \
            __VA_ARGS__)
 
 #endif

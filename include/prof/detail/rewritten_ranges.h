@@ -3,18 +3,20 @@
 #define PROF_REWRITTEN_RANGES_H
 
 /* A function that can run in the compiler may hold no static variable and no destructor, but it
- * may hold a cleanup, and a type that stands for a variable elsewhere. */
+ * may hold a cleanup, and name a site that is elsewhere. */
 #if defined(__cplusplus) && __cplusplus >= 201402L && (__GNUC__ >= 9 || defined(__clang__))
 #define PROF_REWRITTEN_CONSTEXPR constexpr
-#define PROF_REWRITTEN_DECLARE_SITE(name) struct name {}
-#define PROF_REWRITTEN_SITE(name) (&::prof_rewritten::Site<name>::site)
+#define PROF_REWRITTEN_DECLARE_SITE(name)
+#define PROF_REWRITTEN_DECLARE_KEY(name) struct name;
+#define PROF_REWRITTEN_SITE(name, ...) (&::prof_rewritten::Site<__VA_ARGS__>::site)
 PROF_REWRITTEN_INLINE constexpr bool prof_rewritten_is_running(void) {
   return !__builtin_is_constant_evaluated();
 }
 #else
 #define PROF_REWRITTEN_CONSTEXPR
-#define PROF_REWRITTEN_DECLARE_SITE(name) static struct prof_abi_site name
-#define PROF_REWRITTEN_SITE(name) (&name)
+#define PROF_REWRITTEN_DECLARE_SITE(name) static struct prof_abi_site name;
+#define PROF_REWRITTEN_DECLARE_KEY(name)
+#define PROF_REWRITTEN_SITE(name, ...) (&name)
 #define prof_rewritten_is_running() 1
 #endif
 
@@ -22,10 +24,10 @@ PROF_REWRITTEN_INLINE constexpr bool prof_rewritten_is_running(void) {
 namespace prof_rewritten {
 /* Private to the file: a unique symbol would keep a library from being unloaded. */
 namespace {
-template <class> struct Site {
+template <__UINT64_TYPE__, class...> struct Site {
   static prof_abi_site site;
 };
-template <class Name> prof_abi_site Site<Name>::site;
+template <__UINT64_TYPE__ Hash, class... Keys> prof_abi_site Site<Hash, Keys...>::site;
 } // namespace
 
 /* The compiler's own text for the arguments of a template. */
@@ -93,10 +95,9 @@ PROF_REWRITTEN_INLINE __UINT64_TYPE__ prof_rewritten_begin(struct prof_abi_site 
 }
 
 /* An instance that was not selected has an empty label. */
-PROF_REWRITTEN_INLINE __UINT64_TYPE__
-prof_rewritten_begin_instance(struct prof_abi_site *site, const char *table, const char *spelled,
-                              const char *otherwise, const char *file, unsigned line,
-                              unsigned flags) {
+PROF_REWRITTEN_INLINE __UINT64_TYPE__ prof_rewritten_begin_instance(
+    struct prof_abi_site *site, const char *table, const char *spelled, const char *otherwise,
+    const char *file, unsigned line, unsigned flags) {
   if (!(prof_rewritten_gate() & PROF_ABI_GATE_OPEN)) return 0;
   if (!prof_rewritten_is_described(site))
     prof_rewritten_describe(site, prof_rewritten_choose(table, spelled, otherwise), file, line,
@@ -110,20 +111,23 @@ prof_rewritten_end(const __UINT64_TYPE__ *token) {
   if (*token) prof_rewritten_link.end(*token);
 }
 
-#define PROF_REWRITTEN_SCOPE(line, ...) PROF_REWRITTEN_NUMBERED_SCOPE(line, __VA_ARGS__)
-#define PROF_REWRITTEN_NUMBERED_SCOPE(line, begin, flags, ...)                                     \
-  PROF_REWRITTEN_DECLARE_SITE(prof_site_##line);                                                   \
-  __attribute__((__cleanup__(prof_rewritten_end), __unused__)) __UINT64_TYPE__ prof_token_##line = \
-      prof_rewritten_is_running()                                                                  \
-          ? begin(PROF_REWRITTEN_SITE(prof_site_##line), __VA_ARGS__, __FILE__, line, flags)       \
-          : 0;
+#define PROF_REWRITTEN_JOIN(name, line) name##line
+#define PROF_REWRITTEN_LOCAL(name, line) PROF_REWRITTEN_JOIN(name, line)
+#define PROF_REWRITTEN_SCOPE(begin)                                                                \
+  PROF_REWRITTEN_DECLARE_SITE(prof_site)                                                           \
+  __attribute__((__cleanup__(prof_rewritten_end),                                                  \
+                 __unused__)) __UINT64_TYPE__ PROF_REWRITTEN_LOCAL(prof_token_, __LINE__) =        \
+      prof_rewritten_is_running() ? begin : 0;
 
-/* Each of these is a range from here to the end of the block. */
-#define PROF_REWRITTEN_RANGE(label, flags)                                                         \
-  PROF_REWRITTEN_SCOPE(__LINE__, prof_rewritten_begin, flags, label)
-#define PROF_REWRITTEN_INSTANCE(table, flags, ...)                                                 \
-  PROF_REWRITTEN_SCOPE(__LINE__, prof_rewritten_begin_instance, flags, table,                      \
-                       ::prof_rewritten::spell<__VA_ARGS__>(), __PRETTY_FUNCTION__)
+/* Each of these is a range from here to the end of the block. `hash` is that of the arguments
+ * before it. */
+#define PROF_REWRITTEN_RANGE(label, flags, hash)                                                   \
+  PROF_REWRITTEN_SCOPE(prof_rewritten_begin(PROF_REWRITTEN_SITE(prof_site, hash), label, __FILE__, \
+                                            __LINE__, flags))
+#define PROF_REWRITTEN_INSTANCE(table, flags, hash, ...)                                           \
+  PROF_REWRITTEN_SCOPE(prof_rewritten_begin_instance(                                              \
+      PROF_REWRITTEN_SITE(prof_site, hash, __VA_ARGS__), table,                                    \
+      (::prof_rewritten::spell<__VA_ARGS__>()), __PRETTY_FUNCTION__, __FILE__, __LINE__, flags))
 
 /* Takes a range, and then the launch of a kernel. */
 #define PROF_REWRITTEN_LAUNCH(...) __extension__({ __VA_ARGS__; })
@@ -140,9 +144,11 @@ PROF_REWRITTEN_INLINE void prof_rewritten_marker(struct prof_abi_site *site, con
 /* The call stays, and never runs: its function counts as used, and needs no definition. */
 #define PROF_REWRITTEN_MARKER(function, ...)                                                       \
   __extension__({                                                                                  \
-    PROF_REWRITTEN_DECLARE_SITE(prof_marker_site);                                                 \
+    PROF_REWRITTEN_DECLARE_SITE(prof_marker_site)                                                  \
+    PROF_REWRITTEN_DECLARE_KEY(prof_marker_key)                                                    \
     (void)(0 && (function(__VA_ARGS__), 0));                                                       \
-    prof_rewritten_marker(PROF_REWRITTEN_SITE(prof_marker_site), __FILE__, __LINE__, __VA_ARGS__); \
+    prof_rewritten_marker(PROF_REWRITTEN_SITE(prof_marker_site, 0, prof_marker_key), __FILE__,     \
+                          __LINE__, __VA_ARGS__);                                                  \
   })
 
 #define PROF_REWRITTEN_CAUGHT                                                                      \

@@ -69,13 +69,12 @@ PROF_REWRITTEN_RARE void prof_rewritten_find_and_attach(const char *path, const 
       *prof_rewritten_constructor)(void) = prof_rewritten_start;
 
 #define PROF_REWRITTEN_START(runtime, flags)                                                       \
-  PROF_REWRITTEN_CONSTRUCTOR(                                                                      \
-      flags, prof_rewritten_find_and_attach(runtime,                                               \
-                                            "prof: cannot load " runtime                           \
-                                            ", so the program runs unprofiled; "                   \
-                                            "put " PROF_ABI_SONAME                                 \
-                                            " there or on LD_LIBRARY_PATH\n",                      \
-                                            flags))
+  PROF_REWRITTEN_CONSTRUCTOR(flags,                                                                \
+                             prof_rewritten_find_and_attach(                                       \
+                                 runtime,                                                          \
+                                 "prof: cannot load " runtime ", so the program runs unprofiled; " \
+                                 "put " PROF_ABI_SONAME " there or on LD_LIBRARY_PATH\n",          \
+                                 flags))
 #define PROF_REWRITTEN_START_EXPLICIT(flags)                                                       \
   PROF_REWRITTEN_CONSTRUCTOR(flags, prof_abi_attach(&prof_rewritten_link, PROF_ABI_VERSION, flags))
 

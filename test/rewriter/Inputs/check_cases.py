@@ -38,7 +38,7 @@ class GccCase(check_case.Case):
 
     def check_warnings(self, command, folder=None):
         result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        assert result.returncode == 0, result.stderr
+        assert result.returncode == 0 and "-Wattributes" not in result.stderr, result.stderr
         warnings = sorted(line for line in re.findall(r"warning: profrewrite: (.*)", result.stderr)
                           if "is not ended on every path" not in line)
         assert len(warnings) == len(self.gaps), result.stderr
@@ -50,7 +50,7 @@ class GccCase(check_case.Case):
         if is_profiled:
             self.check_warnings(["profrewrite", *self.options, *command], folder)
         else:
-            subprocess.run([*command, "-Wno-attributes"], cwd=folder, check=True)
+            subprocess.run([*command, "-w"], cwd=folder, check=True)
 
 
 def check(source, folder):

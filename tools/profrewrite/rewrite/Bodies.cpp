@@ -132,9 +132,9 @@ bool Bodies::writeLaunch(const Launch &Found) {
 void Bodies::warnOfLaunchesElsewhere(const FunctionDecl &Kernel, const Site &Where) {
   const FunctionDecl &First = *Kernel.getFirstDecl();
   const SourceManager &Sources = Source.Sources;
-  bool MayBeLaunchedElsewhere = Sources.isInMainFile(Kernel.getLocation()) &&
-                                Kernel.isExternallyVisible() &&
-                                (!Launched.count(&First) || !Sources.isInMainFile(First.getLocation()));
+  bool MayBeLaunchedElsewhere =
+      Sources.isInMainFile(Kernel.getLocation()) && Kernel.isExternallyVisible() &&
+      (!Launched.count(&First) || !Sources.isInMainFile(First.getLocation()));
   if (MayBeLaunchedElsewhere &&
       (&First == &Kernel || !selectFunction(First, Source.Args, Source.Report)))
     Source.Report.warning(Kernel.getLocation(),

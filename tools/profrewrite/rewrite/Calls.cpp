@@ -13,7 +13,7 @@ namespace profrewrite {
 namespace {
 
 struct WatchedCall {
-  const char *Names; ///< An extended pattern of the shell's
+  const char *Names;  ///< An extended pattern of the shell's
   unsigned Arguments; ///< The fewest
   llvm::StringLiteral Macro;
 };
@@ -59,8 +59,8 @@ const WatchedCall *watchedKindOf(const CallExpr &Call) {
 
 // Goes out through the macros that the name came from, to the first place in the program's own
 // text that reads as a call: setjmp, for one, is a macro of libc's.
-std::optional<Calls::WrittenCall> Calls::findText(const CallExpr &Call,
-                                                  llvm::function_ref<bool(StringRef)> IsName) const {
+std::optional<Calls::WrittenCall>
+Calls::findText(const CallExpr &Call, llvm::function_ref<bool(StringRef)> IsName) const {
   const SourceManager &Sources = Source.Sources;
   const auto *Callee = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts());
   if (!Callee) return std::nullopt;

@@ -80,7 +80,8 @@ private:
           type(Parameter->getType());
     } else if (Named.getIdentifier() && !(Namespace && Namespace->isInline())) {
       add(Named.getName());
-    } else if (const auto *Tag = dyn_cast<TagDecl>(&Named); Tag && Tag->getTypedefNameForAnonDecl()) {
+    } else if (const auto *Tag = dyn_cast<TagDecl>(&Named);
+               Tag && Tag->getTypedefNameForAnonDecl()) {
       add(Tag->getTypedefNameForAnonDecl()->getName());
     }
     if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Named))

@@ -4,6 +4,7 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MD5.h"
 
 #include "rewrite/Edits.h"
 #include "rewrite/GccWords.h"
@@ -29,7 +30,8 @@ void addParameters(const FunctionDecl &Function, std::vector<Variable> &Variable
   for (const NamedDecl *Parameter :
        *Pattern->getDescribedFunctionTemplate()->getTemplateParameters()) {
     const TemplateArgument &Value = Arguments->get(Index++);
-    std::string Name = Parameter->getNameAsString(), Dots = Parameter->isParameterPack() ? "..." : "";
+    std::string Name = Parameter->getNameAsString(),
+                Dots = Parameter->isParameterPack() ? "..." : "";
     if (Parameter->isImplicit())
       HasAuto = true;
     else if (!Name.empty() && isa<TemplateTypeParmDecl>(Parameter))
@@ -117,7 +119,12 @@ std::string encode(const Table &Labels, SourceLocation Where, Reporter &Report) 
   });
   std::string Text;
   for (auto Row : Rows) Text += Row->first + '\0' + oneLabelFor(Row->second, Where, Report) + '\0';
-  return asStringLiteral(Text);
+  return Text;
+}
+
+std::string siteArguments(StringRef Labels, unsigned Flags) {
+  std::string Arguments = asStringLiteral(Labels) + ", " + std::to_string(Flags);
+  return Arguments + ", 0x" + llvm::utohexstr(llvm::MD5Hash(Arguments));
 }
 
 } // namespace
@@ -136,13 +143,12 @@ std::string rangeFor(const Instances &All, SourceLocation Where, Reporter &Repor
   Table Labels = tableOf(All, DefaultedArguments::IfChanged, CanTellApart);
   if (Labels.size() == 1)
     return "PROF_REWRITTEN_RANGE(" +
-           asStringLiteral(oneLabelFor(Labels.begin()->second, Where, Report)) + ", " +
-           std::to_string(Flags) + ")";
+           siteArguments(oneLabelFor(Labels.begin()->second, Where, Report), Flags) + ")";
   // gcc recognises more defaults than Clang does.
   for (const auto &Row : tableOf(All, DefaultedArguments::Never, true))
     if (Row.second.size() == 1) Labels.insert(Row);
-  return "PROF_REWRITTEN_INSTANCE(" + encode(Labels, Where, Report) + ", " + std::to_string(Flags) +
-         ", " + Types + ")";
+  return "PROF_REWRITTEN_INSTANCE(" + siteArguments(encode(Labels, Where, Report), Flags) + ", " +
+         Types + ")";
 }
 
 } // namespace profrewrite

@@ -79,13 +79,14 @@ bool isAnnotationMacro(StringRef Name, Preprocessor &Macros) {
 
 bool isMarkerAt(const RawTokens &Tokens, long Name, const Arguments &Args) {
   return llvm::is_contained(Args.Markers, Tokens[Name].Text) && Tokens.match(Name + 1, {"("}) &&
-         (Tokens.match(Name + 3, {",", "true", ")"}) || Tokens.match(Name + 3, {",", "false", ")"}));
+         (Tokens.match(Name + 3, {",", "true", ")"}) ||
+          Tokens.match(Name + 3, {",", "false", ")"}));
 }
 
 bool isBodyAt(const RawTokens &Tokens, long Brace) {
   static constexpr llvm::StringLiteral Qualifiers[] = {"const", "noexcept", "override", "final"};
-  static constexpr llvm::StringLiteral Statements[] = {"if",    "constexpr", "for",   "while",
-                                                       "switch", "catch",    "return"};
+  static constexpr llvm::StringLiteral Statements[] = {"if",     "constexpr", "for",   "while",
+                                                       "switch", "catch",     "return"};
   if (Tokens[Brace].Text != "{") return false;
   long Last = Brace - 1;
   while (llvm::is_contained(Qualifiers, Tokens[Last].Text)) Last--;

@@ -39,8 +39,12 @@ public:
       : Finder(Given, Compiler.getDiagnostics()), Request(Request), Compiler(Compiler),
         IsFinished(IsFinished),
         Text(Compiler.getSourceManager(), Compiler.getLangOpts(), !Request.overlay_folder),
-        Source{Args, Compiler.getSourceManager(), Compiler.getLangOpts(),
-               watch(Compiler.getPreprocessor(), Text), Text, Report} {}
+        Source{Args,
+               Compiler.getSourceManager(),
+               Compiler.getLangOpts(),
+               watch(Compiler.getPreprocessor(), Text),
+               Text,
+               Report} {}
 
 private:
   void foundFunction(FunctionDecl &Function, const Site &Where) override {

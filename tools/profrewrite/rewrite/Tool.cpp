@@ -42,9 +42,10 @@ public:
       HasMistake |= IsError;
     } else if (IsError && !HasPlace) {
       LastGeneralError = Message.str().str();
-    } else if (IsError && !IsQuiet &&
-               (Level == DiagnosticsEngine::Fatal || mayHideRanges(Info)) && ++Misreadings <= 5) {
-      llvm::errs() << Place << "warning: profrewrite: ranges " << (Misreadings < 5 ? "here" : "from here on")
+    } else if (IsError && !IsQuiet && (Level == DiagnosticsEngine::Fatal || mayHideRanges(Info)) &&
+               ++Misreadings <= 5) {
+      llvm::errs() << Place << "warning: profrewrite: ranges "
+                   << (Misreadings < 5 ? "here" : "from here on")
                    << " may be missing, since Clang, which finds them, cannot read this: "
                    << Message << "\n";
     }
@@ -107,14 +108,16 @@ IntrusiveRefCntPtr<llvm::vfs::FileSystem> withExtraHeaders(const char *GccHeader
           !llvm::sys::fs::exists(CLANG_RESOURCE_FOLDER "/include/" + Name))
         Add(Name, "#include \"" + Next->path() + "\"\n");
     }
-  auto Both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  auto Both =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
   Both->pushOverlay(Extra);
   return Both;
 }
 
 rewrite_result runClang(const rewrite_request &Request) {
-  std::vector<std::string> Command = {"clang", "-fsyntax-only", "-resource-dir",
-                                      CLANG_RESOURCE_FOLDER, "-Wno-everything", "-ferror-limit=0"};
+  std::vector<std::string> Command = {"clang",           "-fsyntax-only",
+                                      "-resource-dir",   CLANG_RESOURCE_FOLDER,
+                                      "-Wno-everything", "-ferror-limit=0"};
   llvm::append_range(Command, listOf(Request.flags));
   Command.insert(Command.end(), {"-idirafter", ExtraHeaders.str(), Request.source});
 
