@@ -28,3 +28,9 @@ add_custom_command(OUTPUT profrt.o
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(profrt_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/profrt.o)
 set_target_properties(profrt_static PROPERTIES OUTPUT_NAME profrt LINKER_LANGUAGE C)
+target_include_directories(profrt_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
+# Instrumented code may refer to the runtime only weakly, which takes nothing from an archive.
+target_link_options(profrt_static INTERFACE LINKER:--undefined=prof_abi_attach)
+
+add_library(profrewrite::runtime ALIAS profrt)
+add_library(profrewrite::runtime_static ALIAS profrt_static)

@@ -1,8 +1,7 @@
-if(NOT PLUGIN_CLANG_VERSIONS)
+if(NOT REWRITER_CLANG_VERSION)
   return()
 endif()
-# The newest Clang reads the most code.
-list(GET PLUGIN_CLANG_VERSIONS -1 version)
+set(version ${REWRITER_CLANG_VERSION})
 set(prefix ${CLANG_${version}_PREFIX})
 file(GLOB clang_library ${prefix}/lib*/libclang-cpp.so.${version}*)
 file(GLOB llvm_library ${prefix}/lib*/libLLVM-${version}.so)
@@ -33,10 +32,10 @@ target_link_libraries(profrewrite_command PRIVATE ${clang_library} ${llvm_librar
 set_source_files_properties(${rewriter} PROPERTIES UNITY_GROUP rewriter)
 set_source_files_properties(${selection} PROPERTIES UNITY_GROUP selection)
 set_target_properties(profrewrite_command PROPERTIES OUTPUT_NAME profrewrite
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin$<0:> UNITY_BUILD ON UNITY_BUILD_MODE GROUP
   INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_library(profrewrite_overlay MODULE overlay/overlay.c)
 set_target_properties(profrewrite_overlay PROPERTIES OUTPUT_NAME profrewrite-overlay
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/profrewrite)
-add_dependencies(profrewrite_command profrewrite_overlay profrt profrt_static)
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/profrewrite$<0:>)
+add_dependencies(profrewrite_command profrewrite_overlay profrt)

@@ -74,18 +74,19 @@ static struct words with_first(const struct words *command, const struct words *
   return result;
 }
 
+/* nvcc splits such a value at commas, and hands it to a shell. */
+static char *quoted_for(enum compiler compiler, const char *flag) {
+  return text_of(compiler == COMPILER_NVCC ? "\"%s\"" : "%s", flag);
+}
+
 static void add_runtime(struct words *command) {
   const char *folder = installed("lib");
   struct words all = words_expand(command->items);
-  if (words_contain(&all, "-static") || words_contain(&all, "-static-pie")) {
-    /* Instrumented code refers to the runtime weakly, which takes nothing from an archive. */
-    WORDS_ADD(command, "-Xlinker", "--undefined=prof_abi_attach");
-  } else {
-    /* nvcc hands the value to a shell. */
-    bool is_nvcc = compiler_of(command) == COMPILER_NVCC;
-    WORDS_ADD(command, "-Xlinker", text_of(is_nvcc ? "\"-rpath=%s\"" : "-rpath=%s", folder));
-  }
-  WORDS_ADD(command, "-L", folder, "-lprofrt");
+  /* Instrumented code refers to the runtime weakly, which takes nothing from an archive. */
+  const char *flag = words_contain(&all, "-static") || words_contain(&all, "-static-pie")
+                         ? "--undefined=prof_abi_attach"
+                         : text_of("-rpath=%s", folder);
+  WORDS_ADD(command, "-Xlinker", quoted_for(compiler_of(command), flag), "-L", folder, "-lprofrt");
 }
 
 static void add_to_path(struct words *settings, const char *variable, const char *item) {
@@ -159,36 +160,35 @@ static int compile(const struct words *command, const struct plan *plan) {
 }
 
 static _Noreturn void use_plugin(struct words *command, const struct words *options) {
-  struct words all = words_expand(command->items);
-  bool links = all.count > compiler_index(command) + 2;
-  for (size_t i = 1; i < all.count; i++)
-    if (matches(all.items[i], "-@(c|S|E|M|MM|r|fsyntax-only|-precompile|nostdlib)")) links = false;
-  WORDS_ADD(command, "-Qunused-arguments", "-idirafter", installed("include"),
-            text_of("-fplugin=%s", installed("lib/libprofrewrite.so")));
+  struct words flags = {0};
+  WORDS_ADD(&flags, "-Qunused-arguments", text_of("-fplugin=%s", installed("lib/libprofrewrite.so")));
   for (size_t i = 0; i < options->count; i++)
-    words_add(command, text_of("-fplugin-arg-profrewrite-%s", options->items[i]));
-  if (links) add_runtime(command);
+    words_add(&flags, text_of("-fplugin-arg-profrewrite-%s", options->items[i]));
+  enum compiler compiler = compiler_of(command);
+  for (size_t i = 0; i < flags.count; i++) {
+    if (compiler == COMPILER_NVCC) words_add(command, "-Xcompiler");
+    words_add(command, quoted_for(compiler, flags.items[i]));
+  }
   run_instead(command);
 }
 
 int launch(const struct words *given, const struct words *options) {
   struct words command = {0};
   words_add_all(&command, given->items);
-  enum compiler compiler = compiler_of(&command);
-  if (compiler == COMPILER_CLANG) use_plugin(&command, options);
-
   struct plan plan = plan_of(&command);
-  if (plan.source_count)
-    WORDS_ADD(&command, compiler == COMPILER_NVCC ? "-I" : "-idirafter", installed("include"));
+  if (plan.source_count || plan.uses_clang)
+    WORDS_ADD(&command, compiler_of(&command) == COMPILER_NVCC ? "-I" : "-idirafter", installed("include"));
   if (plan.links) add_runtime(&command);
+  if (plan.uses_clang) use_plugin(&command, options);
+
   bool has_changes = false;
   for (size_t i = 0; i < plan.source_count; i++) has_changes |= prepare(&plan.sources[i], options);
   if (has_changes) return compile(&command, &plan);
 
   if (!plan.is_known)
     words_add(&held_messages,
-              text_of("profrewrite: warning: nothing is profiled: %s is not gcc, Clang, or nvcc "
-                      "over gcc\n",
+              text_of("profrewrite: warning: nothing is profiled: %s is not gcc, Clang or nvcc\n"
+                      ,
                       command.items[compiler_index(&command)]));
   bool has_messages = false;
   for (size_t i = 0; i < held_messages.count; i++) has_messages |= held_messages.items[i][0];

@@ -49,6 +49,17 @@ static bool has_match(const struct words *list, const char *pattern) {
   return false;
 }
 
+static bool takes_libraries(const struct words *link) {
+  return !has_match(link, "-@(r|nostdlib|nodefaultlibs|m32|mx32)");
+}
+
+static struct outcome ask(const struct words *command, const char *flag) {
+  struct words query = {0};
+  WORDS_ADD(&query, command->items[0], flag);
+  words_add_all(&query, command->items + 1);
+  return run_query(&query);
+}
+
 static void add_cuda_flags(struct words *flags, const char *toolkit) {
   WORDS_ADD(flags, "-x", "cuda", "--cuda-host-only", "-nocudalib",
             text_of("--cuda-path=%s", toolkit));
@@ -87,10 +98,7 @@ static void add_source(struct plan *plan, const struct words *command, const str
 }
 
 static void ask_gcc(struct plan *plan, const struct words *command, const char *toolkit) {
-  struct words query = {0};
-  WORDS_ADD(&query, command->items[0], "-###");
-  words_add_all(&query, command->items + 1);
-  struct outcome answer = run_query(&query);
+  struct outcome answer = ask(command, "-###");
   if (answer.status != 0 || !strstr(answer.errors, "\ngcc version ")) return;
   plan->is_known = true;
 
@@ -104,7 +112,7 @@ static void ask_gcc(struct plan *plan, const struct words *command, const char *
       add_source(plan, command, &step, toolkit);
     else if (matches(last_part(step.items[0]), "@(collect2|ld)"))
       plan->links =
-          is_for_this_machine && !has_match(command, "-@(r|nostdlib|nodefaultlibs|m32|mx32)");
+          is_for_this_machine && takes_libraries(command);
   }
 }
 
@@ -118,16 +126,16 @@ static void follow_nvcc_step(struct plan *plan, const struct words *step, const 
   size_t known_sources = plan->source_count;
   if (words_contain(step, "-Wl,--start-group"))
     plan->links = true;
+  else if (compiler_of(step) == COMPILER_CLANG)
+    plan->uses_clang = true;
   else
     ask_gcc(plan, step, words_contain(step, "-D__CUDACC__") ? toolkit : NULL);
-  if (plan->source_count == known_sources && !plan->links) plan->is_known = false;
+  if (plan->source_count == known_sources && !plan->links && !plan->uses_clang)
+    plan->is_known = false;
 }
 
 static void ask_nvcc(struct plan *plan, const struct words *command) {
-  struct words query = {0};
-  WORDS_ADD(&query, command->items[0], "--dryrun");
-  words_add_all(&query, command->items + 1);
-  struct outcome answer = run_query(&query);
+  struct outcome answer = ask(command, "--dryrun");
   if (answer.status != 0) return;
   plan->is_known = true;
   if (has_match(command, "-@(E|M|MM|-preprocess|-generate-*dependencies)")) return;
@@ -141,19 +149,32 @@ static void ask_nvcc(struct plan *plan, const struct words *command) {
   }
 }
 
-struct plan plan_of(const struct words *command) {
+static void ask_clang(struct plan *plan, const struct words *command) {
+  struct outcome answer = ask(command, "-###");
+  plan->is_known = plan->uses_clang = true;
+  bool is_for_this_machine = false;
+  for (char *line; (line = strsep(&answer.errors, "\n"));) {
+    if (matches(line, "Target: *")) is_for_this_machine = is_native(line + strlen("Target: "));
+    if (matches(line, " *\"--eh-frame-hdr\"*")) /* only a linker is given this */
+      plan->links = is_for_this_machine && takes_libraries(command);
+  }
+}
+
+struct plan plan_of(const struct words *launched) {
   struct plan plan = {0};
-  char *const *words = command->items + compiler_index(command);
-  if (compiler_of(command) == COMPILER_NVCC) {
-    ask_nvcc(&plan, &(struct words){(char **)words, command->count - compiler_index(command)});
+  size_t start = compiler_index(launched);
+  struct words command = {launched->items + start, launched->count - start};
+  enum compiler compiler = compiler_of(&command);
+  if (compiler == COMPILER_NVCC) {
+    ask_nvcc(&plan, &command);
+  } else if (compiler == COMPILER_CLANG) {
+    ask_clang(&plan, &command);
   } else {
     /* Given a response file, gcc hands cc1 another, and has removed it by the time it answers. */
-    struct words expanded = words_expand(words);
-    /* Only so long a command needs one for its own sake, and it names objects. */
+    struct words expanded = words_expand(command.items);
     ask_gcc(&plan, &expanded, NULL);
-    if (!plan.is_known)
-      ask_gcc(&plan, &(struct words){(char **)words, command->count - compiler_index(command)},
-              NULL);
+    /* A link may be too long to run without one. */
+    if (!plan.is_known) ask_gcc(&plan, &command, NULL);
   }
   return plan;
 }

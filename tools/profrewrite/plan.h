@@ -14,9 +14,10 @@ struct source {
 };
 
 struct plan {
-  bool is_known; /* false if the driver rejected the command, or is neither gcc nor nvcc */
+  bool is_known; /* false if the driver rejected the command, or is of another kind */
   struct source *sources;
   size_t source_count;
+  bool uses_clang; /* which can load the plugin, so no source is listed */
   bool links; /* a program or shared library, of the kind that the runtime was built for */
 };
 

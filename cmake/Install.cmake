@@ -1,0 +1,42 @@
+# The installation and its .deb. The programs find each other by relative paths, so the folders
+# have fixed names.
+foreach(target IN ITEMS profrt profrt_static profrewrite_loader profcupti prof profrewrite_command)
+  if(TARGET ${target})
+    install(TARGETS ${target} RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+  endif()
+endforeach()
+foreach(version IN LISTS PLUGIN_CLANG_VERSIONS)
+  install(TARGETS profrewrite-${version} DESTINATION lib)
+endforeach()
+if(TARGET profrewrite_command)
+  install(TARGETS profrewrite_overlay DESTINATION lib/profrewrite)
+  # The rewriter reads Clang's own headers.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libclang-common-${REWRITER_CLANG_VERSION}-dev)
+endif()
+
+include(CMakePackageConfigHelpers)
+set(package lib/cmake/profrewrite)
+write_basic_package_version_file(${package}/profrewriteConfigVersion.cmake
+  COMPATIBILITY AnyNewerVersion)
+configure_file(cmake/profrewriteConfig.cmake ${package}/profrewriteConfig.cmake COPYONLY)
+configure_file(cmake/profrewriteInstrument.cmake ${package}/profrewriteInstrument.cmake COPYONLY)
+configure_file(cmake/profrewrite.pc.in lib/pkgconfig/profrewrite.pc @ONLY)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake ${PROJECT_BINARY_DIR}/lib/pkgconfig DESTINATION lib)
+
+install(DIRECTORY include/prof DESTINATION include)
+install(FILES ${PROJECT_BINARY_DIR}/include/prof/detail/bare_abi.h DESTINATION include/prof/detail)
+install(DIRECTORY man/ DESTINATION share/man/man1)
+install(DIRECTORY docs DESTINATION share/doc/profrewrite)
+install(FILES README.md LICENSE DESTINATION share/doc/profrewrite)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The profrewrite developers")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Times marked functions and code, through a Clang plugin or a launcher for gcc and nvcc.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+include(CPack)
