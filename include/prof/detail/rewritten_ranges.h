@@ -42,14 +42,28 @@ PROF_REWRITTEN_RARE int prof_rewritten_is_letter(char c) {
          ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
-/* Whether `text` holds all of `words`, in order. Each of those ends with a space. */
+/* How many characters after this word are signs that only look like brackets. */
+PROF_REWRITTEN_RARE int prof_rewritten_false_brackets(const char *word, int size) {
+  int count = 0, same = 0;
+  while (size == 8 && same < size && word[same] == "operator"[same]) same++;
+  if (same == 8)
+    while ((word[size + count] >= '<' && word[size + count] <= '>') || word[size + count] == '-')
+      count++;
+  return count;
+}
+
+/* Whether `text` holds all of `words`, in order. Each of those begins with a digit, the number of
+ * brackets around it, and ends with a space. */
 PROF_REWRITTEN_RARE int prof_rewritten_has_words(const char *text, const char *words) {
+  char depth = '0';
   while (*text && *words) {
-    int size = 1, same = 0;
+    int size = text[0] == '\'' && text[1] && text[2] == '\'' ? 3 : 1, same = 0;
     while (prof_rewritten_is_letter(*text) && prof_rewritten_is_letter(text[size])) size++;
-    while (same < size && words[same] == text[same]) same++;
-    if (same == size && words[size] == ' ') words += size + 1;
-    text += size;
+    while (same < size && words[same + 1] == text[same]) same++;
+    if (*words == depth && same == size && words[size + 1] == ' ') words += size + 2;
+    if (*text == '<' || *text == '(') depth++;
+    if (*text == '>' || *text == ')') depth--;
+    text += size + prof_rewritten_false_brackets(text, size);
   }
   return !*words;
 }
@@ -64,6 +78,7 @@ PROF_REWRITTEN_RARE const char *prof_rewritten_next_string(const char *text) {
 PROF_REWRITTEN_RARE const char *prof_rewritten_choose(const char *table, const char *spelled,
                                                       const char *otherwise) {
   while (*spelled && *spelled != '=') spelled++;
+  while (*spelled && !prof_rewritten_is_letter(*spelled)) spelled++;
   while (*table) {
     const char *label = prof_rewritten_next_string(table);
     if (prof_rewritten_has_words(spelled, table)) return label;

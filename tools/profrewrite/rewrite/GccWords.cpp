@@ -12,8 +12,8 @@ namespace {
 
 class WordWriter {
 public:
-  WordWriter(const ASTContext &Context, DefaultedArguments Defaulted)
-      : Context(Context), Defaulted(Defaulted) {}
+  WordWriter(const ASTContext &Context, DefaultedArguments Defaulted, unsigned Depth)
+      : Context(Context), Defaulted(Defaulted), Depth(Depth) {}
 
   void argument(const TemplateArgument &Argument) {
     switch (Argument.getKind()) {
@@ -40,11 +40,24 @@ public:
   std::string Words;
 
 private:
-  void add(const Twine &Word) { Words += (Word + " ").str(); }
+  void add(const Twine &Word) { Words += (Twine(static_cast<char>('0' + Depth)) + Word + " ").str(); }
+
+  void bracketed(ArrayRef<TemplateArgument> Arguments) {
+    Depth++;
+    for (const TemplateArgument &Argument : Arguments) argument(Argument);
+    Depth--;
+  }
+
+  void bracketed(ArrayRef<QualType> Types) {
+    Depth++;
+    for (QualType Type : Types) type(Type);
+    Depth--;
+  }
 
   void number(const llvm::APSInt &Value) {
     std::string Text = llvm::toString(Value, 10);
-    add(Value.isNegative() ? "- " + Text.substr(1) : Text);
+    if (Value.isNegative()) add("-");
+    add(StringRef(Text).ltrim('-'));
   }
 
   void integer(const llvm::APSInt &Value, QualType Type) {
@@ -58,7 +71,7 @@ private:
   }
 
   void character(char C) {
-    if (llvm::isPrint(C) && C != ' ') add("' " + Twine(C));
+    if (llvm::isPrint(C) && !StringRef(" '\"\\").contains(C)) add("'" + Twine(C) + "'");
   }
 
   // A value does not know its type, and only those of an int's width are surely numbers.
@@ -68,16 +81,25 @@ private:
       fields(Value.getStructField(I));
   }
 
+  // As in <lambda(int)>. gcc keeps the names of typedefs there, so only plain types are sure.
+  void lambda(const CXXRecordDecl &Closure) {
+    Depth++;
+    add("lambda");
+    Depth++;
+    if (!Closure.isGenericLambda())
+      for (const ParmVarDecl *Parameter : Closure.getLambdaCallOperator()->parameters())
+        if (isa<BuiltinType>(Parameter->getType().getNonReferenceType()))
+          type(Parameter->getType().getNonReferenceType().getUnqualifiedType());
+    Depth -= 2;
+  }
+
   void name(const NamedDecl &Named) {
     const DeclContext *Scope = Named.getDeclContext()->getRedeclContext();
     if (const auto *Outer = dyn_cast<NamedDecl>(Scope)) name(*Outer);
     const auto *Class = dyn_cast<CXXRecordDecl>(&Named);
     const auto *Namespace = dyn_cast<NamespaceDecl>(&Named);
     if (Class && Class->isLambda()) {
-      add("lambda");
-      if (!Class->isGenericLambda())
-        for (const ParmVarDecl *Parameter : Class->getLambdaCallOperator()->parameters())
-          type(Parameter->getType());
+      lambda(*Class);
     } else if (Named.getIdentifier() && !(Namespace && Namespace->isInline())) {
       add(Named.getName());
     } else if (const auto *Tag = dyn_cast<TagDecl>(&Named);
@@ -85,14 +107,12 @@ private:
       add(Tag->getTypedefNameForAnonDecl()->getName());
     }
     if (const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Named))
-      for (const TemplateArgument &Argument : shownArguments(*Instance)) argument(Argument);
+      bracketed(shownArguments(*Instance));
     // Of a function around a local type, gcc may leave out the arguments that have defaults.
     if (const auto *Function = dyn_cast<FunctionDecl>(&Named);
         Function && Function->getPrimaryTemplate() && Function->getIdentifier())
-      for (const TemplateArgument &Argument :
-           required(Function->getTemplateSpecializationArgs()->asArray(),
-                    *Function->getPrimaryTemplate()->getTemplateParameters()))
-        argument(Argument);
+      bracketed(required(Function->getTemplateSpecializationArgs()->asArray(),
+                    *Function->getPrimaryTemplate()->getTemplateParameters()));
   }
 
   static ArrayRef<TemplateArgument> required(ArrayRef<TemplateArgument> Arguments,
@@ -127,12 +147,16 @@ private:
 
   void builtin(const BuiltinType &Type) {
     StringRef Name = Type.getName(Context.getPrintingPolicy());
-    add(llvm::StringSwitch<StringRef>(Name)
-            .Case("unsigned short", "short unsigned")
-            .Case("unsigned long", "long unsigned")
-            .Case("unsigned long long", "long long unsigned")
+    Name = llvm::StringSwitch<StringRef>(Name)
+            .Case("short", "short int")
+            .Case("long", "long int")
+            .Case("long long", "long long int")
+            .Case("unsigned short", "short unsigned int")
+            .Case("unsigned long", "long unsigned int")
+            .Case("unsigned long long", "long long unsigned int")
             .Case("unsigned __int128", "__int128 unsigned")
-            .Default(Type.isNullPtrType() ? "nullptr_t" : Name));
+            .Default(Type.isNullPtrType() ? "nullptr_t" : Name);
+    for (; !Name.empty(); Name = Name.split(' ').second) add(Name.split(' ').first);
   }
 
   void qualifiers(QualType Type) {
@@ -149,12 +173,13 @@ private:
           add(Twine(Sized->getSize().getZExtValue()));
     } else if (const auto *Function = Type->getAs<FunctionProtoType>()) {
       type(Function->getReturnType());
-      for (QualType Parameter : Function->param_types()) type(Parameter);
+      bracketed(Function->getParamTypes());
     } else if (QualType Pointee = Type->getPointeeType(); !Pointee.isNull()) {
       type(Pointee);
       // The sign for these stands in the middle.
       if (Pointee->isArrayType() || Pointee->isFunctionType()) return;
-      add(Type->isLValueReferenceType() ? "&" : Type->isReferenceType() ? "& &" : "*");
+      add(Type->isReferenceType() ? "&" : "*");
+      if (Type->isRValueReferenceType()) add("&");
       qualifiers(Type);
     } else {
       qualifiers(Type);
@@ -165,13 +190,14 @@ private:
 
   const ASTContext &Context;
   const DefaultedArguments Defaulted;
+  unsigned Depth;
 };
 
 } // namespace
 
 std::string gccWordsFor(const TemplateArgument &Argument, const ASTContext &Context,
-                        DefaultedArguments Defaulted) {
-  WordWriter Writer(Context, Defaulted);
+                        DefaultedArguments Defaulted, unsigned Depth) {
+  WordWriter Writer(Context, Defaulted, Depth);
   Writer.argument(Argument);
   return Writer.Words;
 }

@@ -14,9 +14,10 @@ namespace profrewrite {
 /// When to give the arguments of a class whose parameters have defaults.
 enum class DefaultedArguments { IfChanged, Never };
 
-/// A word is a name, a number or a sign, and ends with a space. gcc may print more between them.
+/// A word is a name, a number or a sign. It begins with a digit, the number of brackets around it,
+/// of which `Depth` are around the whole, and it ends with a space. gcc may print more between them.
 std::string gccWordsFor(const clang::TemplateArgument &Argument, const clang::ASTContext &Context,
-                        DefaultedArguments Defaulted);
+                        DefaultedArguments Defaulted, unsigned Depth);
 
 } // namespace profrewrite
 

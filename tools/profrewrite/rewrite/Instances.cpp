@@ -80,12 +80,12 @@ std::string typesOf(const FunctionDecl &Instance) {
 std::string keyOf(const FunctionDecl &Instance, DefaultedArguments Defaulted) {
   std::string Key;
   for (const Variable &Next : variablesOf(Instance)) {
-    Key += "Argument ";
+    Key += "0Argument ";
     for (const TemplateArgument &Value : Next.Value.getKind() == TemplateArgument::Pack
                                              ? Next.Value.pack_elements()
                                              : ArrayRef<TemplateArgument>(Next.Value))
-      Key += (Next.IsConstant ? "Constant " : "") +
-             gccWordsFor(Value, Instance.getASTContext(), Defaulted);
+      Key += (Next.IsConstant ? "1Constant " : "") +
+             gccWordsFor(Value, Instance.getASTContext(), Defaulted, Next.IsConstant ? 2 : 1);
   }
   return Key;
 }

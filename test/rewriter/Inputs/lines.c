@@ -1,0 +1,14 @@
+#include <stdbool.h>
+
+void print(const char *label, bool begin);
+
+__attribute__((annotate("prof"))) // on a line of its own
+void step(void) {
+  int unused;
+  print("part", //
+        true);
+  printf("at %s:%d\n", __FILE__, __LINE__);
+  print("part", false);
+}
+
+int main(void) { step(); }

@@ -1,0 +1,3 @@
+#include <project.h>
+
+PROF_FUNCTION int second(void) { return shared(); }
