@@ -42,7 +42,18 @@ function(_profrewrite_use_plugin target language prefix arguments)
 endfunction()
 
 function(_profrewrite_use_launcher target language prefix arguments)
-  list(TRANSFORM arguments PREPEND --)
+  # They go through a file, since CMake takes the <int> of a launcher for a placeholder of its own.
+  set(text "")
+  foreach(argument IN LISTS arguments)
+    string(REGEX REPLACE "[\\\"]" "\\\\\\0" argument "${argument}")
+    string(APPEND text "\"--${argument}\"\n")
+  endforeach()
+  string(MD5 hash "${text}")
+  set(options "${CMAKE_BINARY_DIR}/CMakeFiles/profrewrite_${hash}.rsp")
+  file(WRITE "${options}" "${text}")
+  # Make sees a change of the flags, and none of the launcher.
+  target_compile_definitions(${target} PRIVATE PROFREWRITE_OPTIONS_${hash})
+
   get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
   # A cache must come last, or it would hide the compiler's work from the launcher.
   if(launcher MATCHES "(ccache|distcc)$")
@@ -51,7 +62,7 @@ function(_profrewrite_use_launcher target language prefix arguments)
     set(cache "")
   endif()
   set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
-    ${launcher} "${prefix}/bin/profrewrite" ${arguments} ${cache})
+    ${launcher} "${prefix}/bin/profrewrite" "@${options}" ${cache})
   _profrewrite_depend(${target} ${language} profrewrite_command "${prefix}/bin/profrewrite")
   if(language STREQUAL "CUDA" AND CMAKE_CUDA_HOST_COMPILER MATCHES "clang[^/]*$")
     _profrewrite_depend(${target} CUDA profrewrite_loader "${prefix}/lib/libprofrewrite.so")

@@ -9,6 +9,7 @@
 #include "ast/Tagger.h"
 #include "pass/Registration.h"
 #include "prof/abi.h"
+#include "select/Headers.h"
 
 using namespace clang;
 
@@ -50,6 +51,7 @@ class Action : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
     if (compat::isDeviceCompilation(Compiler.getLangOpts())) return std::make_unique<ASTConsumer>();
 
+    noteSystemFolders(Compiler.getHeaderSearchOpts());
     std::string Library = pathOfThisLibrary();
     configurePass({Args.DefaultOff, Args.ExplicitLink,
                    (llvm::sys::path::parent_path(Library) + "/" PROF_ABI_SONAME).str()});

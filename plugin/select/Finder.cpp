@@ -12,6 +12,7 @@
 
 #include "select/Balance.h"
 #include "select/Functions.h"
+#include "select/Headers.h"
 
 using namespace clang;
 
@@ -47,7 +48,7 @@ void Finder::HandleTagDeclDefinition(TagDecl *Tag) {
 }
 
 bool Finder::isInSystemHeader(const Decl &Declaration) const {
-  return Context->getSourceManager().isInSystemHeader(Declaration.getLocation());
+  return profrewrite::isInSystemHeader(Context->getSourceManager(), Declaration.getLocation());
 }
 
 void Finder::visitDecl(Decl &Declaration) {

@@ -10,6 +10,7 @@
 #include "llvm/Support/Path.h"
 
 #include "prof/abi.h"
+#include "select/Headers.h"
 #include "select/Labels.h"
 #include "select/Markers.h"
 
@@ -101,22 +102,11 @@ static bool matchesFile(const std::vector<std::string> &Patterns, const Function
   return false;
 }
 
-bool isInCudaToolkit(const SourceManager &Sources, SourceLocation Where) {
-  static llvm::StringMap<bool> Answers;
-  PresumedLoc Place = Sources.getPresumedLoc(Where);
-  if (Place.isInvalid()) return false;
-  StringRef Path = Place.getFilename();
-  auto [Answer, IsNew] = Answers.try_emplace(Path, false);
-  while (IsNew && !Answer->second && !(Path = llvm::sys::path::parent_path(Path)).empty())
-    Answer->second = llvm::sys::fs::exists(Path + "/crt/host_runtime.h");
-  return Answer->second;
-}
-
 static bool isOpenToPatterns(const FunctionDecl &Function, const Arguments &Args) {
   const SourceManager &Sources = Function.getASTContext().getSourceManager();
   return Args.hasPatterns() && !Function.isImplicit() &&
          !Function.hasAttr<NoInstrumentFunctionAttr>() && !isMarkerOfHeader(Function) &&
-         !Sources.isInSystemHeader(Function.getLocation()) &&
+         !isInSystemHeader(Sources, Function.getLocation()) &&
          !isInCudaToolkit(Sources, Function.getLocation());
 }
 

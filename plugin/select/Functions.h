@@ -16,9 +16,6 @@ namespace profrewrite {
 /// A site with no label, at the place that a user would look for `Where`.
 Site siteAt(const clang::ASTContext &Context, clang::SourceLocation Where);
 
-/// nvcc includes the toolkit's headers as if they were the program's.
-bool isInCudaToolkit(const clang::SourceManager &Sources, clang::SourceLocation Where);
-
 /// What the prof annotations on all the declarations of a function say, taken together.
 struct Annotations {
   bool Selects = false;

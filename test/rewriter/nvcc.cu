@@ -15,7 +15,7 @@
 // CHECK-NEXT: fill<float> 2
 // CHECK-NEXT: both 1
 // CHECK-NEXT: inside 1
-// CHECK-NEXT: each<main::lambda@{{[0-9]+}}> 1
+// CHECK-NEXT: each<main::lambda@{{[0-9]+}}> 1 {{.*}}
 // CHECK-NOT: {{.}}
 
 // The example gives the same table as with the plugin, over gcc and over Clang.

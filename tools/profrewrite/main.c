@@ -1,4 +1,5 @@
 /* The profrewrite command: reads the options, and prints a source or launches a compiler. */
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,10 +22,21 @@ static const char usage[] =
     "  --default=off     record nothing until PROF_ENABLE=1 or prof_enable()\n"
     "  --link=explicit   put no loader and no path into the object; link with -lprofrt\n"
     "  --verbose         a remark for each marker and function instrumented\n"
+    "  @FILE             more of the options above\n"
     "  --help, --version\n";
 
 static bool is_source(const char *word) {
   return matches(word, "*.@(c|cc|cp|cpp|cxx|c++|C|CPP|cu|h|hh|hpp|hxx|H|cuh)");
+}
+
+static void add_options_of_file(struct words *options, const char *path) {
+  const char *text = text_of_file(path);
+  if (!text) fail("cannot read %s: %s", path, strerror(errno));
+  struct words words = words_split(text, QUOTING_OF_GCC);
+  for (size_t i = 0; i < words.count; i++) {
+    if (!matches(words.items[i], "--*")) fail("%s, in %s, is not an option", words.items[i], path);
+    words_add(options, words.items[i] + 2);
+  }
 }
 
 int main(int argc, char **argv) {
@@ -39,6 +51,8 @@ int main(int argc, char **argv) {
       if (!(build_folder = *++next)) fail("-p needs the folder of a compile_commands.json");
     } else if (matches(*next, "--*")) {
       words_add(&options, *next + 2);
+    } else if (**next == '@') {
+      add_options_of_file(&options, *next + 1);
     } else if (**next == '-') {
       fail("%s is not an option of mine; the compiler's flags go after its name, or after --",
            *next);

@@ -5,7 +5,7 @@
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"
 
-#include "select/Functions.h"
+#include "select/Headers.h"
 
 using namespace clang;
 
@@ -67,7 +67,7 @@ Calls::findText(const CallExpr &Call, llvm::function_ref<bool(StringRef)> IsName
   for (SourceLocation Name = Callee->getLocation();;) {
     SourceLocation Written = Sources.getSpellingLoc(Name);
     auto Next = Lexer::findNextToken(Written, Sources, Source.Language);
-    if (Source.Text.spellingOf(Written).first && !Sources.isInSystemHeader(Written) &&
+    if (Source.Text.spellingOf(Written).first && !isInSystemHeader(Sources, Written) &&
         IsName(Source.Text.textOf(Written)) && Next && Next->is(tok::l_paren)) {
       SourceLocation Start =
           Callee->hasQualifier() ? Sources.getSpellingLoc(Callee->getBeginLoc()) : Written;

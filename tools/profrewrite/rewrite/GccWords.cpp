@@ -24,7 +24,7 @@ public:
     case TemplateArgument::Declaration:
       if (const auto *Object = dyn_cast<TemplateParamObjectDecl>(Argument.getAsDecl()))
         return fields(Object->getValue());
-      return name(*Argument.getAsDecl());
+      return address(*Argument.getAsDecl(), Argument.getParamTypeForDecl());
     case TemplateArgument::Template:
       if (const TemplateDecl *Template = Argument.getAsTemplate().getAsTemplateDecl())
         name(*Template);
@@ -79,6 +79,14 @@ private:
     if (Value.isInt() && Value.getInt().getBitWidth() >= 32) number(Value.getInt());
     for (unsigned I = 0; Value.isStruct() && I < Value.getStructNumFields(); I++)
       fields(Value.getStructField(I));
+  }
+
+  // That of a variable reads (& name).
+  void address(const ValueDecl &Target, QualType Type) {
+    bool HasBrackets = isa<VarDecl>(Target) && Type->isPointerType();
+    Depth += HasBrackets;
+    name(Target);
+    Depth -= HasBrackets;
   }
 
   // As in <lambda(int)>. gcc keeps the names of typedefs there, so only plain types are sure.

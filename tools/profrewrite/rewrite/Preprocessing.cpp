@@ -3,18 +3,18 @@
 #include "clang/Lex/MacroArgs.h"
 #include "clang/Lex/MacroInfo.h"
 
-#include "select/Functions.h"
+#include "select/Headers.h"
 
 using namespace clang;
 
 namespace profrewrite {
 
 void Preprocessing::FileChanged(SourceLocation Start, FileChangeReason Reason,
-                                SrcMgr::CharacteristicKind Kind, FileID) {
+                                SrcMgr::CharacteristicKind, FileID) {
   auto [Entry, Offset] = Text.spellingOf(Start);
   // A line marker, as in preprocessed text, also enters a file, but not at its start.
   if (Reason != EnterFile || !Entry || Offset != 0) return;
-  if (Histories[Entry].Inclusions++ == 0 && Kind == SrcMgr::C_User &&
+  if (Histories[Entry].Inclusions++ == 0 && !isInSystemHeader(Sources, Start) &&
       !isInCudaToolkit(Sources, Start))
     OwnFiles.push_back(Sources.getFileID(Start));
 }

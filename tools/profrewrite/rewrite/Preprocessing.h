@@ -25,7 +25,7 @@ public:
   }
 
   void FileChanged(clang::SourceLocation Start, FileChangeReason Reason,
-                   clang::SrcMgr::CharacteristicKind Kind, clang::FileID) override;
+                   clang::SrcMgr::CharacteristicKind, clang::FileID) override;
   void SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation) override;
   void MacroExpands(const clang::Token &, const clang::MacroDefinition &Definition,
                     clang::SourceRange, const clang::MacroArgs *Arguments) override;

@@ -13,6 +13,7 @@
 
 #include "rewrite/Output.h"
 #include "rewrite/Rewriter.h"
+#include "select/Headers.h"
 
 using namespace clang;
 
@@ -56,8 +57,7 @@ public:
 
 private:
   static bool mayHideRanges(const Diagnostic &Info) {
-    const SourceManager &Sources = Info.getSourceManager();
-    return !Sources.isInSystemHeader(Info.getLocation());
+    return !isInSystemHeader(Info.getSourceManager(), Info.getLocation());
   }
 
   static const char *nameOf(DiagnosticsEngine::Level Level) {
@@ -81,6 +81,7 @@ public:
     Args.parse(listOf(Request.options));
     // After a fatal error, such as a missing header, Clang would instantiate no template.
     Compiler.getDiagnostics().setFatalsAsError(true);
+    noteSystemFolders(Compiler.getHeaderSearchOpts());
     return createRewriter(Request, Args, Compiler, IsFinished);
   }
 

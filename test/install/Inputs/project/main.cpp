@@ -9,5 +9,8 @@ int main() {
   PROF_SCOPE("by the API");
   in_header();
   launch();
-  return count_in_c() + geo::area(0) + first(0, 'c') + first(0, 0.0);
+  std::vector<int> NotSelected(1);
+  int Sum = count_in_c();
+  Sum += geo::area(0);
+  return Sum + first(0, 'c') + first(0, 0.0);
 }

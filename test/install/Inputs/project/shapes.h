@@ -1,5 +1,6 @@
 #pragma once
 #include <prof/markers.h>
+#include <vector>
 
 namespace geo {
 inline int area(int Side) { return Side * Side; }

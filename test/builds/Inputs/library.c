@@ -1,0 +1,3 @@
+#include <prof/markers.h>
+
+PROF_FUNCTION int square(int n) { return n * n; }

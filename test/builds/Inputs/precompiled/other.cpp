@@ -1,0 +1,3 @@
+#include "common.h"
+
+int other() { return 0; }
