@@ -1,8 +1,11 @@
 /* What -fplugin= names. A plugin works only in the Clang version that it was built for, so this
  * finds the running version and loads libprofrewrite-NN.so from its own folder. */
 #include <dlfcn.h>
+#include <errno.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,27 +29,45 @@ struct cxx_string {
   char small_text[16];
 };
 
+/* Clang's analyzer, also inside clang-tidy, opens each plugin to look for checkers, and warns unless
+ * this is its own version. */
+__attribute__((visibility("default"))) char clang_analyzerAPIVersionString[32];
+
 /* Before LLVM 16 the version exists only as text, such as "Debian clang version 14.0.6". */
-static unsigned version_from_text(void) {
+static void version_from_text(char *version, size_t size) {
   struct cxx_string (*full_version)(void);
   *(void **)&full_version = dlsym(RTLD_DEFAULT, "_ZN5clang19getClangFullVersionB5cxx11Ev");
-  if (!full_version) return 0;
-  static const char before_number[] = "clang version ";
-  struct cxx_string version = full_version();
-  const char *found = strstr(version.text, before_number);
-  return found ? (unsigned)strtoul(found + strlen(before_number), NULL, 10) : 0;
+  if (!full_version) return;
+  struct cxx_string text = full_version();
+  const char *number = strstr(text.text, "version ");
+  if (!number) return;
+  number += strlen("version ");
+  snprintf(version, size, "%.*s", (int)strspn(number, "0123456789."), number);
 }
 
-static unsigned clang_major_version(void) {
+/* Leaves it empty if it cannot tell. */
+static void find_clang_version(char *version, size_t size) {
   void (*get_version)(unsigned *major, unsigned *minor, unsigned *patch);
   *(void **)&get_version = dlsym(RTLD_DEFAULT, "LLVMGetVersion");
-  if (!get_version) return version_from_text();
-  unsigned major, minor, patch;
-  get_version(&major, &minor, &patch);
-  return major;
+  if (get_version) {
+    unsigned major, minor, patch;
+    get_version(&major, &minor, &patch);
+    snprintf(version, size, "%u.%u.%u", major, minor, patch);
+  } else {
+    version_from_text(version, size);
+  }
+}
+
+/* These read a build's commands and make no code. They are often of another version. */
+static bool is_in_analysis_tool(void) {
+  return fnmatch("@(clang-tidy|clangd|clang-check|clazy-standalone|include-what-you-use)*",
+                 program_invocation_short_name, FNM_EXTMATCH) == 0;
 }
 
 __attribute__((constructor)) static void load_matching_plugin(void) {
+  find_clang_version(clang_analyzerAPIVersionString, sizeof clang_analyzerAPIVersionString);
+  if (is_in_analysis_tool()) return;
+
   static const char in_this_library;
   Dl_info self;
   char folder[PATH_MAX], path[PATH_MAX + 32];
@@ -54,7 +75,7 @@ __attribute__((constructor)) static void load_matching_plugin(void) {
     fail("cannot find the folder of libprofrewrite.so");
   *strrchr(folder, '/') = '\0';
 
-  unsigned version = clang_major_version();
+  unsigned version = (unsigned)strtoul(clang_analyzerAPIVersionString, NULL, 10);
   if (!version)
     fail("cannot tell which Clang this is; libprofrewrite.so works only as a -fplugin of a Clang "
          "that exports its symbols, as those of Linux distributions do");
