@@ -29,8 +29,8 @@ struct cxx_string {
   char small_text[16];
 };
 
-/* Clang's analyzer, also inside clang-tidy, opens each plugin to look for checkers, and warns unless
- * this is its own version. */
+/* Clang's analyzer, also inside clang-tidy, opens each plugin to look for checkers, and warns
+ * unless this is its own version. */
 __attribute__((visibility("default"))) char clang_analyzerAPIVersionString[32];
 
 /* Before LLVM 16 the version exists only as text, such as "Debian clang version 14.0.6". */

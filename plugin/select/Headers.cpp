@@ -43,7 +43,8 @@ bool isInSystemHeader(const SourceManager &Sources, SourceLocation Where) {
   Where = Sources.getExpansionLoc(Where);
   auto [Answer, IsNew] = IsPrecompiledOwnHeader.try_emplace(Sources.getFileID(Where), false);
   if (IsNew)
-    Answer->second = isIncludedByCMake(Sources, Where) && !isInSystemFolder(Sources.getFilename(Where));
+    Answer->second =
+        isIncludedByCMake(Sources, Where) && !isInSystemFolder(Sources.getFilename(Where));
   return !Answer->second;
 }
 

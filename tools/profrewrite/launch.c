@@ -161,7 +161,8 @@ static int compile(const struct words *command, const struct plan *plan) {
 
 static _Noreturn void use_plugin(struct words *command, const struct words *options) {
   struct words flags = {0};
-  WORDS_ADD(&flags, "-Qunused-arguments", text_of("-fplugin=%s", installed("lib/libprofrewrite.so")));
+  WORDS_ADD(&flags, "-Qunused-arguments",
+            text_of("-fplugin=%s", installed("lib/libprofrewrite.so")));
   for (size_t i = 0; i < options->count; i++)
     words_add(&flags, text_of("-fplugin-arg-profrewrite-%s", options->items[i]));
   enum compiler compiler = compiler_of(command);
@@ -177,7 +178,8 @@ int launch(const struct words *given, const struct words *options) {
   words_add_all(&command, given->items);
   struct plan plan = plan_of(&command);
   if (plan.source_count || plan.uses_clang)
-    WORDS_ADD(&command, compiler_of(&command) == COMPILER_NVCC ? "-I" : "-idirafter", installed("include"));
+    WORDS_ADD(&command, compiler_of(&command) == COMPILER_NVCC ? "-I" : "-idirafter",
+              installed("include"));
   if (plan.links) add_runtime(&command);
   if (plan.uses_clang) use_plugin(&command, options);
 
@@ -187,8 +189,7 @@ int launch(const struct words *given, const struct words *options) {
 
   if (!plan.is_known)
     words_add(&held_messages,
-              text_of("profrewrite: warning: nothing is profiled: %s is not gcc, Clang or nvcc\n"
-                      ,
+              text_of("profrewrite: warning: nothing is profiled: %s is not gcc, Clang or nvcc\n",
                       command.items[compiler_index(&command)]));
   bool has_messages = false;
   for (size_t i = 0; i < held_messages.count; i++) has_messages |= held_messages.items[i][0];

@@ -99,8 +99,10 @@ static void add_source(struct plan *plan, const struct words *command, const str
 
 static void ask_gcc(struct plan *plan, const struct words *command, const char *toolkit) {
   struct outcome answer = ask(command, "-###");
-  if (answer.status != 0 || !strstr(answer.errors, "\ngcc version ")) return;
-  plan->is_known = true;
+  bool only_informs = has_match(
+      command, "-@(-version|-help*|-target-help|?(-)print-*|dump*@(version|machine|specs))");
+  plan->is_known = only_informs || (answer.status == 0 && strstr(answer.errors, "\ngcc version "));
+  if (only_informs || !plan->is_known) return;
 
   bool is_for_this_machine = false;
   bool only_preprocesses = !toolkit && has_match(command, "-@(E|M|MM)");
@@ -111,8 +113,7 @@ static void ask_gcc(struct plan *plan, const struct words *command, const char *
     if (matches(last_part(step.items[0]), "cc1?(plus)") && !only_preprocesses)
       add_source(plan, command, &step, toolkit);
     else if (matches(last_part(step.items[0]), "@(collect2|ld)"))
-      plan->links =
-          is_for_this_machine && takes_libraries(command);
+      plan->links = is_for_this_machine && takes_libraries(command);
   }
 }
 

@@ -18,7 +18,7 @@ struct plan {
   struct source *sources;
   size_t source_count;
   bool uses_clang; /* which can load the plugin, so no source is listed */
-  bool links; /* a program or shared library, of the kind that the runtime was built for */
+  bool links;      /* a program or shared library, of the kind that the runtime was built for */
 };
 
 /* Where in a command the compiler is named: ccache may come before it. */

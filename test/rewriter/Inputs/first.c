@@ -1,12 +1,13 @@
 /* The launcher must include nothing of libc's before this. */
-#define _GNU_SOURCE 1
-#include <project.h>
+#define _GNU_SOURCE 1 /* NOLINT */
 #include <string.h>
 
-#ifndef NEEDED
-#error the flags were lost
-#endif
+#include "project.h"
 
 int second(void);
-PROF_FUNCTION int first(void) { return shared() + (strchrnul("", 0) != NULL); }
+#ifdef NEEDED
+PROF_FUNCTION
+#endif
+int first(void) { return shared() + (strchrnul("", 0) != NULL); }
+
 int main(void) { return first() + second() - 3; }

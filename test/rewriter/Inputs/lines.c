@@ -1,10 +1,11 @@
 #include <stdbool.h>
+#include <stdio.h>
 
 void print(const char *label, bool begin);
 
 __attribute__((annotate("prof"))) // on a line of its own
 void step(void) {
-  int unused;
+  int unused;   // NOLINT: the test wants this warning
   print("part", //
         true);
   printf("at %s:%d\n", __FILE__, __LINE__);

@@ -19,7 +19,8 @@ def main(folder, plugin, *words):
     gcc, clang = ("g++", "clang++") if any(".cpp" in flag for flag in flags) else ("gcc", "clang")
     Path(folder).mkdir(parents=True, exist_ok=True)
     warnings = output_of("profrewrite", "--functions=*", gcc, *flags, "-o", f"{folder}/gcc").stderr
-    output_of(clang, plugin, "-fplugin-arg-profrewrite-functions=*", *flags, "-o", f"{folder}/clang")
+    output_of(clang, plugin, "-fplugin-arg-profrewrite-functions=*", *flags,
+              "-o", f"{folder}/clang")
     rewritten, reference = (output_of(f"{folder}/{name}", *arguments) for name in ("gcc", "clang"))
     assert rewritten.stdout == reference.stdout
 

@@ -1,3 +1,3 @@
-#include <project.h>
+#include "project.h"
 
 PROF_FUNCTION int second(void) { return shared(); }

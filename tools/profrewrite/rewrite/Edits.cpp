@@ -58,9 +58,10 @@ void Edits::replace(SourceLocation Token, const std::string &Text) {
 }
 
 void Edits::blankOut(SourceLocation First, SourceLocation Last) {
-  Spelling From = spellingOf(First), To = spellingOf(Last);
-  if (!canChange(First) || From.first != To.first || From.second > To.second) return;
-  std::string Text(textOf(First).data(), To.second - From.second + textOf(Last).size());
+  if (!canChange(First) || !canChange(Last)) return;
+  auto From = Sources.getDecomposedSpellingLoc(First), To = Sources.getDecomposedSpellingLoc(Last);
+  if (From.first != To.first || From.second > To.second) return;
+  std::string Text(textOf(First).begin(), textOf(Last).end());
   auto EndsLine = [&](size_t I) { return Text[I] == '\n' || Text[I] == '\r'; };
   for (size_t I = 0; I < Text.size(); I++)
     if (!EndsLine(I) && !(Text[I] == '\\' && EndsLine(I + 1))) Text[I] = ' ';

@@ -40,7 +40,9 @@ public:
   std::string Words;
 
 private:
-  void add(const Twine &Word) { Words += (Twine(static_cast<char>('0' + Depth)) + Word + " ").str(); }
+  void add(const Twine &Word) {
+    Words += (Twine(static_cast<char>('0' + Depth)) + Word + " ").str();
+  }
 
   void bracketed(ArrayRef<TemplateArgument> Arguments) {
     Depth++;
@@ -120,7 +122,7 @@ private:
     if (const auto *Function = dyn_cast<FunctionDecl>(&Named);
         Function && Function->getPrimaryTemplate() && Function->getIdentifier())
       bracketed(required(Function->getTemplateSpecializationArgs()->asArray(),
-                    *Function->getPrimaryTemplate()->getTemplateParameters()));
+                         *Function->getPrimaryTemplate()->getTemplateParameters()));
   }
 
   static ArrayRef<TemplateArgument> required(ArrayRef<TemplateArgument> Arguments,
@@ -156,14 +158,14 @@ private:
   void builtin(const BuiltinType &Type) {
     StringRef Name = Type.getName(Context.getPrintingPolicy());
     Name = llvm::StringSwitch<StringRef>(Name)
-            .Case("short", "short int")
-            .Case("long", "long int")
-            .Case("long long", "long long int")
-            .Case("unsigned short", "short unsigned int")
-            .Case("unsigned long", "long unsigned int")
-            .Case("unsigned long long", "long long unsigned int")
-            .Case("unsigned __int128", "__int128 unsigned")
-            .Default(Type.isNullPtrType() ? "nullptr_t" : Name);
+               .Case("short", "short int")
+               .Case("long", "long int")
+               .Case("long long", "long long int")
+               .Case("unsigned short", "short unsigned int")
+               .Case("unsigned long", "long unsigned int")
+               .Case("unsigned long long", "long long unsigned int")
+               .Case("unsigned __int128", "__int128 unsigned")
+               .Default(Type.isNullPtrType() ? "nullptr_t" : Name);
     for (; !Name.empty(); Name = Name.split(' ').second) add(Name.split(' ').first);
   }
 

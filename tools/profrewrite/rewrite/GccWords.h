@@ -15,7 +15,8 @@ namespace profrewrite {
 enum class DefaultedArguments { IfChanged, Never };
 
 /// A word is a name, a number or a sign. It begins with a digit, the number of brackets around it,
-/// of which `Depth` are around the whole, and it ends with a space. gcc may print more between them.
+/// of which `Depth` are around the whole, and it ends with a space. gcc may print more between
+/// them.
 std::string gccWordsFor(const clang::TemplateArgument &Argument, const clang::ASTContext &Context,
                         DefaultedArguments Defaulted, unsigned Depth);
 

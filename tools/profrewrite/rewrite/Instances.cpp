@@ -114,7 +114,7 @@ std::string oneLabelFor(std::set<std::string> Labels, SourceLocation Where, Repo
 std::string encode(const Table &Labels, SourceLocation Where, Reporter &Report) {
   std::vector<Table::const_iterator> Rows;
   for (auto Row = Labels.begin(); Row != Labels.end(); ++Row) Rows.push_back(Row);
-  llvm::stable_sort(Rows, [](auto Left, auto Right) {
+  std::sort(Rows.begin(), Rows.end(), [](auto Left, auto Right) {
     return llvm::count(Left->first, ' ') > llvm::count(Right->first, ' ');
   });
   std::string Text;

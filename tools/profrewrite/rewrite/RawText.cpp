@@ -1,5 +1,6 @@
 #include "rewrite/RawText.h"
 
+#include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;

@@ -177,7 +177,8 @@ bool rewrite_find_command(const char *BuildFolder, const char *Source,
       Path, Failure, tooling::JSONCommandLineSyntax::Gnu);
   if (!Database) return complain("cannot use " + Path + ": " + Failure);
   SmallString<256> Absolute;
-  llvm::sys::fs::real_path(Source, Absolute);
+  if (std::error_code Error = llvm::sys::fs::real_path(Source, Absolute))
+    return complain(Twine("cannot read ") + Source + ": " + Error.message());
   std::vector<tooling::CompileCommand> Commands = Database->getCompileCommands(Absolute);
   if (Commands.empty() || Commands[0].CommandLine.empty())
     return complain(Path + " has no command for " + Source);
