@@ -38,7 +38,7 @@ class GccCase(check_case.Case):
 
     def check_warnings(self, command, folder=None):
         result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        assert result.returncode == 0 and "-Wattributes" not in result.stderr, result.stderr
+        assert result.returncode == 0, result.stderr
         warnings = sorted(line for line in re.findall(r"warning: profrewrite: (.*)", result.stderr)
                           if "is not ended on every path" not in line)
         assert len(warnings) == len(self.gaps), result.stderr

@@ -5,7 +5,7 @@ void print(const char *label, bool begin);
 
 __attribute__((annotate("prof"))) // on a line of its own
 void step(void) {
-  int unused;   // NOLINT: the test wants this warning
+  int unused;   // NOLINT: the test wants it reported
   print("part", //
         true);
   printf("at %s:%d\n", __FILE__, __LINE__);
