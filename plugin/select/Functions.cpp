@@ -10,6 +10,7 @@
 #include "llvm/Support/Path.h"
 
 #include "prof/abi.h"
+#include "select/Headers.h"
 #include "select/Labels.h"
 #include "select/Markers.h"
 
@@ -101,24 +102,12 @@ static bool matchesFile(const std::vector<std::string> &Patterns, const Function
   return false;
 }
 
-// nvcc includes the toolkit's headers as if they were the program's.
-static bool isInCudaToolkit(const FunctionDecl &Function) {
-  static llvm::StringMap<bool> Answers;
-  PresumedLoc Place =
-      Function.getASTContext().getSourceManager().getPresumedLoc(Function.getLocation());
-  if (Place.isInvalid()) return false;
-  StringRef Path = Place.getFilename();
-  auto [Answer, IsNew] = Answers.try_emplace(Path, false);
-  while (IsNew && !Answer->second && !(Path = llvm::sys::path::parent_path(Path)).empty())
-    Answer->second = llvm::sys::fs::exists(Path + "/crt/host_runtime.h");
-  return Answer->second;
-}
-
 static bool isOpenToPatterns(const FunctionDecl &Function, const Arguments &Args) {
-  return (!Args.Functions.empty() || !Args.Files.empty()) && !Function.isImplicit() &&
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  return Args.hasPatterns() && !Function.isImplicit() &&
          !Function.hasAttr<NoInstrumentFunctionAttr>() && !isMarkerOfHeader(Function) &&
-         !Function.getASTContext().getSourceManager().isInSystemHeader(Function.getLocation()) &&
-         !isInCudaToolkit(Function);
+         !isInSystemHeader(Sources, Function.getLocation()) &&
+         !isInCudaToolkit(Sources, Function.getLocation());
 }
 
 std::optional<Site> selectFunction(const FunctionDecl &Definition, const Arguments &Args,
