@@ -15,8 +15,9 @@ usage: check_case.py SOURCE FOLDER CLANG [PLUGIN FLAG...]
   // EXIT: N or SIGNAME
   // NO-SANITIZER: NAME    one that the program itself cannot run under
 
-The program is checked at its own optimisation level, at the other one, and with LTO. Where
-SANITIZED_RUNTIMES names a folder, it is also checked on the runtimes there, under sanitizers.
+The program is checked at its own optimisation level, at the other one, with LTO, and with
+adaptive timing. Where SANITIZED_RUNTIMES names a folder, it is also checked on the runtimes there,
+under sanitizers.
 """
 
 import os
@@ -144,6 +145,16 @@ class Case:
                 print(slow)
         self.check_run(folder, output)
 
+    def check_adaptive(self, folder, output):
+        """The same counts and behaviour, though a note names no call that was untimed."""
+        if "PROF_TRACE" in self.text:
+            return
+        result = self.run(folder, [("PROF_TIMING", "adaptive"),
+                                   *(value.split("=", 1) for value in self.values("ENV"))])
+        assert result.returncode == self.expected_status() and result.stdout == output, result
+        assert not re.search("Sanitizer:|runtime error:", result.stderr), result.stderr
+        self.check_counts(ranges.table(result.stderr))
+
 
 def main(source, folder, clang, *plugin_flags):
     case = Case(Path(source), clang, list(plugin_flags))
@@ -152,11 +163,13 @@ def main(source, folder, clang, *plugin_flags):
     other_level = "-O2" if "-O0" in case.flags else "-O0"
     for extra_flags in ([], [other_level, "-g"], ["-O2", "-flto=thin", "-fuse-ld=lld"]):
         case.check(Path(folder, "profiled"), extra_flags, output)
+    case.check_adaptive(Path(folder, "profiled"), output)
     runtimes = os.environ.get("SANITIZED_RUNTIMES")
     for name, sanitizers in SANITIZERS.items():
         if runtimes and name not in " ".join(case.values("NO-SANITIZER")).split():
             case.use_runtime(f"{runtimes}/runtime-{name}.o")
             case.check(Path(folder, name), [f"-fsanitize={sanitizers}", "-g"], output)
+            case.check_adaptive(Path(folder, name), output)
 
 
 if __name__ == "__main__":
