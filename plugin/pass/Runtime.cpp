@@ -5,7 +5,6 @@
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Intrinsics.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -136,11 +135,8 @@ Value *Runtime::isRecording(Instruction *Before) {
 // The result is what `Emit` gives, or 0 where it did not run.
 Value *Runtime::emitIf(Instruction *Before, Value *NonZero, Emitter Emit) {
   BasicBlock *Skipped = Before->getParent();
-  // A program is mostly run with recording on, and then it takes no jump.
-  MDNode *Mostly =
-      MDBuilder(M.getContext()).createBranchWeights(/*TrueWeight=*/20, /*FalseWeight=*/1);
   Instruction *Taken = SplitBlockAndInsertIfThen(BuilderAt(Before).CreateIsNotNull(NonZero), Before,
-                                                 /*Unreachable=*/false, Mostly);
+                                                 /*Unreachable=*/false);
   BuilderAt Builder(Taken);
   Value *Result = Emit(Builder);
   if (Result->getType()->isVoidTy()) return nullptr;

@@ -31,8 +31,8 @@ ALWAYS_INLINE struct recorder *claim_quickly(uintptr_t stack_position) {
 /* Likewise, where timing is adaptive. */
 ALWAYS_INLINE struct recorder *claim_for_sampler(uintptr_t stack_position) {
   struct recorder *recorder = this_thread;
-  return LIKELY(recorder && recorder->sampler &&
-                claim_in_mode(recorder, LOAD_RELAXED(recorder->sampler->mode), stack_position))
+  return LIKELY(recorder &&
+                claim_in_mode(recorder, LOAD_RELAXED(this_sampler->mode), stack_position))
              ? recorder
              : NULL;
 }

@@ -57,9 +57,18 @@ ALWAYS_INLINE const struct counter *_Atomic *guess_for(const char *name) {
   return &guesses[scramble((uintptr_t)name) >> (64 - GUESS_BITS)];
 }
 
-ALWAYS_INLINE bool has_name(const struct counter *counter, const char *name) {
-  return counter && (counter->is_short ? string_equals(counter->name, name)
-                                       : strcmp(counter->name, name) == 0);
+ALWAYS_INLINE bool has_short_name(const struct counter *counter, const char *name) {
+#pragma GCC unroll 16
+  for (size_t i = 0; i <= LONGEST_SHORT_NAME; i++) {
+    if (UNLIKELY(counter->name[i] != name[i])) return false;
+    if (!name[i]) break;
+  }
+  return true;
+}
+
+static bool has_name(const struct counter *counter, const char *name) {
+  return counter &&
+         (counter->is_short ? has_short_name(counter, name) : strcmp(counter->name, name) == 0);
 }
 
 static NEVER_INLINE void count_slowly(const char *name, int64_t amount, uintptr_t stack_position) {
@@ -78,15 +87,30 @@ static NEVER_INLINE void count_slowly(const char *name, int64_t amount, uintptr_
   boundary_close(boundary);
 }
 
-EXPORTED void prof_count(const char *name, int64_t amount) {
-  if (!control_is_recording()) return;
-  const struct counter *counter = LOAD_ACQUIRE(*guess_for(name));
-  struct recorder *recorder =
-      LIKELY(name && has_name(counter, name)) ? claim_quickly(STACK_POSITION()) : NULL;
-  if (LIKELY(recorder)) {
-    counts_add_quickly(recorder, counter->index, amount);
-    claim_release(recorder);
-  } else {
+ALWAYS_INLINE void count(const struct counter *counter, const char *name, int64_t amount) {
+  struct recorder *recorder = claim_quickly(STACK_POSITION());
+  if (LIKELY(recorder))
+    counts_add_and_release(recorder, counter->index, amount);
+  else
     count_slowly(name, amount, STACK_POSITION());
-  }
+}
+
+/* Apart, so that the usual case calls nothing, and saves no register. */
+static NEVER_INLINE void count_long_name(const struct counter *counter, const char *name,
+                                         int64_t amount) {
+  if (LIKELY(strcmp(counter->name, name) == 0))
+    count(counter, name, amount);
+  else
+    count_slowly(name, amount, STACK_POSITION());
+}
+
+EXPORTED void prof_count(const char *name, int64_t amount) {
+  if (UNLIKELY(!control_is_recording())) return;
+  const struct counter *counter = name ? LOAD_ACQUIRE(*guess_for(name)) : NULL;
+  if (LIKELY(counter && counter->is_short && has_short_name(counter, name)))
+    count(counter, name, amount);
+  else if (counter && !counter->is_short)
+    count_long_name(counter, name, amount);
+  else
+    count_slowly(name, amount, STACK_POSITION());
 }

@@ -71,6 +71,11 @@ void counts_add(struct recorder *recorder, uint32_t counter, int64_t amount) {
   running->path_version = recorder->path_version;
 }
 
+void counts_add_anew_and_release(struct recorder *recorder, uint32_t counter, int64_t amount) {
+  counts_add(recorder, counter, amount);
+  claim_release(recorder);
+}
+
 /* Counts of the ranges inside the call stay at their nodes, as their time does, so only the label's
  * total follows. */
 static void add_call(struct recorder *recorder, int sign) {

@@ -114,12 +114,14 @@ uint64_t estimates_add_pending(const struct passage *passage, struct tally *tall
   return skipped + passage->unpriced ? price(passage, tally, skipped + passage->unpriced, mean) : 0;
 }
 
-bool estimates_fit_tree(struct profile_node *nodes, size_t count, struct scratch *scratch) {
+const uint64_t *estimates_fit_tree(struct profile_node *nodes, size_t count,
+                                   struct scratch *scratch) {
   struct fit {
     int64_t wanted; /* its self, and its children's */
     uint64_t children_want, given;
   } *fits = scratch_allocate(scratch, count, sizeof *fits);
-  if (!fits) return false;
+  uint64_t *excess = scratch_allocate(scratch, count, sizeof *excess);
+  if (!fits || !excess) return NULL;
   for (size_t i = count; i-- > 0;) {
     fits[i].wanted += (int64_t)nodes[i].self_ns;
     if (nodes[i].parent != PROFILE_NO_PARENT) fits[nodes[i].parent].wanted += fits[i].wanted;
@@ -136,6 +138,7 @@ bool estimates_fit_tree(struct profile_node *nodes, size_t count, struct scratch
       nodes[nodes[i].parent].self_ns -= fits[i].given;
     }
     nodes[i].self_ns = fits[i].given;
+    excess[i] = (uint64_t)fits[i].wanted - fits[i].given;
   }
-  return true;
+  return excess;
 }

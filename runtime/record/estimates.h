@@ -22,7 +22,8 @@ void estimates_keep_exact(struct recorder *recorder, struct label_stats *stats);
 uint64_t estimates_add_pending(const struct passage *passage, struct tally *tally);
 
 /* An estimate may exceed its caller's time, and so leave a self time below 0. This shrinks such
- * branches to fit. False if memory ran out. */
-bool estimates_fit_tree(struct profile_node *nodes, size_t count, struct scratch *scratch);
+ * branches to fit. Returns what each node's total lost, or NULL if memory ran out. */
+const uint64_t *estimates_fit_tree(struct profile_node *nodes, size_t count,
+                                   struct scratch *scratch);
 
 #endif

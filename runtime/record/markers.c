@@ -166,7 +166,7 @@ ALWAYS_INLINE bool end_quickly(struct recorder *recorder, const struct label *la
 
 /* An untimed marker is on the stack, since nothing else could pair it with its end. */
 ALWAYS_INLINE bool begin_untimed(struct recorder *recorder, const struct prof_abi_site *site) {
-  struct sampler *sampler = recorder->sampler;
+  struct sampler *sampler = this_sampler;
   struct open_range *range = recorder->top->above;
   const struct label *label = label_of_known_site(site);
   if (UNLIKELY(!label || !range || !LOAD_RELAXED(label->has_recorded_marker) ||
@@ -175,35 +175,52 @@ ALWAYS_INLINE bool begin_untimed(struct recorder *recorder, const struct prof_ab
   const struct passage *passage = sampler_admit(sampler, site);
   if (UNLIKELY(!passage)) return false;
   range->is_untimed = true;
-  stack_push(recorder, &(struct edge){.node = recorder->top->node, .stats = passage->stats},
-             marker_opening(recorder, passage->is_recursive), recorder->last_event);
+  stack_link(recorder, &(struct edge){.node = recorder->top->node, .stats = passage->stats},
+             marker_opening(recorder, passage->is_recursive));
   sampler_enter(sampler, range, passage);
   return true;
 }
 
-ALWAYS_INLINE bool end_sampled(struct recorder *recorder, const struct label *label) {
+static NEVER_INLINE void begin_adaptively(struct prof_abi_site *site) {
+  struct recorder *recorder = claim_for_sampler(STACK_POSITION());
+  bool has_begun = LIKELY(recorder) && begin_untimed(recorder, site);
+  if (LIKELY(recorder)) claim_release(recorder);
+  if (UNLIKELY(!has_begun)) mark_slowly(site, STACK_POSITION());
+}
+
+static NEVER_INLINE void end_sample_and_release(struct recorder *recorder,
+                                                struct prof_abi_site *site) {
+  bool has_ended =
+      is_plain_marker_of(recorder->top, label_of_known_site(site)) && stack_close_sample(recorder);
+  claim_release(recorder);
+  if (!has_ended) mark_slowly(site, STACK_POSITION());
+}
+
+ALWAYS_INLINE void end_and_release(struct recorder *recorder, struct prof_abi_site *site) {
   struct open_range *top = recorder->top;
-  if (UNLIKELY(!is_plain_marker_of(top, label))) return false;
-  if (UNLIKELY(!top->is_untimed)) return stack_close_sample(recorder);
+  if (UNLIKELY(!top->is_untimed || !is_plain_marker_of(top, label_of_known_site(site)))) {
+    end_sample_and_release(recorder, site);
+    return;
+  }
   recorder->open_markers--;
   recorder->top = top->below;
   SIGNAL_FENCE();
   top->stats->innermost = top->outer;
   top->token = 0;
-  STORE_RELAXED(recorder->sampler->cursor, top->caller_cursor);
-  return true;
+  STORE_RELAXED(this_sampler->cursor, top->caller_cursor);
+  claim_release(recorder);
 }
 
 void markers_mark_adaptively(struct prof_abi_site *site) {
-  struct recorder *recorder = claim_for_sampler(STACK_POSITION());
-  if (LIKELY(recorder)) {
-    const struct label *label = label_of_known_site(site);
-    bool is_done = site->flags & PROF_ABI_SITE_MARKER_END ? end_sampled(recorder, label)
-                                                          : begin_untimed(recorder, site);
-    claim_release(recorder);
-    if (LIKELY(is_done)) return;
+  if (!(site->flags & PROF_ABI_SITE_MARKER_END)) {
+    begin_adaptively(site);
+    return;
   }
-  mark_slowly(site, STACK_POSITION());
+  struct recorder *recorder = claim_for_sampler(STACK_POSITION());
+  if (LIKELY(recorder))
+    end_and_release(recorder, site);
+  else
+    mark_slowly(site, STACK_POSITION());
 }
 
 EXPORTED void prof_abi_marker(struct prof_abi_site *site) {

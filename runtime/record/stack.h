@@ -24,8 +24,8 @@ struct opening {
 };
 
 /* Needs a spare entry. Counting the call is up to the caller. Returns the token. */
-ALWAYS_INLINE uint64_t stack_push(struct recorder *recorder, const struct edge *edge,
-                                  struct opening opening, uint64_t now) {
+ALWAYS_INLINE uint64_t stack_link(struct recorder *recorder, const struct edge *edge,
+                                  struct opening opening) {
   struct open_range *range = recorder->top->above;
   struct label_stats *stats = edge->stats;
   uint64_t token = recorder->next_token | opening.token_flags;
@@ -42,11 +42,17 @@ ALWAYS_INLINE uint64_t stack_push(struct recorder *recorder, const struct edge *
     range->unrecorded_markers = 0;
     recorder->open_markers++;
   }
-  range->start = stack_advance(recorder, now);
   stats->innermost = range;
   SIGNAL_FENCE();
   recorder->top = range;
   return token;
+}
+
+/* Likewise, for a range that is timed from `now`. */
+ALWAYS_INLINE uint64_t stack_push(struct recorder *recorder, const struct edge *edge,
+                                  struct opening opening, uint64_t now) {
+  recorder->top->above->start = stack_advance(recorder, now);
+  return stack_link(recorder, edge, opening);
 }
 
 /* The edge for the site under the innermost range, if entering it needs nothing new; else NULL. */

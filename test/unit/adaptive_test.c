@@ -181,6 +181,18 @@ TEST(markers_are_sampled_and_may_outlive_a_call) {
   expect(leaf, MOSTLY_UNTIMED);
 }
 
+TEST(an_estimate_fits_in_its_caller) {
+  struct truth *caller = new_label("caller"), *inflated = new_label("inflated");
+  uint64_t outer = begin(caller);
+  for (int i = 0; i < 400000; i++) {
+    uint64_t token = begin(inflated);
+    fake_now += token & TOKEN_UNTIMED ? 5 : 20;
+    end(inflated, token);
+  }
+  end(caller, outer);
+  expect(inflated, MOSTLY_UNTIMED);
+}
+
 TEST(counts_survive_tags_and_resets) {
   struct truth *tagged = new_label("tagged");
   for (int i = 0; i < 50000; i++) call(tagged, 10);
@@ -209,6 +221,7 @@ int main(void) {
       cmocka_unit_test(recursion_adds_to_the_total_once),
       cmocka_unit_test(a_long_call_shows_in_its_untimed_callers),
       cmocka_unit_test(markers_are_sampled_and_may_outlive_a_call),
+      cmocka_unit_test(an_estimate_fits_in_its_caller),
       cmocka_unit_test(counts_survive_tags_and_resets),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,15 +34,17 @@ def loops() -> None:
                 ratio, floor = figures(tool.command(programs, loop, str(rounds)), **tool.variables)
                 ratios[tool.name, loop].append(ratio)
                 floors.append(floor)
-    print(f"One range, as a multiple of the floor, which is {statistics.median(floors):.1f} ns")
-    print(" " * 24 + "".join(f"{loop:>11}" for loop in LOOPS))
+    print(f"One range, as a multiple of the floor, which is {statistics.median(floors):.1f} ns:",
+          "the median of the runs, and the least")
+    print(" " * 24 + "".join(f"{loop:>18}" for loop in LOOPS))
     for tool in tools:
         cells = []
         for loop in filter(lambda loop: ratios[tool.name, loop], LOOPS):
-            ratio = statistics.median(ratios[tool.name, loop])
+            runs = ratios[tool.name, loop]
+            ratio = statistics.median(runs)
             is_missed = ratio > TARGETS.get(tool.name, {}).get(loop, ratio)
             missed.extend([f"{tool.name}, {loop}"] * is_missed)
-            cells.append(f"{'MISSED ' * is_missed + f'{ratio:.2f}':>11}")
+            cells.append(f"{'MISS ' * is_missed}{ratio:.2f} ({min(runs):.2f})".rjust(18))
         print(f"  {tool.name:<22}{''.join(cells)}", flush=True)
     for folder in OUT.glob("uftrace.data*"):
         shutil.rmtree(folder)
@@ -55,7 +57,7 @@ def counters() -> None:
                                ("a literal name of 32 letters", "long count", 0.5),
                                ("with a range around each", "counting range", None)):
         ratios = [figures([program, loop, str(OUR_ROUNDS)])[0] for _ in range(TURNS)]
-        show(name, statistics.median(ratios), target, "")
+        show(name, statistics.median(ratios), target, f"least {min(ratios):.2f}")
 
 
 def stated_seconds(report: str) -> float:
