@@ -6,6 +6,7 @@
 #include "record/boundary.h"
 #include "record/claim.h"
 #include "record/clock.h"
+#include "record/estimates.h"
 #include "record/fast_path.h"
 #include "record/jumps.h"
 #include "record/suspended.h"
@@ -109,6 +110,8 @@ void calls_end(struct recorder *recorder, uint64_t token, uint64_t now) {
     suspended_resume(recorder, range);
   } else {
     if (!(range = find_on_stack(recorder, token))) return;
+    /* Its untimed calls could not end under others. */
+    if (recorder->sampler && range != recorder->top) estimates_keep_exact(recorder, range->stats);
     suspend_above(recorder, range, jumps_time_of_leaving(recorder, now));
     for (struct open_range *marker = recorder->top; marker != range; marker = marker->below)
       marker->frame = range->below->frame;
@@ -146,8 +149,17 @@ static void close_call(uint64_t token, uintptr_t stack_position) {
 static void end_untimed(uint64_t token, uintptr_t stack_position) {
   if (sampler_return(this_sampler, token)) return;
   struct boundary boundary = boundary_visit(stack_position);
-  if (boundary.recorder && boundary.recorder->sampler)
-    sampler_return_under_markers(boundary.recorder, token);
+  struct recorder *recorder = boundary.recorder;
+  if (recorder && recorder->sampler) {
+    struct open_range *call = recorder->top;
+    while (call->kind == RANGE_MARKER) call = call->below;
+    if (call->is_untimed && !((call->caller_cursor ^ token) >> 32)) {
+      call->caller_cursor = token; /* a tag had it adopted */
+      stack_close(recorder, call, recorder->last_event);
+    } else {
+      sampler_return_under_markers(recorder, token);
+    }
+  }
   boundary_close(boundary);
 }
 

@@ -5,7 +5,7 @@
 #include "record/clock.h"
 #include "record/paths.h"
 
-enum { FIRST_TIMED_CALLS = 4, CLOCK_READINGS = 16, READING_ATTEMPTS = 4 };
+enum { OWN_CALLS_FOR_EACH_OF_GAP = 8, CLOCK_READINGS = 16, READING_ATTEMPTS = 4 };
 
 /* A timed call holds this much, and an untimed one does not. */
 static uint64_t reading_ticks = UINT64_MAX;
@@ -19,8 +19,10 @@ void estimates_start(void) {
   control_set_mode(MODE_ADAPTIVE, true);
 }
 
+static bool calls_itself(const struct passage *passage) { return passage->node == passage->parent; }
+
 static struct pace *pace_of(const struct passage *passage) {
-  return &passage->stats->paces[passage->is_recursive];
+  return &passage->stats->paces[passage->is_recursive + calls_itself(passage)];
 }
 
 static uint64_t grant(struct passage *passage, int64_t calls) {
@@ -36,9 +38,14 @@ static uint64_t grant(struct passage *passage, int64_t calls) {
   return skipped;
 }
 
+/* The pace is the label's, and a call from here may be rare, or slow, where most are not. */
 uint64_t estimates_begin_call(struct sampler *sampler, struct passage *passage) {
-  bool is_exact = passage->stats->is_kept_exact || ++passage->timed_calls < FIRST_TIMED_CALLS;
-  return grant(passage, is_exact ? 0 : pace_next_gap(pace_of(passage), &sampler->random_state));
+  bool is_exact = passage->stats->is_kept_exact || passage->was_slow;
+  uint64_t gap =
+      is_exact ? 0 : min_u64(pace_of(passage)->gap, passage->calls / OWN_CALLS_FOR_EACH_OF_GAP);
+  uint64_t skipped = grant(passage, pace_random_gap(gap, &sampler->random_state));
+  passage->calls += skipped + 1;
+  return skipped;
 }
 
 void estimates_keep_exact(struct recorder *recorder, struct label_stats *stats) {
@@ -88,12 +95,16 @@ void estimates_end_call(struct recorder *recorder, const struct open_range *rang
   struct pace *pace = pace_of(passage);
   if (range->stands_for) {
     uint64_t time = price(passage, &passage->stats->tally, range->stands_for,
-                          min_u64(rest, pace->longest_typical));
+                          min_u64(calls_itself(passage) ? duration : rest, pace->longest_typical));
     passage->unpriced -= range->stands_for;
     passage->node->self += time;
     passage->parent->self -= time;
   }
-  pace_observe(pace, duration, rest, passage->stats->tally.count, now);
+  if (calls_itself(passage))
+    pace_observe_step(pace, duration, passage->stats->tally.count, now);
+  else
+    pace_observe(pace, duration, rest, passage->stats->tally.count, now);
+  passage->was_slow = pace->longest_typical && rest > pace->longest_typical;
 
   struct node *caller = sampler_context(recorder->sampler, range->caller_cursor)->node;
   if (duration > clock_short_interval()) {

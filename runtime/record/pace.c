@@ -10,7 +10,7 @@ enum {
   SHORTEST_QUANTUM_NS = 4000,
   LONGEST_QUANTUM_NS = 50000,
   NARROWEST_GAP = 2,
-  WIDEST_GAP = 2048,
+  WIDEST_GAP = 512,
   CALLS_FOR_EACH_OF_GAP = 512, /* the gap widens slowly, so that rare slow calls are met early */
   REMEMBERED_CALLS = 4096,
   TYPICAL_FACTOR = 16,
@@ -19,19 +19,24 @@ enum {
   NEGLIGIBLE_DIVISOR = 32,
 };
 
-static void reconsider(struct pace *pace, uint64_t all_calls, uint64_t now) {
-  if (pace->timed_calls < FEWEST_CALLS_OF_HOT_LABEL) return;
+static void choose_gap(struct pace *pace, uint64_t mean, uint64_t weighty, uint64_t all_calls,
+                       uint64_t now) {
   struct clock_rate rate = clock_rate();
-  /* The duration of the call that a random moment falls in. Slow calls weigh as they do in the
-   * total. */
-  uint64_t weighty = pace->sum_of_squares / max_u64(pace->sum, 1) + 1;
   uint64_t quantum =
       min_u64(max_u64(clock_ns_since_start(rate, now) / QUANTA_IN_RUN, SHORTEST_QUANTUM_NS),
               LONGEST_QUANTUM_NS);
   uint64_t gap = min_u64(quantum / max_u64(clock_to_ns(rate, weighty), 1),
                          min_u64(all_calls / CALLS_FOR_EACH_OF_GAP, WIDEST_GAP));
-  bool is_tiny = clock_mean_ns(rate, pace->whole_sum, pace->weight) <= LONGEST_TINY_MEAN_NS;
-  pace->gap = is_tiny && gap >= NARROWEST_GAP ? (uint32_t)gap : 0;
+  pace->gap =
+      clock_to_ns(rate, mean) <= LONGEST_TINY_MEAN_NS && gap >= NARROWEST_GAP ? (uint32_t)gap : 0;
+}
+
+static void reconsider(struct pace *pace, uint64_t all_calls, uint64_t now) {
+  if (pace->timed_calls < FEWEST_CALLS_OF_HOT_LABEL) return;
+  /* The duration of the call that a random moment falls in. Slow calls weigh as they do in the
+   * total. */
+  uint64_t weighty = pace->sum_of_squares / max_u64(pace->sum, 1) + 1;
+  choose_gap(pace, pace->whole_sum / pace->weight, weighty, all_calls, now);
   if (pace->gap) pace->longest_typical = TYPICAL_FACTOR * weighty;
   if (pace->weight < REMEMBERED_CALLS) return;
   pace->weight /= 2;
@@ -55,4 +60,15 @@ void pace_observe(struct pace *pace, uint64_t duration, uint64_t rest, uint64_t 
   pace->sum_of_squares += rest * rest;
   if (++pace->timed_calls % CALLS_BETWEEN_DECISIONS == 0 || (pace->gap && is_outlier))
     reconsider(pace, all_calls, now);
+}
+
+void pace_observe_step(struct pace *pace, uint64_t duration, uint64_t all_calls, uint64_t now) {
+  pace->weight++;
+  pace->sum += duration;
+  pace->longest_typical = UINT64_MAX;
+  if (++pace->timed_calls % CALLS_BETWEEN_DECISIONS) return;
+  uint64_t step = (now - pace->decided_at) / max_u64(all_calls - pace->calls_then, 1);
+  if (pace->timed_calls >= FEWEST_CALLS_OF_HOT_LABEL) choose_gap(pace, step, step, all_calls, now);
+  pace->decided_at = now;
+  pace->calls_then = all_calls;
 }

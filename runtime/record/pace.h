@@ -13,18 +13,23 @@ struct pace {
   uint64_t timed_calls;
   uint64_t weight, whole_sum, sum, sum_of_squares; /* of recent calls */
   uint64_t time_since_outlier;
-  uint64_t longest_typical; /* no more of one call stands for others */
-  uint32_t gap;             /* the mean number to skip; 0 while all are timed */
+  uint64_t decided_at, calls_then; /* for pace_observe_step */
+  uint64_t longest_typical;        /* no more of one call stands for others */
+  uint32_t gap;                    /* the mean number to skip; 0 while all are timed */
 };
 
 /* `rest` is the duration without that of long calls inside. */
 void pace_observe(struct pace *pace, uint64_t duration, uint64_t rest, uint64_t all_calls,
                   uint64_t now);
 
+/* For a function's calls of itself. Their durations vary widely and add to no total, so all that
+ * counts is how quickly they follow each other. */
+void pace_observe_step(struct pace *pace, uint64_t duration, uint64_t all_calls, uint64_t now);
+
 /* Random, so that no period in the program's work can keep in step with it. */
-static inline uint32_t pace_next_gap(const struct pace *pace, uint64_t *random_state) {
+static inline uint32_t pace_random_gap(uint64_t mean, uint64_t *random_state) {
   *random_state = scramble(*random_state) + 1;
-  return (uint32_t)((*random_state >> 32) * (2 * pace->gap + 1) >> 32);
+  return (uint32_t)((*random_state >> 32) * (2 * mean + 1) >> 32);
 }
 
 #endif

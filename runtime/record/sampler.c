@@ -26,8 +26,8 @@ struct sampler *sampler_new(struct recorder *recorder) {
   if (!sampler) return NULL;
   STORE_RELAXED(sampler->mode, MODE_NEVER_FAST);
   sampler->random_state = clock_now() + recorder->index;
-  sampler->tables->contexts[ROOT_CONTEXT] =
-      (struct context){.node = &recorder->tree.root, .path = &empty_path};
+  sampler->tables->contexts[ROOT_CONTEXT] = (struct context){
+      .node = &recorder->tree.root, .path = &empty_path, .place = place_of(ROOT_CONTEXT)};
   sampler->context_count = ROOT_CONTEXT + 1;
   move_to_root(recorder, sampler);
   return sampler;
@@ -37,7 +37,7 @@ void sampler_clear(struct recorder *recorder) {
   for (struct passage *passage = recorder->sampler->passages; passage; passage = passage->next) {
     STORE_RELAXED(passage->turnstile->calls_to_skip, 0);
     passage->granted = 0;
-    passage->unpriced = passage->timed_calls = 0;
+    passage->unpriced = passage->calls = 0;
   }
   move_to_root(recorder, recorder->sampler);
 }
@@ -50,8 +50,13 @@ static bool holds(const struct label_path *path, const struct label *label) {
 static uint32_t deeper_context(struct sampler *sampler, const struct context *from,
                                struct node *node) {
   uint32_t index = sampler->context_count++;
-  sampler->tables->contexts[index] = (struct context){
-      node, path_extend(from->path, node->label), place_of(index), from->depth + 1, index, 0};
+  sampler->tables->contexts[index] = (struct context){node,
+                                                      path_extend(from->path, node->label),
+                                                      place_of(index),
+                                                      from->place,
+                                                      from->depth + 1,
+                                                      index,
+                                                      0};
   return index;
 }
 
@@ -63,8 +68,9 @@ static uint32_t alike_context(struct sampler *sampler, const struct context *fro
   if (index) return index;
   struct context *first = &sampler->tables->contexts[from->first_alike];
   index = sampler->context_count++;
-  sampler->tables->contexts[index] = (struct context){
-      node, from->path, place_of(index), from->depth, from->first_alike, first->next_alike};
+  sampler->tables->contexts[index] =
+      (struct context){node,        from->path,        place_of(index),  from->place,
+                       from->depth, from->first_alike, first->next_alike};
   SIGNAL_FENCE();
   return first->next_alike = index;
 }

@@ -14,6 +14,7 @@ struct context {
   struct node *node; /* NULL: the place is not known, and every call from it is timed */
   struct label_path *path;
   uint32_t place;                   /* the lower half of a cursor that is here */
+  uint32_t caller;                  /* and of one that leads here */
   uint32_t depth;                   /* of the path */
   uint32_t first_alike, next_alike; /* those that recursion reaches with the same path */
 };
@@ -38,8 +39,8 @@ struct passage {
 
   int64_t granted;   /* what calls_to_skip began at */
   uint64_t unpriced; /* untimed calls that are counted, and have no duration yet */
-  uint64_t timed_calls;
-  bool is_recursive;
+  uint64_t calls;
+  bool is_recursive, was_slow;
   struct label_stats *stats;
   struct node *node, *parent;
   struct passage *next;

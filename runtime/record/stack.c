@@ -55,14 +55,24 @@ static void note_overlap(const struct recorder *recorder, struct open_range *ran
   if (above != range) range->overlapping_token = range->token;
 }
 
+/* An estimate takes it that calls nest, and markers that overlap do not. */
+static void keep_overlapping_exact(struct recorder *recorder, const struct open_range *leaving) {
+  const struct open_range *range = recorder->top;
+  for (int count = 0; range != leaving->below && count <= MOST_RANGES_TO_REHANG;
+       count++, range = range->below)
+    if (range->kind == RANGE_MARKER) estimates_keep_exact(recorder, range->stats);
+}
+
 static void announce_leaving(struct recorder *recorder, struct open_range *range) {
   end_in_nvtx(recorder, range);
   if (recorder->trace) note_overlap(recorder, range);
   if (range != recorder->top) recorder->path_version++;
-  if (recorder->sampler && range == recorder->top)
+  if (recorder->sampler && range == recorder->top) {
     STORE_RELAXED(recorder->sampler->cursor, range->caller_cursor);
-  else if (recorder->sampler)
+  } else if (recorder->sampler) {
     range->above->caller_cursor = range->caller_cursor;
+    keep_overlapping_exact(recorder, range);
+  }
   if (tracks_peaks()) peaks_settle(recorder, range);
 }
 
@@ -158,8 +168,10 @@ void stack_relink(struct recorder *recorder, struct open_range *range) {
   range->stats->innermost = range;
   SIGNAL_FENCE();
   recorder->top = range;
-  if (recorder->sampler)
+  if (recorder->sampler) {
+    estimates_keep_exact(recorder, range->stats); /* it is on a fiber */
     sampler_enter(recorder->sampler, range, sampler_passage(recorder, range->stats->label));
+  }
   announce_joining(recorder, false);
 }
 
@@ -246,4 +258,19 @@ void stack_repair(struct recorder *recorder) {
     range->stats->innermost = range;
     recorder->open_markers += range->kind == RANGE_MARKER;
   }
+}
+
+void stack_adopt_untimed_call(struct recorder *recorder) {
+  struct sampler *sampler = recorder->sampler;
+  const struct node *node = sampler_untimed_node(recorder);
+  if (!node || !make_spare_entry(recorder)) return;
+  struct open_range *range = recorder->top->above;
+  uint64_t cursor = LOAD_RELAXED(sampler->cursor);
+  range->is_untimed = true;
+  range->caller_cursor = (cursor & ~(uint64_t)UINT32_MAX) | sampler_here(sampler)->caller;
+  stack_link(recorder,
+             &(struct edge){.node = recorder->top->node,
+                            .stats = tree_stats(&recorder->tree, node->label)},
+             (struct opening){.kind = RANGE_CALL, .frame = recorder->top->frame});
+  STORE_RELAXED(sampler->cursor, range->cursor = cursor_in_range(range, (uint32_t)cursor));
 }

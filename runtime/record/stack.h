@@ -144,6 +144,9 @@ void stack_close(struct recorder *recorder, struct open_range *range, uint64_t n
  * path is due. */
 bool stack_close_sample(struct recorder *recorder);
 
+/* If the innermost call is untimed, puts it on the stack, where it stays untimed. */
+void stack_adopt_untimed_call(struct recorder *recorder);
+
 /* Takes a range off the stack without ending it. Follow it with stack_rehang. */
 void stack_unlink(struct recorder *recorder, struct open_range *range);
 

@@ -42,7 +42,7 @@ struct label_stats {
   uint64_t excess_markers;     /* open, and counted under (other) */
   struct label_stats *plain;   /* of the label without its tag; NULL if it has none */
   bool has_tags, has_skipped, is_kept_exact;
-  struct pace paces[2]; /* of outermost calls, and of recursive ones */
+  struct pace paces[3]; /* of outermost calls, of recursive ones, and of those from itself */
 };
 
 #endif

@@ -33,9 +33,13 @@ static struct label *tagged_label(struct label *plain, const char *tag, bool is_
   return label;
 }
 
-static void move_count(struct label_stats *stats, struct node *node, const struct edge *to) {
-  stats->tally.count--;
+static void move_count(struct recorder *recorder, const struct edge *to) {
+  const struct open_range *range = recorder->top;
+  struct node *node = range->is_untimed ? sampler_here(recorder->sampler)->node : range->node;
+  range->stats->tally.count--;
   tally_count(&to->stats->tally);
+  range->stats->tally.untimed_count -= range->is_untimed;
+  to->stats->tally.untimed_count += range->is_untimed;
   if (!node || !node->count) return;
   node->count--;
   to->node->count++;
@@ -51,8 +55,7 @@ static void move_innermost(struct recorder *recorder, struct label *label) {
   counts_withdraw_call(recorder);
   edge.stats->plain = plain_stats_of(range);
   edge.stats->plain->has_tags = true;
-  move_count(range->stats, range->is_untimed ? sampler_here(recorder->sampler)->node : range->node,
-             &edge);
+  move_count(recorder, &edge);
   range->stats->innermost = range->outer;
   range->outer = edge.stats->innermost;
   range->is_recursive = range->outer;
@@ -66,13 +69,12 @@ static void move_innermost(struct recorder *recorder, struct label *label) {
 
 static void tag_innermost(struct recorder *recorder, const char *tag) {
   static atomic_bool warned;
-  struct node *untimed = sampler_untimed_node(recorder);
-  if (!untimed && recorder->top == &recorder->bottom) return;
-  struct label_stats *stats =
-      untimed ? tree_stats(&recorder->tree, untimed->label) : plain_stats_of(recorder->top);
+  if (recorder->sampler) stack_adopt_untimed_call(recorder);
+  if (recorder->top == &recorder->bottom) return;
+  struct label_stats *stats = plain_stats_of(recorder->top);
   struct label *plain = stats->label;
   if (recorder->sampler) estimates_keep_exact(recorder, stats);
-  if (!untimed && recorder->top->kind == RANGE_STRETCH) {
+  if (recorder->top->kind == RANGE_STRETCH) {
     if (first_time(&warned))
       warn("prof_tag is ignored in the coroutine %s; tag a PROF_SCOPE inside it", plain->text);
     return;
@@ -82,13 +84,7 @@ static void tag_innermost(struct recorder *recorder, const char *tag) {
     limit_reached(LOAD_RELAXED(plain->tag_count) >= MAX_TAGS ? LIMIT_TAGS : LIMIT_MEMORY);
     label = tagged_label(plain, EXCESS_TAG, true);
   }
-  if (label && untimed) {
-    struct edge edge = tree_edge(&recorder->tree, untimed->parent, label);
-    move_count(stats, untimed, &edge);
-    edge.stats->tally.untimed_count++;
-  } else if (label) {
-    move_innermost(recorder, label);
-  }
+  if (label) move_innermost(recorder, label);
 }
 
 /* The text is made before the claim, since printf may reach instrumented code. */

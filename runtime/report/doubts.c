@@ -80,11 +80,12 @@ static int by_cost(uint32_t a, uint32_t b, const void *report) {
 static void deliver_in_quotes(void *out, const char *bytes, size_t size) {
   for (size_t i = 0; i < size; i++) {
     if (bytes[i] == '\'') text_string(out, "'\\'");
+    if (strchr("*?[", bytes[i])) text_string(out, "\\");
     text_bytes(out, bytes + i, 1);
   }
 }
 
-/* For a shell, and without its tag. */
+/* As a pattern, for a shell, and without its tag. */
 static void write_exclusion(const struct report *report, const char *label) {
   size_t size = strlen(label);
   const char *tag = size && label[size - 1] == ']' ? strstr(label, " [") : NULL;
@@ -103,7 +104,7 @@ void overhead_write_note(const struct report *report) {
               spell_duration(cost).text, spell_share(min_u64(cost, run_ns), run_ns).text);
   if (!report->profile->overhead.untimed_ps)
     text_string(report->out, "set PROF_TIMING=adaptive, or ");
-  text_string(report->out, "unmark or exclude:\n");
+  text_string(report->out, "unmark these or, if a pattern chose them, add:\n");
   uint32_t *rows = scratch_allocate(report->scratch, report->row_count, sizeof *rows);
   if (!rows) return;
   for (uint32_t row = 0; row < report->row_count; row++) rows[row] = row;

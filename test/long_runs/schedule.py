@@ -44,7 +44,8 @@ for schedule, count, reports in TABLE:
         for suffix, steps in reports.items():
             counts = saved_counts(f"out/run{suffix}.json")
             assert steps_in(counts) == steps and (kind == "call" or counts[kind] == len(steps))
-            assert load(f"out/run{suffix}.json")["steps"] == {"first": steps[0], "count": len(steps)}
+            kept = load(f"out/run{suffix}.json")["steps"]
+            assert kept == {"first": steps[0], "count": len(steps)}
             names = [event["name"] for event in load(f"out/trace{suffix}.json")]
             assert steps_in(names) == steps, (schedule, kind, names)
             assert [name for name in names if name.startswith("step ")] == [

@@ -18,7 +18,7 @@ def traced(*arguments, trace="trace.json", **options):
 
 
 def slices(events):
-    """Each range's name, start and end in nanoseconds, and track; an overlapping one has its own."""
+    """Each range's name, start and end in ns, and track; one that overlaps has its own."""
     begun = {}
     for event in events:
         now = round(event.get("ts", 0) * 1000)

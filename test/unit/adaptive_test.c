@@ -144,6 +144,9 @@ TEST(recursion_adds_to_the_total_once) {
   for (int i = 0; i < 200000; i++) recurse(even, odd, (int)(lrand48() % 6));
   expect(even, MOSTLY_UNTIMED);
   expect(odd, MOSTLY_UNTIMED);
+  struct truth *deep = new_label("deep");
+  for (int i = 0; i < 2000; i++) recurse(deep, deep, 200);
+  assert_int_equal(expect(deep, MOSTLY_UNTIMED)->total_ns, deep->total);
 }
 
 TEST(a_long_call_shows_in_its_untimed_callers) {
@@ -164,20 +167,24 @@ TEST(a_long_call_shows_in_its_untimed_callers) {
 TEST(markers_are_sampled_and_may_outlive_a_call) {
   struct truth *opener = new_label("opener"), *marker = new_label("marker"),
                *leaf = new_label("leaf"), *overlapping = new_label("overlapping");
+  struct truth *nested = new_label("nested");
   for (int i = 0; i < 200000; i++) {
     uint64_t token = begin(opener);
     mark(marker, false);
     fake_now += 100;
     end(opener, token);
     mark(overlapping, false);
+    mark(nested, false);
     call(leaf, 100);
+    mark(nested, true);
     mark(marker, true);
     fake_now += 100;
     mark(overlapping, true);
   }
-  expect(opener, MOSTLY_UNTIMED);
-  expect(marker, MOSTLY_UNTIMED);
-  expect(overlapping, MOSTLY_UNTIMED);
+  expect(opener, EXACT);
+  expect(marker, EXACT);
+  expect(overlapping, EXACT);
+  expect(nested, MOSTLY_UNTIMED);
   expect(leaf, MOSTLY_UNTIMED);
 }
 
@@ -193,6 +200,19 @@ TEST(an_estimate_fits_in_its_caller) {
   expect(inflated, MOSTLY_UNTIMED);
 }
 
+TEST(a_slow_call_site_of_a_tiny_label_stays_exact) {
+  struct truth *big = new_label("big"), *copy = new_label("copy");
+  for (int i = 1; i <= 400000; i++) {
+    call(copy, 10);
+    if (i % 10000) continue;
+    uint64_t token = begin(big);
+    call(copy, 1000000);
+    end(big, token);
+  }
+  assert_int_equal(expect(big, EXACT)->self_ns, 0);
+  expect(copy, EITHER);
+}
+
 TEST(counts_survive_tags_and_resets) {
   struct truth *tagged = new_label("tagged");
   for (int i = 0; i < 50000; i++) call(tagged, 10);
@@ -202,6 +222,7 @@ TEST(counts_survive_tags_and_resets) {
   for (int i = 0; i < 50000; i++) {
     uint64_t token = begin(tagged);
     fake_now += 10;
+    if (i >= 40000) prof_tag("replaced");
     if (i >= 40000) prof_tag("late");
     end(tagged, token);
   }
@@ -222,6 +243,7 @@ int main(void) {
       cmocka_unit_test(a_long_call_shows_in_its_untimed_callers),
       cmocka_unit_test(markers_are_sampled_and_may_outlive_a_call),
       cmocka_unit_test(an_estimate_fits_in_its_caller),
+      cmocka_unit_test(a_slow_call_site_of_a_tiny_label_stays_exact),
       cmocka_unit_test(counts_survive_tags_and_resets),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,7 +34,8 @@ def build() -> None:
         ("gtest.cc", [f"{GOOGLETEST}/src/gtest.cc", f"-I{GOOGLETEST}", f"-I{GOOGLETEST}/include"]),
     ):
         command = ["clang", "-O2", "-c", "-o", os.devnull, *arguments]
-        pairs = [[processor_seconds([*command, *flags], environment())[0]
-                  for flags in ([], [PLUGIN])] for _ in range(BUILDS)]
+        commands = [command, [*command, PLUGIN]]
+        pairs = [[processor_seconds(each, environment())[0] for each in commands]
+                 for _ in range(BUILDS)]
         plain, loaded = (min(column) for column in zip(*pairs))
         show(name, loaded / plain, 1.05, f"{loaded:.1f} s over {plain:.1f} s")
