@@ -113,7 +113,7 @@ void whole_file_open(struct whole_file *file, const char *path) {
     file->error = file->descriptor < 0 ? errno : 0;
   } else {
     file->error = open_temporary(file);
-    if (exists && !file->error) fchmod(file->descriptor, existing.st_mode & 0777);
+    if (exists && file->descriptor >= 0) fchmod(file->descriptor, existing.st_mode & 0777);
   }
 }
 

@@ -39,8 +39,9 @@ enum { TRACE_RING_EVENTS = 32768, TRACE_RING_SECTION = TRACE_RING_EVENTS / 8 };
 struct trace_ring {
   _Atomic uint64_t added;
   uint64_t room_until; /* events may be added up to here without a look at `taken` */
-  _Alignas(CACHE_LINE) _Atomic uint64_t taken;
-  _Alignas(CACHE_LINE) struct trace_event events[TRACE_RING_EVENTS];
+  char rest_of_line[CACHE_LINE - 2 * sizeof(uint64_t)];
+  struct trace_event events[TRACE_RING_EVENTS];
+  _Atomic uint64_t taken; /* far from `added`, since another thread writes it */
 };
 
 /* NULL unless the run is traced. */

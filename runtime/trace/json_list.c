@@ -25,7 +25,7 @@ static bool has_items, is_inside_item;
 
 static void write_pending(void) {
   if (error || !pending_size) return;
-  memcpy(pending + pending_size, CLOSING, strlen(CLOSING));
+  memcpy(pending + pending_size, CLOSING, sizeof CLOSING);
   error = held_file_write(&file, pending, pending_size + strlen(CLOSING), written);
   written += pending_size;
   pending_size = 0;

@@ -42,10 +42,6 @@ void fail(const char *format, ...) {
   exit(EXIT_TROUBLE);
 }
 
-void require_memory(bool has_enough) {
-  if (!has_enough) fail("out of memory");
-}
-
 void *allocate(size_t count, size_t size) {
   void *memory = scratch_allocate(&heap, count, size);
   require_memory(memory);

@@ -28,9 +28,12 @@ PRINTF_LIKE(1, 2) _Noreturn void fail(const char *format, ...);
 /* The same, but goes on. */
 PRINTF_LIKE(1, 2) void caution(const char *format, ...);
 
+static inline void require_memory(bool has_enough) {
+  if (!has_enough) fail("out of memory");
+}
+
 /* Zeroed, from `heap`. */
 void *allocate(size_t count, size_t size);
-void require_memory(bool has_enough);
 char *copy_text(const char *text); /* NULL gives NULL */
 char *joined(const char *first, const char *second, const char *third);
 

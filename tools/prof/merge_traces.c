@@ -46,7 +46,8 @@ static json_t *next_event(struct trace *trace) {
   json_error_t error = {0};
   int next = next_character(trace->file);
   if (next == ']') return NULL;
-  if (next != ',') ungetc(next, trace->file);
+  if (ferror(trace->file)) fail("%s: %s", trace->path, strerror(errno));
+  if (next != ',' && next != EOF) ungetc(next, trace->file);
   json_t *event = json_loadf(trace->file, JSON_DISABLE_EOF_CHECK, &error);
   trace->events++;
   if (json_is_object(event)) return event;

@@ -83,7 +83,8 @@ static bool is_launcher(const char *command) {
 /* A name with patterns, or one that the runtime will refuse, is left to the runtime. */
 static const char *trace_to_gather(void) {
   const char *value = getenv("PROF_TRACE");
-  struct word name = word_trimmed(value ? value : "");
+  if (!value) return NULL;
+  struct word name = word_trimmed(value);
   if (!name.size || word_to_switch(name, &(bool){false}) || strchr(value, ',')) return NULL;
   if (!strchr(value, '%')) return memcpy(allocate(name.size + 1, 1), name.start, name.size);
   caution("PROF_TRACE has a pattern, so each process keeps its own trace; prof merge joins them");
