@@ -38,15 +38,19 @@ static char *overlay_of(const struct source *source) {
   return NULL;
 }
 
+static bool is_regular(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 /* Returns whether it has changes. */
 static bool prepare(const struct source *source, const struct words *options) {
   const char *name = source->flags.source;
-  struct stat status;
   if (source->is_preprocessed) {
     hold_warning(name, "it has been preprocessed; give the launcher the source");
   } else if (strcmp(name, "/dev/null") == 0) {
     return false;
-  } else if (stat(name, &status) != 0 || !S_ISREG(status.st_mode) || access(name, R_OK) != 0) {
+  } else if (!is_regular(name) || access(name, R_OK) != 0) {
     hold_warning(name, "only a regular file can be rewritten");
   } else {
     struct outcome outcome = source_rewrite(source, options, temporary_folder());
@@ -83,9 +87,8 @@ static void add_runtime(struct words *command) {
   const char *folder = installed("lib");
   struct words all = words_expand(command->items);
   /* Instrumented code refers to the runtime weakly, which takes nothing from an archive. */
-  const char *flag = words_contain(&all, "-static") || words_contain(&all, "-static-pie")
-                         ? "--undefined=prof_abi_attach"
-                         : text_of("-rpath=%s", folder);
+  const char *flag = words_match(&all, "?(-)-static?(-pie)") ? "--undefined=prof_abi_attach"
+                                                             : text_of("-rpath=%s", folder);
   WORDS_ADD(command, "-Xlinker", quoted_for(compiler_of(command), flag), "-L", folder, "-lprofrt");
 }
 
@@ -95,9 +98,10 @@ static void add_to_path(struct words *settings, const char *variable, const char
                                   : text_of("%s=%s", variable, item));
 }
 
-static struct outcome compile_rewritten(const struct words *command) {
+static struct outcome compile_rewritten(const struct words *command, bool forces_inlining) {
   struct words flags = {0}, settings = {0};
   WORDS_ADD(&flags, "-include", installed("include/prof/detail/rewritten.h"));
+  if (!forces_inlining) words_add(&flags, "-DPROF_REWRITTEN_UNFORCED");
   const char *terminal = getenv("TERM");
   if (compiler_of(command) == COMPILER_GCC && isatty(STDERR_FILENO) && terminal &&
       strcmp(terminal, "dumb") != 0)
@@ -111,6 +115,22 @@ static struct outcome compile_rewritten(const struct words *command) {
   WORDS_ADD(&settings, "CCACHE_NODIRECT=1", "CCACHE_NODEPEND=1");
   struct words full = with_first(command, &flags);
   return run_command(&full, &settings);
+}
+
+/* The original still has its annotations, and a warning of those must not stop the build. */
+static struct outcome compile_original(const struct words *command) {
+  struct outcome outcome = run_command(command, NULL);
+  if (outcome.status == 0 ||
+      (!strstr(outcome.errors, "annotate") && !strstr(outcome.errors, "pragma clang")))
+    return outcome;
+  struct words lenient = {0};
+  words_add_all(&lenient, command->items);
+  if (compiler_of(command) == COMPILER_NVCC)
+    WORDS_ADD(&lenient, "--diag-suppress=161,1097",
+              "-Xcompiler=-Wno-attributes,-Wno-unknown-pragmas");
+  else
+    WORDS_ADD(&lenient, "-Wno-attributes", "-Wno-unknown-pragmas");
+  return run_command(&lenient, NULL);
 }
 
 /* Warns of what the compiler has turned out to read, or not to. */
@@ -136,14 +156,22 @@ static char *first_error(char *messages) {
 
 /* If only the rewritten text fails, the fault is ours, and the build goes on without it. */
 static int compile(const struct words *command, const struct plan *plan) {
-  struct outcome rewritten = compile_rewritten(command);
+  struct outcome rewritten = compile_rewritten(command, true);
+  if (rewritten.status != 0 && strstr(rewritten.errors, "always_inline"))
+    rewritten = compile_rewritten(command, false);
   if (rewritten.status == 0) {
     for (size_t i = 0; i < plan->source_count; i++) check_use(&plan->sources[i]);
     print_held_messages();
     fputs(rewritten.errors, stderr);
     return 0;
   }
-  struct outcome plain = run_command(command, NULL);
+  /* The rewritten text has no annotations, so an unknown attribute or pragma there is the user's.
+   */
+  bool is_strict = strstr(rewritten.errors, "-Werror=attributes") ||
+                   strstr(rewritten.errors, "-Werror=unknown-pragmas");
+  struct outcome plain = is_strict && !strstr(rewritten.errors, "annotate")
+                             ? run_command(command, NULL)
+                             : compile_original(command);
   if (plain.status != 0) {
     /* Those may explain an error, as for a marker that has been left a call. */
     if (strstr(rewritten.errors, "undefined reference")) print_held_messages();
@@ -194,7 +222,11 @@ int launch(const struct words *given, const struct words *options) {
   bool has_messages = false;
   for (size_t i = 0; i < held_messages.count; i++) has_messages |= held_messages.items[i][0];
   if (!has_messages) run_instead(&command);
-  struct outcome outcome = run_command(&command, NULL);
+  /* A pipe can be read only once. */
+  bool can_repeat = plan.is_known;
+  for (size_t i = 0; i < plan.source_count; i++)
+    can_repeat &= is_regular(plan.sources[i].flags.source);
+  struct outcome outcome = can_repeat ? compile_original(&command) : run_command(&command, NULL);
   if (outcome.status == 0) print_held_messages();
   fputs(outcome.errors, stderr);
   return outcome.status;

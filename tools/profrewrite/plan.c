@@ -43,14 +43,8 @@ static bool is_native(const char *target) {
   return uname(&system) == 0 && matches(target, text_of("%s-*linux*", system.machine));
 }
 
-static bool has_match(const struct words *list, const char *pattern) {
-  for (size_t i = 0; i < list->count; i++)
-    if (matches(list->items[i], pattern)) return true;
-  return false;
-}
-
 static bool takes_libraries(const struct words *link) {
-  return !has_match(link, "-@(r|nostdlib|nodefaultlibs|m32|mx32)");
+  return !words_match(link, "-@(r|nostdlib|-no-standard-libraries|nodefaultlibs|m32|mx32)");
 }
 
 static struct outcome ask(const struct words *command, const char *flag) {
@@ -99,13 +93,14 @@ static void add_source(struct plan *plan, const struct words *command, const str
 
 static void ask_gcc(struct plan *plan, const struct words *command, const char *toolkit) {
   struct outcome answer = ask(command, "-###");
-  bool only_informs = has_match(
+  bool only_informs = words_match(
       command, "-@(-version|-help*|-target-help|?(-)print-*|dump*@(version|machine|specs))");
   plan->is_known = only_informs || (answer.status == 0 && strstr(answer.errors, "\ngcc version "));
   if (only_informs || !plan->is_known) return;
 
   bool is_for_this_machine = false;
-  bool only_preprocesses = !toolkit && has_match(command, "-@(E|M|MM)");
+  bool only_preprocesses =
+      !toolkit && words_match(command, "-@(E|M|MM|-preprocess|-?(user-)dependencies)");
   for (char *line; (line = strsep(&answer.errors, "\n"));) {
     if (matches(line, "Target: *")) is_for_this_machine = is_native(line + strlen("Target: "));
     struct words step = words_split(line, QUOTING_OF_SHELL);
@@ -120,10 +115,10 @@ static void ask_gcc(struct plan *plan, const struct words *command, const char *
 /* nvcc runs the host's compiler to preprocess CUDA, once for the host and once for each device, to
  * compile other sources and its own files, and to link. */
 static void follow_nvcc_step(struct plan *plan, const struct words *step, const char *toolkit) {
-  if (!has_match(step, "-D__CUDA_ARCH_LIST__=*") && !words_contain(step, "-D__NVCC__") &&
+  if (!words_match(step, "-D__CUDA_ARCH_LIST__=*") && !words_contain(step, "-D__NVCC__") &&
       !words_contain(step, "-Wl,--start-group"))
     return;
-  if (has_match(step, "-D@(__CUDA_ARCH__|FATBINFILE)=*")) return;
+  if (words_match(step, "-D@(__CUDA_ARCH__|FATBINFILE)=*")) return;
   size_t known_sources = plan->source_count;
   if (words_contain(step, "-Wl,--start-group"))
     plan->links = true;
@@ -139,7 +134,7 @@ static void ask_nvcc(struct plan *plan, const struct words *command) {
   struct outcome answer = ask(command, "--dryrun");
   if (answer.status != 0) return;
   plan->is_known = true;
-  if (has_match(command, "-@(E|M|MM|-preprocess|-generate-*dependencies)")) return;
+  if (words_match(command, "-@(E|M|MM|-preprocess|-generate-*dependencies)")) return;
 
   const char *toolkit = "";
   for (char *line; (line = strsep(&answer.errors, "\n"));) {

@@ -63,6 +63,12 @@ char *const *words_array(const struct words *list) {
   return list->items ? list->items : none;
 }
 
+bool words_match(const struct words *list, const char *pattern) {
+  for (size_t i = 0; i < list->count; i++)
+    if (matches(list->items[i], pattern)) return true;
+  return false;
+}
+
 bool words_contain(const struct words *list, const char *word) {
   for (size_t i = 0; i < list->count; i++)
     if (strcmp(list->items[i], word) == 0) return true;

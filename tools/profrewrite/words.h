@@ -28,6 +28,8 @@ struct words words_expand(char *const *words);
 
 /* Whether the word fits an extended pattern of the shell's, such as "-@(I|D)*". */
 bool matches(const char *word, const char *pattern);
+/* Whether any of the words does. */
+bool words_match(const struct words *list, const char *pattern);
 
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text_of(const char *format, ...);
 

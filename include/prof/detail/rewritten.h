@@ -13,6 +13,7 @@
 #define PROF_REWRITTEN_INSTANCE(...)
 #define PROF_REWRITTEN_LAUNCH(...) __VA_ARGS__
 #define PROF_REWRITTEN_MAIN
+#define PROF_REWRITTEN_KEEP_INLINED
 #define PROF_REWRITTEN_CAUGHT
 #define PROF_REWRITTEN_UNSEEN(pragma)
 #define PROF_REWRITTEN_START(runtime, flags)
@@ -33,8 +34,22 @@
 /* The build makes this from <prof/abi.h>, with the compiler's names for <stdint.h>'s types. */
 #include "bare_abi.h"
 
+/* gcc rejects inlining that it cannot do, as into a function for another processor. The launcher
+ * then tries again with PROF_REWRITTEN_UNFORCED, so no function here may rely on being inlined. */
+#ifdef PROF_REWRITTEN_UNFORCED
+#define PROF_REWRITTEN_FORCED
+#else
+#define PROF_REWRITTEN_FORCED __attribute__((__always_inline__))
+#endif
+
+#ifdef __NO_INLINE__
+#define PROF_REWRITTEN_KEEP_INLINED
+#else
+#define PROF_REWRITTEN_KEEP_INLINED PROF_REWRITTEN_FORCED
+#endif
+
 #define PROF_REWRITTEN_INLINE                                                                      \
-  static __inline__ __attribute__((__always_inline__, __no_instrument_function__, __unused__))
+  static __inline__ PROF_REWRITTEN_FORCED __attribute__((__no_instrument_function__, __unused__))
 #define PROF_REWRITTEN_RARE                                                                        \
   static __inline__ __attribute__((__cold__, __no_instrument_function__, __unused__))
 #define PROF_REWRITTEN_SHARED __attribute__((__weak__, __visibility__("hidden")))

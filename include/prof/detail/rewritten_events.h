@@ -13,8 +13,8 @@ prof_rewritten_notify(unsigned event, __UINT64_TYPE__ value) {
 }
 
 /* It takes an argument of the call and gives it back, so that the event follows its evaluation. */
-PROF_REWRITTEN_INLINE int prof_rewritten_at_frame(unsigned event, int argument) {
-  prof_rewritten_notify(event, (__UINTPTR_TYPE__)PROF_REWRITTEN_FRAME);
+PROF_REWRITTEN_INLINE int prof_rewritten_at_frame(unsigned event, const char *frame, int argument) {
+  prof_rewritten_notify(event, (__UINTPTR_TYPE__)frame);
   return argument;
 }
 
@@ -26,17 +26,19 @@ PROF_REWRITTEN_INLINE int prof_rewritten_at_frame(unsigned event, int argument) 
     prof_result;                                                                                   \
   })
 #define PROF_REWRITTEN_LONGJMP(function, place, ...)                                               \
-  function(place, prof_rewritten_at_frame(PROF_ABI_BEFORE_LONGJMP, __VA_ARGS__))
+  function(place,                                                                                  \
+           prof_rewritten_at_frame(PROF_ABI_BEFORE_LONGJMP, PROF_REWRITTEN_FRAME, __VA_ARGS__))
 #define PROF_REWRITTEN_EXIT(function, ...)                                                         \
-  function(prof_rewritten_at_frame(PROF_ABI_EXITING, __VA_ARGS__))
+  function(prof_rewritten_at_frame(PROF_ABI_EXITING, PROF_REWRITTEN_FRAME, __VA_ARGS__))
 #define PROF_REWRITTEN_ERR(function, status, ...)                                                  \
-  function(prof_rewritten_at_frame(PROF_ABI_EXITING, status), __VA_ARGS__)
+  function(prof_rewritten_at_frame(PROF_ABI_EXITING, PROF_REWRITTEN_FRAME, status), __VA_ARGS__)
 
-PROF_REWRITTEN_INLINE void prof_rewritten_leave_main(const int *status) {
-  prof_rewritten_at_frame(PROF_ABI_EXITING, *status);
+PROF_REWRITTEN_INLINE void prof_rewritten_leave_main(const char *const *frame) {
+  prof_rewritten_at_frame(PROF_ABI_EXITING, *frame, 0);
 }
 #define PROF_REWRITTEN_MAIN                                                                        \
-  __attribute__((__cleanup__(prof_rewritten_leave_main), __unused__)) int prof_main = 0;
+  __attribute__((__cleanup__(prof_rewritten_leave_main), __unused__)) const char *prof_main =      \
+      PROF_REWRITTEN_FRAME;
 
 PROF_REWRITTEN_INLINE int prof_rewritten_duplicated(int descriptor) {
   prof_rewritten_notify(PROF_ABI_DUPLICATED_TO, (__UINT64_TYPE__)descriptor);

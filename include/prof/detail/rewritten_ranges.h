@@ -42,25 +42,57 @@ PROF_REWRITTEN_RARE int prof_rewritten_is_letter(char c) {
          ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
+/* Each word of `list` ends with a space. */
+PROF_REWRITTEN_RARE int prof_rewritten_is_among(const char *word, int size, const char *list) {
+  while (*list) {
+    int same = 0;
+    while (same < size && list[same] == word[same]) same++;
+    if (same == size && list[size] == ' ') return 1;
+    while (*list++ != ' ') {}
+  }
+  return 0;
+}
+
 /* How many characters after this word are signs that only look like brackets. */
 PROF_REWRITTEN_RARE int prof_rewritten_false_brackets(const char *word, int size) {
-  int count = 0, same = 0;
-  while (size == 8 && same < size && word[same] == "operator"[same]) same++;
-  if (same == 8)
+  int count = 0;
+  if (prof_rewritten_is_among(word, size, "operator "))
     while ((word[size + count] >= '<' && word[size + count] <= '>') || word[size + count] == '-')
       count++;
   return count;
 }
 
 /* Whether `text` holds all of `words`, in order. Each of those begins with a digit, the number of
- * brackets around it, and ends with a space. */
+ * brackets around it, and ends with a space. Other words may come between, but not those that make
+ * another argument of it, as `long int` and `int*` do of `int`. */
 PROF_REWRITTEN_RARE int prof_rewritten_has_words(const char *text, const char *words) {
   char depth = '0';
-  while (*text && *words) {
+  int parentheses = 0;
+  /* A bit for the current argument at each depth. What gcc prints of a function is not foreseen. */
+  __UINT64_TYPE__ matched = 0, modified = 0, in_function = 0;
+  while (*text) {
+    __UINT64_TYPE__ bit = (__UINT64_TYPE__)1 << (depth & 63);
     int size = text[0] == '\'' && text[1] && text[2] == '\'' ? 3 : 1, same = 0;
     while (prof_rewritten_is_letter(*text) && prof_rewritten_is_letter(text[size])) size++;
-    while (same < size && words[same + 1] == text[same]) same++;
-    if (*words == depth && same == size && words[size + 1] == ' ') words += size + 2;
+    while (*words && same < size && words[same + 1] == text[same]) same++;
+    if (*words == depth && same == size && words[size + 1] == ' ') {
+      words += size + 2;
+      matched |= bit;
+    } else if (*text == '(' || prof_rewritten_is_among(text, size, "operator ")) {
+      in_function |= bit;
+    } else if (prof_rewritten_is_among(text, size,
+                                       "long short signed unsigned const volatile - ") ||
+               ((matched & bit) && text[-1] != ':' &&
+                (*text == '*' || *text == '&' || (text[-1] == '[' && *text != ']')))) {
+      if (!parentheses && !(in_function & bit)) modified |= bit;
+    }
+    if (matched & modified) return 0;
+    if (*text == ',' || *text == '>' || *text == ')') {
+      matched &= ~bit;
+      modified &= ~bit;
+      in_function &= ~bit;
+    }
+    parentheses += (*text == '(') - (*text == ')');
     if (*text == '<' || *text == '(') depth++;
     if (*text == '>' || *text == ')') depth--;
     text += size + prof_rewritten_false_brackets(text, size);
@@ -103,22 +135,23 @@ PROF_REWRITTEN_INLINE int prof_rewritten_is_described(struct prof_abi_site *site
 
 PROF_REWRITTEN_INLINE __UINT64_TYPE__ prof_rewritten_begin(struct prof_abi_site *site,
                                                            const char *label, const char *file,
-                                                           unsigned line, unsigned flags) {
+                                                           unsigned line, unsigned flags,
+                                                           const char *frame) {
   if (!(prof_rewritten_gate() & PROF_ABI_GATE_OPEN)) return 0;
   if (!prof_rewritten_is_described(site)) prof_rewritten_describe(site, label, file, line, flags);
-  return prof_rewritten_link.begin(site, PROF_REWRITTEN_FRAME);
+  return prof_rewritten_link.begin(site, frame);
 }
 
 /* An instance that was not selected has an empty label. */
 PROF_REWRITTEN_INLINE __UINT64_TYPE__ prof_rewritten_begin_instance(
     struct prof_abi_site *site, const char *table, const char *spelled, const char *otherwise,
-    const char *file, unsigned line, unsigned flags) {
+    const char *file, unsigned line, unsigned flags, const char *frame) {
   if (!(prof_rewritten_gate() & PROF_ABI_GATE_OPEN)) return 0;
   if (!prof_rewritten_is_described(site))
     prof_rewritten_describe(site, prof_rewritten_choose(table, spelled, otherwise), file, line,
                             flags);
   if (!*__atomic_load_n(&site->label, __ATOMIC_RELAXED)) return 0;
-  return prof_rewritten_link.begin(site, PROF_REWRITTEN_FRAME);
+  return prof_rewritten_link.begin(site, frame);
 }
 
 PROF_REWRITTEN_INLINE PROF_REWRITTEN_CONSTEXPR void
@@ -138,11 +171,12 @@ prof_rewritten_end(const __UINT64_TYPE__ *token) {
  * before it. */
 #define PROF_REWRITTEN_RANGE(label, flags, hash)                                                   \
   PROF_REWRITTEN_SCOPE(prof_rewritten_begin(PROF_REWRITTEN_SITE(prof_site, hash), label, __FILE__, \
-                                            __LINE__, flags))
+                                            __LINE__, flags, PROF_REWRITTEN_FRAME))
 #define PROF_REWRITTEN_INSTANCE(table, flags, hash, ...)                                           \
-  PROF_REWRITTEN_SCOPE(prof_rewritten_begin_instance(                                              \
-      PROF_REWRITTEN_SITE(prof_site, hash, __VA_ARGS__), table,                                    \
-      (::prof_rewritten::spell<__VA_ARGS__>()), __PRETTY_FUNCTION__, __FILE__, __LINE__, flags))
+  PROF_REWRITTEN_SCOPE(                                                                            \
+      prof_rewritten_begin_instance(PROF_REWRITTEN_SITE(prof_site, hash, __VA_ARGS__), table,      \
+                                    (::prof_rewritten::spell<__VA_ARGS__>()), __PRETTY_FUNCTION__, \
+                                    __FILE__, __LINE__, flags, PROF_REWRITTEN_FRAME))
 
 /* Takes a range, and then the launch of a kernel. */
 #define PROF_REWRITTEN_LAUNCH(...) __extension__({ __VA_ARGS__; })
@@ -167,6 +201,7 @@ PROF_REWRITTEN_INLINE void prof_rewritten_marker(struct prof_abi_site *site, con
   })
 
 #define PROF_REWRITTEN_CAUGHT                                                                      \
-  if (prof_rewritten_is_running()) prof_rewritten_at_frame(PROF_ABI_CAUGHT, 0);
+  if (prof_rewritten_is_running())                                                                 \
+    prof_rewritten_at_frame(PROF_ABI_CAUGHT, PROF_REWRITTEN_FRAME, 0);
 
 #endif

@@ -18,8 +18,7 @@ static const CompoundStmt &blockOf(const FunctionDecl &Function) {
   return *cast<CompoundStmt>(Body);
 }
 
-// Declarations of local labels must come first.
-static SourceLocation lastTokenOfOpening(const CompoundStmt &Block) {
+SourceLocation lastTokenOfOpening(const CompoundStmt &Block) {
   SourceLocation Last = Block.getLBracLoc();
   for (const Stmt *Next : Block.body()) {
     const auto *Declarations = dyn_cast<DeclStmt>(Next);
@@ -42,8 +41,14 @@ void Bodies::addStatement(const Stmt &Statement, const FunctionDecl &Enclosing) 
       ByBrace[Source.Text.spellingOf(blockOf(Enclosing).getLBracLoc())][&Enclosing];
   } else if (const auto *Attributed = dyn_cast<AttributedStmt>(&Statement)) {
     if (hasSpecificAttr<MustTailAttr>(Attributed->getAttrs())) WithTailCalls.insert(&Enclosing);
+  } else if (isa<IndirectGotoStmt>(Statement)) {
+    NotInlinable.insert(&Enclosing);
   } else if (const auto *Call = dyn_cast<CallExpr>(&Statement); Call && Call->getDirectCallee()) {
-    MayLeaveMainEarly |= leavesMainEarly(*Call->getDirectCallee());
+    const FunctionDecl &Callee = *Call->getDirectCallee();
+    MayLeaveMainEarly |= leavesMainEarly(Callee);
+    if (Callee.getCanonicalDecl() == Enclosing.getCanonicalDecl() ||
+        Callee.hasAttr<ReturnsTwiceAttr>())
+      NotInlinable.insert(&Enclosing);
     if (const auto *Kernel = dyn_cast<CUDAKernelCallExpr>(Call)) addLaunch(*Kernel, Enclosing);
   }
 }
@@ -81,6 +86,15 @@ void Bodies::dropPurity(const FunctionDecl &Function) {
     for (const Attr *Attribute : Declaration->attrs())
       if (isa<ConstAttr, PureAttr>(Attribute) && !Attribute->isImplicit())
         Source.Text.blankOut(Attribute->getRange().getBegin(), Attribute->getRange().getEnd());
+}
+
+void Bodies::keepInlined(const FunctionDecl &Function) {
+  if ((Source.Language.CPlusPlus && !Function.hasAttr<GNUInlineAttr>()) ||
+      Function.getASTContext().GetGVALinkageForFunction(&Function) != GVA_AvailableExternally)
+    return;
+  if (!Function.isVariadic() && !Function.hasAttr<NoInlineAttr>() && !NotInlinable.count(&Function))
+    Source.Text.insertBefore(Source.Sources.getFileLoc(Function.getBeginLoc()),
+                             "PROF_REWRITTEN_KEEP_INLINED");
 }
 
 void Bodies::writeBody(const FunctionDecl &Function, const std::string &Code) {
@@ -149,6 +163,7 @@ bool Bodies::write() {
     if (!anyRange(All)) continue;
     const FunctionDecl &Function = *All.begin()->first;
     writeBody(Function, rangeFor(All, Function.getLocation(), Source.Report));
+    keepInlined(Function);
     HasRanges = true;
   }
   for (const auto &[Parenthesis, Found] : Launches) HasRanges |= writeLaunch(Found);

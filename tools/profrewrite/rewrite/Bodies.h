@@ -9,6 +9,9 @@
 
 namespace profrewrite {
 
+/// Where code can be put into a block: declarations of local labels must come first.
+clang::SourceLocation lastTokenOfOpening(const clang::CompoundStmt &Block);
+
 /// Gathers while the source is parsed, and writes when all the instances of templates are known.
 class Bodies {
 public:
@@ -19,6 +22,9 @@ public:
 
   /// The compiler may merge or drop the calls of a const or pure function.
   void dropPurity(const clang::FunctionDecl &Function);
+
+  /// A C99 inline function may have no external definition, and link only because it is small.
+  void keepInlined(const clang::FunctionDecl &Function);
 
   /// Returns whether there is any range.
   bool write();
@@ -42,7 +48,7 @@ private:
   std::map<Spelling, Instances> ByBrace;
   std::map<Spelling, Launch> Launches;
   std::map<const clang::FunctionDecl *, Site> Kernels;
-  std::set<const clang::FunctionDecl *> Launched, WithTailCalls;
+  std::set<const clang::FunctionDecl *> Launched, WithTailCalls, NotInlinable;
   const clang::FunctionDecl *Main = nullptr;
   bool MayLeaveMainEarly = false;
 };

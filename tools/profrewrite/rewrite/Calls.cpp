@@ -5,6 +5,7 @@
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"
 
+#include "rewrite/Bodies.h"
 #include "select/Headers.h"
 
 using namespace clang;
@@ -88,6 +89,20 @@ std::optional<Calls::WrittenCall> Calls::findMarkerText(const CallExpr &Call) co
   return findText(Call, [&](StringRef Name) { return Name == Call.getDirectCallee()->getName(); });
 }
 
+// gcc warns of a directive among a macro's arguments.
+bool Calls::hasDirective(const WrittenCall &Written, const CallExpr &Call) const {
+  auto From = Source.Sources.getDecomposedSpellingLoc(Written.Parenthesis),
+       To = Source.Sources.getDecomposedSpellingLoc(Call.getRParenLoc());
+  if (From.first != To.first) return false;
+  StringRef Rest = Source.Sources.getBufferData(From.first).slice(From.second, To.second);
+  while (!Rest.empty()) {
+    auto [Line, Next] = Rest.split('\n');
+    if (Line.rtrim().take_back() != "\\" && Next.ltrim().take_front() == "#") return true;
+    Rest = Next;
+  }
+  return false;
+}
+
 void Calls::wrap(const WrittenCall &Call, StringRef Macro) {
   Source.Text.insertBefore(Call.Start, " PROF_REWRITTEN_" + Macro.str() + "(");
   Source.Text.replace(Call.Parenthesis, ", ");
@@ -98,7 +113,8 @@ void Calls::writeEvent(const CallExpr &Call, const FunctionDecl &Enclosing) {
   if (!Kind) return;
   auto Written = findText(Call, [&](StringRef Name) { return watchedByName(Name) == Kind; });
   bool IsCuda = Call.getDirectCallee()->getName().take_front(2) == "cu";
-  if (Written && Source.Text.canChange(Written->Start)) {
+  if (Written && Source.Text.canChange(Written->Start) &&
+      (IsCuda || !hasDirective(*Written, Call))) {
     wrap(*Written, Kind->Macro);
     HasCudaEvents |= IsCuda;
   } else if (IsCuda && !isInCudaToolkit(Source.Sources, Enclosing.getLocation())) {
@@ -111,7 +127,7 @@ void Calls::writeEvent(const CallExpr &Call, const FunctionDecl &Enclosing) {
 
 void Calls::addStatement(const Stmt &Statement, const FunctionDecl &Enclosing) {
   if (const auto *Catch = dyn_cast<CXXCatchStmt>(&Statement))
-    CatchBraces.push_back(Catch->getHandlerBlock()->getBeginLoc());
+    Handlers.push_back(cast<CompoundStmt>(Catch->getHandlerBlock()));
   const auto *Call = dyn_cast<CallExpr>(&Statement);
   if (!Call || !Call->getDirectCallee() || !Call->getDirectCallee()->getIdentifier()) return;
   if (!llvm::is_contained(Source.Args.Markers, Call->getDirectCallee()->getName()))
@@ -156,9 +172,11 @@ std::set<const FunctionDecl *> Calls::writeMarkers() {
 
 // An exception may have passed through C functions, which have no cleanups.
 void Calls::writeCatches() {
-  for (SourceLocation Brace : CatchBraces)
-    if (Source.isWrittenInPlace(Brace) && !Source.obstacleAt(Brace))
-      Source.Text.insertAfter(Brace, " PROF_REWRITTEN_CAUGHT ");
+  for (const CompoundStmt *Block : Handlers) {
+    SourceLocation Last = lastTokenOfOpening(*Block);
+    if (Source.isWrittenInPlace(Last) && !Source.obstacleAt(Block->getLBracLoc()))
+      Source.Text.insertAfter(Last, "PROF_REWRITTEN_CAUGHT");
+  }
 }
 
 } // namespace profrewrite

@@ -35,6 +35,7 @@ private:
                                       llvm::function_ref<bool(llvm::StringRef)> IsName) const;
   std::optional<WrittenCall> findMarkerText(const clang::CallExpr &Call) const;
   const char *obstacleTo(const clang::CallExpr &MarkerCall) const;
+  bool hasDirective(const WrittenCall &Written, const clang::CallExpr &Call) const;
   void wrap(const WrittenCall &Call, llvm::StringRef Macro);
   void writeEvent(const clang::CallExpr &Call, const clang::FunctionDecl &Enclosing);
 
@@ -42,7 +43,7 @@ private:
   std::map<const clang::CallExpr *, const clang::FunctionDecl *> EnclosingOfCandidate;
   std::map<Spelling, std::set<const clang::CallExpr *>> OtherCalls;
   std::vector<Marker> Markers;
-  std::vector<clang::SourceLocation> CatchBraces;
+  std::vector<const clang::CompoundStmt *> Handlers;
   bool HasCudaEvents = false;
 };
 

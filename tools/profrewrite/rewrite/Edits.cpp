@@ -1,5 +1,6 @@
 #include "rewrite/Edits.h"
 
+#include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -36,10 +37,21 @@ bool Edits::canChange(SourceLocation Token) const {
   return File && (!MainFileOnly || File == Sources.getFileEntryForID(Sources.getMainFileID()));
 }
 
+bool Edits::isReplaced(SourceLocation Token) const {
+  Spelling Place = spellingOf(Token);
+  auto Found = Files.find(Place.first);
+  return Found != Files.end() && llvm::any_of(Found->second.Changes, [&](const Change &Next) {
+           return Next.Offset == Place.second && Next.Order == InPlace;
+         });
+}
+
 void Edits::add(SourceLocation Token, Change Relative) {
   if (!canChange(Token)) return;
   auto [Entry, Offset] = spellingOf(Token);
   Relative.Offset += Offset;
+  // A name must not run into its neighbours.
+  if (isAsciiIdentifierContinue(Relative.Text.front())) Relative.Text.insert(0, " ");
+  if (isAsciiIdentifierContinue(Relative.Text.back())) Relative.Text += ' ';
   ChangedFile &File = Files[Entry];
   File.Inclusion = Sources.getFileID(Sources.getSpellingLoc(Token));
   File.Changes.insert(std::move(Relative));

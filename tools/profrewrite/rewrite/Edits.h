@@ -26,6 +26,7 @@ public:
   Spelling spellingOf(clang::SourceLocation Token) const;
   llvm::StringRef textOf(clang::SourceLocation Token) const;
   bool canChange(clang::SourceLocation Token) const;
+  bool isReplaced(clang::SourceLocation Token) const;
 
   void insertBefore(clang::SourceLocation Token, const std::string &Text);
   void insertAfter(clang::SourceLocation Token, const std::string &Text);

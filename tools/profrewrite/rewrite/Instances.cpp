@@ -60,7 +60,9 @@ std::vector<Variable> variablesOf(const FunctionDecl &Instance) {
     if (const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
         Class && Class->getIdentifier() && !Class->isLocalClass()) {
       QualType Type = Class->getASTContext().getTypeDeclType(static_cast<const TypeDecl *>(Class));
-      Variables.push_back({Class->getNameAsString(), TemplateArgument(Type), false});
+      // With its keyword, since a variable may have the same name.
+      Variables.push_back({Class->getKindName().str() + " " + Class->getNameAsString(),
+                           TemplateArgument(Type), false});
       break;
     }
     Scope = Function && Function->getFriendObjectKind() && !isa<CXXMethodDecl>(Function)
@@ -122,6 +124,15 @@ std::string encode(const Table &Labels, SourceLocation Where, Reporter &Report) 
   return Text;
 }
 
+// The instances of a generic lambda itself have one label.
+bool isInInstance(const FunctionDecl &Function) {
+  for (const DeclContext *Scope = &Function; Scope; Scope = Scope->getParent())
+    if (const auto *Next = dyn_cast<FunctionDecl>(Scope);
+        Next && !isLambdaCallOperator(Next) && Next->isTemplateInstantiation())
+      return true;
+  return false;
+}
+
 std::string siteArguments(StringRef Labels, unsigned Flags) {
   std::string Arguments = asStringLiteral(Labels) + ", " + std::to_string(Flags);
   return Arguments + ", 0x" + llvm::utohexstr(llvm::MD5Hash(Arguments));
@@ -135,13 +146,15 @@ std::string rangeFor(const Instances &All, SourceLocation Where, Reporter &Repor
     if (Range) Flags |= Range->Flags;
   const FunctionDecl &First = *All.begin()->first;
   std::string Types = typesOf(First);
+  // gcc may make instances that Clang has not, so even a single one needs a table.
+  bool MayHaveOthers = isInInstance(First);
   bool CanTellApart =
       First.getASTContext().getLangOpts().CPlusPlus11 && !Types.empty() &&
       llvm::all_of(All, [&](const auto &Next) { return typesOf(*Next.first) == Types; }) &&
-      tableOf(All, {}, false)[""].size() > 1;
+      (MayHaveOthers || tableOf(All, {}, false)[""].size() > 1);
 
   Table Labels = tableOf(All, DefaultedArguments::IfChanged, CanTellApart);
-  if (Labels.size() == 1)
+  if (!CanTellApart)
     return "PROF_REWRITTEN_RANGE(" +
            siteArguments(oneLabelFor(Labels.begin()->second, Where, Report), Flags) + ")";
   // gcc recognises more defaults than Clang does.

@@ -32,6 +32,16 @@ bool Preprocessing::isAlwaysSkipped(SourceLocation Token) const {
          });
 }
 
+void Preprocessing::MacroDefined(const Token &Name, const MacroDirective *Directive) {
+  Definitions[Name.getIdentifierInfo()->getName()].push_back(Directive->getMacroInfo());
+}
+
+ArrayRef<const MacroInfo *> Preprocessing::definitionsOf(StringRef Macro) const {
+  auto Found = Definitions.find(Macro);
+  if (Found == Definitions.end()) return {};
+  return Found->second;
+}
+
 void Preprocessing::MacroExpands(const Token &, const MacroDefinition &Definition, SourceRange,
                                  const MacroArgs *Arguments) {
   const MacroInfo *Macro = Definition.getMacroInfo();

@@ -2,6 +2,7 @@
 #ifndef PROFREWRITE_REWRITE_PREPROCESSING_H
 #define PROFREWRITE_REWRITE_PREPROCESSING_H
 
+#include "clang/Lex/MacroInfo.h"
 #include "clang/Lex/PPCallbacks.h"
 
 #include "rewrite/Edits.h"
@@ -24,6 +25,10 @@ public:
     return Stringified.count(Text.spellingOf(Bracket));
   }
 
+  /// All that Clang has seen, those since undefined included.
+  llvm::ArrayRef<const clang::MacroInfo *> definitionsOf(llvm::StringRef Macro) const;
+
+  void MacroDefined(const clang::Token &Name, const clang::MacroDirective *Directive) override;
   void FileChanged(clang::SourceLocation Start, FileChangeReason Reason,
                    clang::SrcMgr::CharacteristicKind, clang::FileID) override;
   void SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation) override;
@@ -41,6 +46,7 @@ private:
   std::vector<clang::FileID> OwnFiles;
   std::map<const clang::FileEntry *, FileHistory> Histories;
   std::set<Spelling> Stringified;
+  std::map<llvm::StringRef, std::vector<const clang::MacroInfo *>> Definitions;
 };
 
 } // namespace profrewrite

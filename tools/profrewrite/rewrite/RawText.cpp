@@ -2,6 +2,7 @@
 
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"
+#include "clang/Lex/MacroInfo.h"
 
 using namespace clang;
 
@@ -70,18 +71,54 @@ private:
   std::vector<Entry> Entries;
 };
 
-bool isAnnotationMacro(StringRef Name, Preprocessor &Macros) {
-  const MacroInfo *Macro = Macros.getMacroInfo(Macros.getIdentifierInfo(Name));
-  return Macro && llvm::any_of(Macro->tokens(), [](const Token &Next) {
-           return Next.is(tok::string_literal) && Next.getLiteralData() &&
-                  isOurAnnotation({Next.getLiteralData(), Next.getLength()});
-         });
+/// What a name stands for, through any number of the macros that Clang has seen.
+struct Meaning {
+  bool HasAnnotation = false;
+  bool HasMarkerName = false; ///< In a call that has not been rewritten
+  bool HasTruth = false;      ///< As the last argument of a call
+};
+
+bool isTruth(StringRef Word) { return Word == "true" || Word == "false"; }
+
+void addMeaning(const Unit &Source, StringRef Name, std::set<StringRef> &Seen, Meaning &Found) {
+  Found.HasMarkerName |= llvm::is_contained(Source.Args.Markers, Name);
+  if (!Seen.insert(Name).second) return;
+  for (const MacroInfo *Macro : Source.History.definitionsOf(Name)) {
+    ArrayRef<Token> Body = Macro->tokens();
+    for (size_t I = 0; I < Body.size(); I++) {
+      if (Body[I].is(tok::string_literal) && Body[I].getLiteralData())
+        Found.HasAnnotation |= isOurAnnotation({Body[I].getLiteralData(), Body[I].getLength()});
+      const IdentifierInfo *Word = Body[I].getIdentifierInfo();
+      if (!Word || Macro->getParameterNum(Word) >= 0) continue;
+      const Token *Next = I + 1 < Body.size() ? &Body[I + 1] : nullptr;
+      Found.HasTruth |= isTruth(Word->getName()) && Next && Next->is(tok::r_paren);
+      if (!Next || Next->isNot(tok::l_paren) || !Source.Text.isReplaced(Next->getLocation()))
+        addMeaning(Source, Word->getName(), Seen, Found);
+    }
+  }
 }
 
-bool isMarkerAt(const RawTokens &Tokens, long Name, const Arguments &Args) {
-  return llvm::is_contained(Args.Markers, Tokens[Name].Text) && Tokens.match(Name + 1, {"("}) &&
-         (Tokens.match(Name + 3, {",", "true", ")"}) ||
-          Tokens.match(Name + 3, {",", "false", ")"}));
+Meaning meaningOf(const Unit &Source, StringRef Name) {
+  Meaning Found;
+  std::set<StringRef> Seen;
+  addMeaning(Source, Name, Seen, Found);
+  return Found;
+}
+
+bool endsWithTruth(const RawTokens &Tokens, long Name) {
+  long Last = Tokens[Name + 1].Closing;
+  return Tokens.match(Name + 1, {"("}) && Tokens.match(Last - 2, {","}) &&
+         isTruth(Tokens[Last - 1].Text);
+}
+
+/// Whether the token is in the text that a #define gives, and stays a token of its own there.
+bool isInReplacement(const RawTokens &Tokens, long Index) {
+  long Hash = Tokens[Index].Directive, Name = Hash + 2;
+  if (!Tokens.match(Hash, {"#", "define"})) return false;
+  bool HasParameters =
+      Tokens.match(Name + 1, {"("}) && Tokens[Name].Text.end() == Tokens[Name + 1].Text.begin();
+  return Index > (HasParameters ? Tokens[Name + 1].Closing : Name) &&
+         Tokens[Index - 1].Text.take_front() != "#" && Tokens[Index + 1].Text != "##";
 }
 
 bool isBodyAt(const RawTokens &Tokens, long Brace) {
@@ -113,19 +150,23 @@ void removeAnnotations(const Unit &Source, FileID File) {
   }
 }
 
-std::vector<SourceLocation> findUnseenRanges(const Unit &Source, FileID File,
-                                             Preprocessor &Macros) {
+std::vector<SourceLocation> findUnseenRanges(const Unit &Source, FileID File) {
   std::vector<SourceLocation> Found;
   RawTokens Tokens(Source, File);
   for (long I = 0; I < Tokens.size(); I++) {
-    if (Tokens[I].Directive >= 0) continue;
+    // A place in a hidden #define is reported only if the compiler expands that definition.
+    long Directive = Tokens[I].Directive;
+    if ((Directive >= 0 && !isInReplacement(Tokens, I)) ||
+        !Source.History.isAlwaysSkipped(Tokens[I].Location))
+      continue;
     auto Annotation = Tokens.annotationAt(I);
-    SourceLocation Location = Tokens[Annotation ? Annotation->first : I].Location;
-    if ((Annotation || isMarkerAt(Tokens, I, Source.Args) ||
-         isAnnotationMacro(Tokens[I].Text, Macros) ||
-         (Source.Args.hasPatterns() && isBodyAt(Tokens, I))) &&
-        Source.History.isAlwaysSkipped(Location))
-      Found.push_back(Location);
+    Meaning Name = meaningOf(Source, Tokens[I].Text);
+    // Where Clang's definition of the macro marks functions too, they have their ranges.
+    bool IsMark = (Annotation || Name.HasAnnotation) &&
+                  (Directive < 0 || !meaningOf(Source, Tokens[Directive + 2].Text).HasAnnotation);
+    if (IsMark || (Name.HasMarkerName && (Name.HasTruth || endsWithTruth(Tokens, I))) ||
+        (Source.Args.hasPatterns() && isBodyAt(Tokens, I)))
+      Found.push_back(Tokens[Annotation ? Annotation->first : I].Location);
   }
   return Found;
 }

@@ -2,8 +2,6 @@
 #ifndef PROFREWRITE_REWRITE_RAWTEXT_H
 #define PROFREWRITE_REWRITE_RAWTEXT_H
 
-#include "clang/Lex/Preprocessor.h"
-
 #include "rewrite/Unit.h"
 
 namespace profrewrite {
@@ -12,8 +10,7 @@ namespace profrewrite {
 void removeAnnotations(const Unit &Source, clang::FileID File);
 
 /// What looks like a range in code that a conditional hid from Clang, and may not hide from gcc.
-std::vector<clang::SourceLocation> findUnseenRanges(const Unit &Source, clang::FileID File,
-                                                    clang::Preprocessor &Macros);
+std::vector<clang::SourceLocation> findUnseenRanges(const Unit &Source, clang::FileID File);
 
 } // namespace profrewrite
 

@@ -2,6 +2,7 @@
 
 #include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
 
 #include "prof/abi.h"
 #include "rewrite/Bodies.h"
@@ -63,7 +64,10 @@ private:
   /// Returns whether there is any.
   bool writeSites() {
     std::set<const FunctionDecl *> WithMarkers = Events.writeMarkers();
-    for (const FunctionDecl *Function : WithMarkers) Functions.dropPurity(*Function);
+    for (const FunctionDecl *Function : WithMarkers) {
+      Functions.dropPurity(*Function);
+      Functions.keepInlined(*Function);
+    }
     if (!Functions.write() && WithMarkers.empty()) return false;
     Functions.writeExitOfMain();
     Events.writeCatches();
@@ -80,7 +84,7 @@ private:
     std::vector<SourceLocation> All;
     if (!Compiler.getDiagnostics().getIgnoreAllWarnings())
       for (FileID File : Source.History.files())
-        llvm::append_range(All, findUnseenRanges(Source, File, Compiler.getPreprocessor()));
+        llvm::append_range(All, findUnseenRanges(Source, File));
     return All;
   }
 
