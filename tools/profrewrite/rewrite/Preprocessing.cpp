@@ -1,5 +1,6 @@
 #include "rewrite/Preprocessing.h"
 
+#include "clang/Basic/IdentifierTable.h"
 #include "clang/Lex/MacroArgs.h"
 #include "clang/Lex/MacroInfo.h"
 
