@@ -1,5 +1,6 @@
 #include "rewrite/Preprocessing.h"
 
+#include "clang/Basic/IdentifierTable.h"
 #include "clang/Lex/MacroArgs.h"
 #include "clang/Lex/MacroInfo.h"
 
@@ -30,6 +31,16 @@ bool Preprocessing::isAlwaysSkipped(SourceLocation Token) const {
   return History.Inclusions == llvm::count_if(History.Skipped, [&](auto Range) {
            return Range.first <= Place.second && Place.second < Range.second;
          });
+}
+
+void Preprocessing::MacroDefined(const Token &Name, const MacroDirective *Directive) {
+  Definitions[Name.getIdentifierInfo()->getName()].push_back(Directive->getMacroInfo());
+}
+
+ArrayRef<const MacroInfo *> Preprocessing::definitionsOf(StringRef Macro) const {
+  auto Found = Definitions.find(Macro);
+  if (Found == Definitions.end()) return {};
+  return Found->second;
 }
 
 void Preprocessing::MacroExpands(const Token &, const MacroDefinition &Definition, SourceRange,
