@@ -25,9 +25,11 @@ def loops() -> None:
     uftrace = Tool("uftrace", "uftrace", {}, UFTRACE)
     tools = [EXACT, ADAPTIVE, OFF, EMPTY, PLAIN, HOOKS, XRAY, uftrace]
     ratios: Dict[Tuple[str, str], List[float]] = defaultdict(list)
-    floors = []
+    core_width = compile_program("core_width", [])
+    floors, widths = [], []
     for _ in range(TURNS):
         for tool in tools:
+            widths.append(figures([core_width])[0])
             is_ours = tool.build == "plugin"
             for loop in LOOPS if is_ours else LOOPS[:-1]:
                 rounds = PEER_ROUNDS if tool.build in ("xray", "uftrace") else OUR_ROUNDS
@@ -46,6 +48,9 @@ def loops() -> None:
             missed.extend([f"{tool.name}, {loop}"] * is_missed)
             cells.append(f"{'MISS ' * is_missed}{ratio:.2f} ({min(runs):.2f})".rjust(18))
         print(f"  {tool.name:<22}{''.join(cells)}", flush=True)
+    if any(widths):
+        print(f"  The core did {statistics.median(widths):.1f} additions a cycle, of 4 at most",
+              f"({min(widths):.1f} to {max(widths):.1f}). Fewer mean that it was shared.")
     for folder in OUT.glob("uftrace.data*"):
         shutil.rmtree(folder)
 
