@@ -1,5 +1,7 @@
 #include "record/control.h"
 
+#include <errno.h>
+
 #include "base/system.h"
 #include "record/threads.h"
 
@@ -16,7 +18,8 @@ enum {
 _Atomic uint32_t control_gate =
     GATE_NEVER_ZERO | GATE_SWITCHED_ON | GATE_RECORDING | PROF_ABI_GATE_OPEN;
 _Atomic uint64_t control_mode;
-static _Atomic pid_t pausing_thread, process_id;
+static _Atomic uint32_t pausing_thread;
+static _Atomic pid_t process_id;
 
 void control_set_mode(enum mode_flag flag, bool is_set) {
   if (is_set)
@@ -63,16 +66,23 @@ void control_keep_gate_open(void) { change_gate(SWITCH_FOR_GOOD, 0, GATE_KEPT_OP
 
 void control_reset(void) { atomic_fetch_add(&control_mode, MODE_FLAGS + 1); }
 
+/* Every thread of the program may come here, and if they polled they would starve the holder. */
+static void sleep_while_paused_by(uint32_t holder) {
+  int saved_errno = errno;
+  system_sleep_on(&pausing_thread, holder, NS_PER_SECOND);
+  errno = saved_errno;
+}
+
 void control_pause(struct pause *pause) {
   *pause = (struct pause){.naps_left = SYSTEM_NAPS_PER_SECOND};
   system_block_signals(&pause->signals);
-  pid_t self = system_thread_id();
-  for (unsigned attempt = 0;; attempt++) {
-    pid_t holder = 0;
+  uint32_t self = (uint32_t)system_thread_id();
+  for (;;) {
+    uint32_t holder = 0;
     if (atomic_compare_exchange_strong(&pausing_thread, &holder, self)) break;
     pause->is_inner = holder == self || !control_is_own_process();
     if (pause->is_inner) return;
-    system_nap(attempt);
+    sleep_while_paused_by(holder);
   }
   control_set_mode(MODE_PAUSED, true);
   /* A claim is a store and then a load of the mode, with no fence between: this supplies it. */
@@ -83,6 +93,7 @@ void control_resume(struct pause *pause) {
   if (!pause->is_inner) {
     control_set_mode(MODE_PAUSED, false);
     STORE_RELEASE(pausing_thread, 0);
+    system_wake(&pausing_thread);
   }
   system_restore_signals(&pause->signals);
 }
@@ -99,9 +110,11 @@ bool control_wait_until_idle(struct pause *pause, const struct recorder *recorde
 }
 
 bool control_wait_out_pause(void) {
-  if (LOAD_ACQUIRE(pausing_thread) == system_thread_id() || !control_is_own_process()) return false;
-  for (unsigned attempt = 0; LOAD_ACQUIRE(control_mode) & MODE_PAUSED; attempt++)
-    system_nap(attempt);
+  uint32_t holder = LOAD_ACQUIRE(pausing_thread);
+  if (holder == (uint32_t)system_thread_id() || !control_is_own_process()) return false;
+  for (; holder && (LOAD_ACQUIRE(control_mode) & MODE_PAUSED);
+       holder = LOAD_ACQUIRE(pausing_thread))
+    sleep_while_paused_by(holder);
   return true;
 }
 

@@ -2,9 +2,12 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "prof/abi.h"
 #include "prof/prof.h"
+#include "record/control.h"
 #include "record/snapshot.h"
 #include "record/threads.h"
 #include "unit.h"
@@ -107,11 +110,50 @@ TEST(a_call_may_end_on_another_thread) {
   assert_ptr_equal(this_thread->top, &this_thread->bottom);
 }
 
+struct waiter {
+  void (*act)(void);
+  atomic_bool has_acted;
+  long sleeps;
+};
+
+static void *count_sleeps(void *argument) {
+  struct waiter *waiter = argument;
+  waiter->act();
+  waiter->has_acted = true;
+  struct rusage usage;
+  getrusage(RUSAGE_THREAD, &usage);
+  waiter->sleeps = usage.ru_nvcsw;
+  return NULL;
+}
+
+static void assert_sleeps_through_pause(void (*act)(void)) {
+  struct waiter waiter = {.act = act};
+  struct pause pause;
+  pthread_t thread;
+  control_pause(&pause);
+  int error = pthread_create(&thread, NULL, count_sleeps, &waiter);
+  usleep(200 * 1000);
+  bool has_acted_early = waiter.has_acted;
+  control_resume(&pause);
+  assert_int_equal(error, 0);
+  pthread_join(thread, NULL);
+  assert_false(has_acted_early);
+  assert_in_range(waiter.sleeps, 0, 50);
+}
+
+static void record_one(void) { PROF_SCOPE("one"); }
+static void take_snapshot(void) { count_of("one"); }
+
+TEST(recording_does_not_poll_during_a_pause) { assert_sleeps_through_pause(record_one); }
+TEST(a_second_pause_does_not_poll) { assert_sleeps_through_pause(take_snapshot); }
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(counts_are_exact_under_snapshots),
       cmocka_unit_test(recording_is_exact_again_after_resets_and_switches),
       cmocka_unit_test(a_call_may_end_on_another_thread),
+      cmocka_unit_test(recording_does_not_poll_during_a_pause),
+      cmocka_unit_test(a_second_pause_does_not_poll),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
