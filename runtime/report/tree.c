@@ -48,9 +48,15 @@ static struct profile_range as_range(const struct tree *tree, uint32_t index) {
 static int compare_nodes(uint32_t a, uint32_t b, const void *context) {
   const struct tree *tree = context;
   int order = compare_u64(parent_of(tree, a), parent_of(tree, b));
-  if (order || tree->report->style->sort == SORT_ENTRY) return order;
-  struct profile_range first = as_range(tree, a), second = as_range(tree, b);
-  return report_compare(&first, &second, tree->report->style->sort);
+  enum sort_key key = tree->report->style->sort;
+  if (order || key == SORT_ENTRY) return order;
+  /* Not through as_range: its copy would be half the cost of a large report. */
+  const struct profile_node *first = &tree->nodes[a], *second = &tree->nodes[b];
+  if (key == SORT_COUNT) return compare_u64(second->count, first->count);
+  if (key == SORT_TOTAL) return compare_u64(second->total_ns, first->total_ns);
+  if (key == SORT_SELF) return compare_u64(second->self_ns, first->self_ns);
+  const struct profile_range *ranges = tree->report->profile->ranges;
+  return report_compare(&ranges[first->range], &ranges[second->range], key);
 }
 
 static void index_children(struct tree *tree) {

@@ -2,7 +2,6 @@
 
 import os
 import resource
-import statistics
 import subprocess
 import sys
 import time
@@ -47,15 +46,12 @@ def show(name: str, ratio: float, target: Optional[float], detail: str) -> None:
     print(f"  {name:<36}{ratio:>7.2f}  {verdict:<22}{detail}", flush=True)
 
 
-def seconds_and_kib(command: Sequence[str], runs: int, **options: str) -> Tuple[float, float]:
-    """The median time, and the greatest peak of memory."""
-    results = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        result = subprocess.run(["time", "--format=%M", *command], check=True, capture_output=True,
-                                env=environment(**options))
-        results.append((time.perf_counter() - start, float(result.stderr[-32:].split()[-1])))
-    return statistics.median(each[0] for each in results), max(each[1] for each in results)
+def seconds_and_kib(command: Sequence[str], **options: str) -> Tuple[float, float]:
+    """The time, and the peak of memory."""
+    start = time.perf_counter()
+    result = subprocess.run(["time", "--format=%M", *command], check=True, capture_output=True,
+                            env=environment(**options))
+    return time.perf_counter() - start, float(result.stderr[-32:].split()[-1])
 
 
 def processor_seconds(command: Sequence[str], variables: Dict[str, str]) -> Tuple[float, str]:

@@ -17,7 +17,7 @@ def trace() -> None:
     bursts = [figures([program, "burst"], PROF_TRACE=str(path)) for _ in range(BURSTS)]
     ratio, floor = (statistics.median(column) for column in zip(*bursts))
     show("a range, times the floor", ratio, 2.5, f"{ratio * floor:.1f} ns, floor {floor:.1f} ns")
-    few, many = (seconds_and_kib([program, "memory", str(count)], 1, PROF_TRACE=str(path))[1]
+    few, many = (seconds_and_kib([program, "memory", str(count)], PROF_TRACE=str(path))[1]
                  for count in (10**6, 10**8))
     show("memory, 10^8 ranges over 10^6", many / few, 1.1, f"{many:.0f} KiB over {few:.0f} KiB")
     path.unlink()
@@ -34,7 +34,7 @@ def merge() -> None:
     for rank, path in enumerate(paths):
         path.write_text(text.replace('"RANK"', str(rank)))
     few, many = (seconds_and_kib([PROF, "merge", "-o", f"{folder}/all.json",
-                                  *map(str, paths[:count])], 1) for count in (512, 4096))
+                                  *map(str, paths[:count])]) for count in (512, 4096))
     show("4096 over 512, time", many[0] / few[0], 10, f"{many[0]:.1f} s")
     show("4096, MiB", many[1] / 1024, 200, "")
     shutil.rmtree(folder)

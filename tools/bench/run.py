@@ -1,5 +1,6 @@
 """The benchmark. Use it through tools/dev bench. It exits 1 if a target is missed."""
 
+import statistics
 import sys
 from typing import Callable, Dict, Sequence
 
@@ -8,7 +9,7 @@ import fixed_costs
 import long_runs
 from common import OUT, PLUGIN, RUNTIME, compile_program, figures, missed, seconds_and_kib, show
 
-SCALING_RUNS = 7
+SCALING_TURNS = 7
 
 
 def memory() -> None:
@@ -23,9 +24,11 @@ def scaling() -> None:
     print("Ten times the size, with the report: about ten times the cost at most")
     program = compile_program("scaling", RUNTIME)
     for what, count in (("labels", 10000), ("depth", 10000), ("threads", 500)):
-        small, large = (seconds_and_kib([program, what, str(size)], SCALING_RUNS,
-                                        PROF_REPORT="table,tree", PROF_SORT="total")
-                        for size in (count, 10 * count))
+        turns = [[seconds_and_kib([program, what, str(size)], PROF_REPORT="table,tree",
+                                  PROF_SORT="total") for size in (count, 10 * count)]
+                 for _ in range(SCALING_TURNS)]
+        small, large = ((statistics.median(seconds for seconds, _ in runs),
+                         max(kib for _, kib in runs)) for runs in zip(*turns))
         name = f"{10 * count} {what} over {count}"
         show(f"{name}, time", large[0] / small[0], 13, f"{large[0] * 1000:.0f} ms")
         show(f"{name}, memory", large[1] / small[1], 11, f"{large[1] / 1024:.0f} MiB")
