@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/runtime/modules/")
 set(PROFRT_SOURCES ${sources} PARENT_SCOPE)
 
 add_library(profrt_settings INTERFACE)
@@ -7,8 +8,12 @@ target_include_directories(profrt_settings INTERFACE . ${PROJECT_SOURCE_DIR}/inc
 target_compile_options(profrt_settings INTERFACE -fno-builtin-strlen -fno-plt
   $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns -fno-tree-vectorize>)
 
-add_library(profrt SHARED ${sources})
-target_link_libraries(profrt PRIVATE profrt_settings)
+# Compiled once, for both the shared library and the archive.
+add_library(profrt_objects OBJECT ${sources})
+target_link_libraries(profrt_objects PRIVATE profrt_settings)
+target_compile_options(profrt_objects PRIVATE -fno-lto)
+
+add_library(profrt SHARED $<TARGET_OBJECTS:profrt_objects>)
 target_include_directories(profrt INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 # Bound at load, since the lazy binder is not safe in signal handlers, and never unloaded.
 target_link_options(profrt PRIVATE LINKER:-z,now,-z,nodelete,-z,defs,--as-needed
@@ -19,10 +24,6 @@ set_target_properties(profrt PROPERTIES SOVERSION 1)
 
 # The archive holds one object whose private names are local. They cannot clash with the program's,
 # and a use of any function brings in the constructor and the destructor.
-add_library(profrt_objects OBJECT ${sources})
-target_link_libraries(profrt_objects PRIVATE profrt_settings)
-target_compile_definitions(profrt_objects PRIVATE PROF_STATIC_LIBRARY)
-target_compile_options(profrt_objects PRIVATE -fno-lto)
 add_custom_command(OUTPUT profrt.o
   COMMAND ${CMAKE_LINKER} -r -o profrt.o $<TARGET_OBJECTS:profrt_objects>
   COMMAND ${CMAKE_OBJCOPY} --localize-hidden profrt.o

@@ -25,7 +25,7 @@ without_cuda=()
 if [[ ! -d $cuda ]]; then
   echo "lint: skipping the GPU files, for want of a CUDA toolkit"
   [[ -z ${CI:-} ]]
-  without_cuda=(':!test/gpu' ':!cupti')
+  without_cuda=(':!test/gpu' ':!runtime/modules/cupti')
 fi
 
 # The files before the -- get the compiler flags after it.

@@ -43,6 +43,10 @@ __extension__ typedef __int128 int128;
 static inline uint64_t min_u64(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static inline uint64_t max_u64(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
+static inline uint64_t divide_rounding(uint128 dividend, uint64_t divisor) {
+  return (uint64_t)((dividend + divisor / 2) / divisor);
+}
+
 /* Spreads a key's bits into the high ones, which tables use as the index. */
 static inline uint64_t scramble(uint64_t key) { return key * UINT64_C(0x9e3779b97f4a7c15); }
 

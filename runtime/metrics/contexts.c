@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "base/standard_error.h"
 #include "base/system.h"
+#include "config/run.h"
 #include "metrics/float_state.h"
 #include "metrics/record.h"
 #include "process/lifecycle.h"
-#include "process/run.h"
-#include "process/standard_error.h"
 
 /* A runtime context is one of these too, with a depth of 1 from its first increment. */
 struct prof_metrics {

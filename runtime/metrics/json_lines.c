@@ -6,15 +6,15 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/standard_error.h"
 #include "base/system.h"
 #include "base/whole_file.h"
+#include "config/run.h"
 #include "metrics/float_state.h"
 #include "process/lifecycle.h"
-#include "process/run.h"
-#include "process/standard_error.h"
 #include "prof/metrics.h"
-#include "report/figures.h"
 #include "report/files.h"
+#include "report/spelling.h"
 
 enum { USUAL_DIGITS = 15, MOST_DIGITS = 17 };
 

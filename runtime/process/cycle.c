@@ -1,7 +1,7 @@
 #include "process/cycle.h"
 
 #include "base/system.h"
-#include "process/options.h"
+#include "config/options.h"
 
 enum { PATIENCE_NAPS = 5 * SYSTEM_NAPS_PER_SECOND };
 

@@ -3,8 +3,8 @@
 #ifndef PROF_PROCESS_CYCLE_H
 #define PROF_PROCESS_CYCLE_H
 
-#include "process/file_names.h"
-#include "report/profile.h"
+#include "config/file_names.h"
+#include "profile/profile.h"
 
 struct cycle {
   atomic_bool is_kept; /* false while what is recorded belongs in no report */

@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 
+#include "base/standard_error.h"
 #include "base/system.h"
-#include "process/options.h"
+#include "config/options.h"
 #include "process/publish.h"
-#include "process/standard_error.h"
 #include "record/control.h"
 
 enum { PATIENCE_NAPS = 10 * SYSTEM_NAPS_PER_SECOND };

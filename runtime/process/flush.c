@@ -2,13 +2,13 @@
 
 #include <time.h>
 
+#include "base/standard_error.h"
 #include "base/system.h"
-#include "process/background.h"
+#include "config/options.h"
+#include "config/run.h"
 #include "process/cycle.h"
-#include "process/options.h"
 #include "process/publish.h"
-#include "process/run.h"
-#include "process/standard_error.h"
+#include "record/own_threads.h"
 
 /* Whatever the option says, a thread that wants the cycle's lock must get its chance. */
 enum { SHORTEST_PERIOD_NS = NS_PER_MS };

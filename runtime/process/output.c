@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/standard_error.h"
 #include "base/whole_file.h"
-#include "process/options.h"
-#include "process/standard_error.h"
+#include "config/options.h"
 #include "report/files.h"
 
 /* Too large for the stack of a signal handler or a small thread. */

@@ -2,7 +2,7 @@
 #ifndef PROF_PROCESS_OUTPUT_H
 #define PROF_PROCESS_OUTPUT_H
 
-#include "process/file_names.h"
+#include "config/file_names.h"
 #include "report/report.h"
 
 enum occasion { OUTPUT_ONCE, OUTPUT_FLUSH, OUTPUT_FLUSH_AFTER_FAILURE /* which warns no more */ };

@@ -3,19 +3,19 @@
 #include <errno.h>
 #include <string.h>
 
-#include "gpu/activity.h"
-#include "gpu/sync.h"
+#include "base/standard_error.h"
+#include "config/options.h"
+#include "config/run.h"
+#include "features/devices/devices.h"
+#include "features/gpu_activity/activity.h"
+#include "features/trace/trace.h"
 #include "process/cycle.h"
+#include "process/host_lock.h"
 #include "process/lifecycle.h"
-#include "process/options.h"
 #include "process/output.h"
-#include "process/run.h"
 #include "process/schedule.h"
-#include "process/standard_error.h"
-#include "process/turn.h"
-#include "record/own_cost.h"
-#include "record/snapshot.h"
-#include "trace/trace.h"
+#include "snapshot/overhead.h"
+#include "snapshot/snapshot.h"
 
 /* No flush or cycle comes after the final report. */
 static atomic_bool has_ended;

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "process/output.h"
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* To the output files and standard error. Safe in a signal handler; `signal_name` is NULL at exit.
  */

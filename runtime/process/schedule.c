@@ -4,17 +4,17 @@
 #include <pthread.h>
 
 #include "base/callback.h"
+#include "base/clock.h"
+#include "base/standard_error.h"
 #include "base/system.h"
+#include "config/options.h"
+#include "config/run.h"
+#include "features/trace/trace.h"
 #include "process/cycle.h"
 #include "process/lifecycle.h"
-#include "process/options.h"
 #include "process/publish.h"
-#include "process/run.h"
-#include "process/standard_error.h"
-#include "record/boundary.h"
-#include "record/clock.h"
 #include "record/control.h"
-#include "trace/trace.h"
+#include "record/slow_path.h"
 
 static const struct schedule_plan *const plan = &options.schedule;
 static struct shared_callback cycle_callback;

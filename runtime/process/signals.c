@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/system.h"
+#include "config/options.h"
 #include "process/final_report.h"
-#include "process/options.h"
 
 /* The program's own SA_ONSTACK handlers run here too. Untouched pages cost nothing. */
 enum { SIGNAL_STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024 };

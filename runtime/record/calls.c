@@ -2,13 +2,13 @@
 
 #include <errno.h>
 
+#include "base/clock.h"
+#include "features/adaptive/adaptive.h"
 #include "process/schedule.h"
-#include "record/boundary.h"
 #include "record/claim.h"
-#include "record/clock.h"
-#include "record/estimates.h"
 #include "record/fast_path.h"
 #include "record/jumps.h"
+#include "record/slow_path.h"
 #include "record/suspended.h"
 
 /* Whether a call at `frame` is inside the open one with its label, and not on another fiber. */

@@ -1,7 +1,7 @@
 #include "record/claim.h"
 
+#include "base/clock.h"
 #include "base/system.h"
-#include "record/clock.h"
 #include "record/limits.h"
 #include "record/stack.h"
 #include "record/suspended.h"

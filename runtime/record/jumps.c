@@ -1,6 +1,6 @@
 #include "record/jumps.h"
 
-#include "record/clock.h"
+#include "base/clock.h"
 #include "record/stack.h"
 #include "record/suspended.h"
 

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/strings.h"
-#include "process/options.h"
+#include "config/options.h"
 #include "record/limits.h"
 
 struct label other_label = {.text = "(other)"};

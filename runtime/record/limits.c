@@ -1,6 +1,6 @@
 #include "record/limits.h"
 
-#include "process/standard_error.h"
+#include "base/standard_error.h"
 
 static const struct {
   int most;

@@ -1,11 +1,11 @@
 #include "record/markers.h"
 
+#include "base/clock.h"
+#include "base/standard_error.h"
 #include "process/schedule.h"
-#include "process/standard_error.h"
-#include "record/boundary.h"
 #include "record/claim.h"
-#include "record/clock.h"
 #include "record/limits.h"
+#include "record/slow_path.h"
 #include "record/stack.h"
 #include "record/suspended.h"
 

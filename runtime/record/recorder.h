@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "gpu/sync.h"
+#include "features/devices/devices.h"
 #include "record/counter_cells.h"
 #include "record/tree.h"
 

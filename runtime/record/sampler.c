@@ -1,9 +1,9 @@
 #include "record/sampler.h"
 
+#include "base/clock.h"
 #include "base/system.h"
+#include "features/open_labels/open_labels.h"
 #include "record/claim.h"
-#include "record/clock.h"
-#include "record/paths.h"
 
 enum { UNKNOWN_CONTEXT, ROOT_CONTEXT, DEEPEST_CONTEXT = 256, MOST_RANGES_TO_PLACE = 16 };
 

@@ -2,8 +2,8 @@
 
 #include <errno.h>
 
+#include "profile/distribution.h"
 #include "record/limits.h"
-#include "report/distribution.h"
 
 struct series_store {
   uint64_t exact[SERIES_EXACT_VALUES];

@@ -3,9 +3,9 @@
 #ifndef PROF_RECORD_SERIES_H
 #define PROF_RECORD_SERIES_H
 
+#include "base/clock.h"
 #include "base/memory.h"
-#include "record/clock.h"
-#include "report/profile.h"
+#include "profile/profile.h"
 
 enum {
   SERIES_EXACT_VALUES = 64,

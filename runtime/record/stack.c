@@ -2,14 +2,14 @@
 
 #include <errno.h>
 
-#include "gpu/nvtx.h"
-#include "record/clock.h"
+#include "base/clock.h"
+#include "features/adaptive/adaptive.h"
+#include "features/memory/memory.h"
+#include "features/nvtx/nvtx.h"
+#include "features/trace/events.h"
 #include "record/control.h"
-#include "record/estimates.h"
 #include "record/limits.h"
-#include "record/peaks.h"
 #include "record/threads.h"
-#include "trace/events.h"
 
 /* Under more overlapping markers than this, they keep their nodes: moving them all at each end
  * would take quadratic time and memory. */

@@ -2,7 +2,7 @@
 #ifndef PROF_RECORD_STATS_H
 #define PROF_RECORD_STATS_H
 
-#include "record/pace.h"
+#include "features/adaptive/rate.h"
 #include "record/series.h"
 
 /* The figures that add up over threads. */

@@ -1,7 +1,7 @@
 #include "record/suspended.h"
 
+#include "features/trace/events.h"
 #include "record/stack.h"
-#include "trace/events.h"
 
 /* Past these the oldest is given up, so that memory does not grow with the number of jumps. A call
  * left on the thread's own stack is almost surely dead; one on another stack may be a fiber's. */

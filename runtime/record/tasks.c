@@ -1,14 +1,14 @@
 /* A task changes only while its thread holds a claim, so a pause sees each one whole. */
 #include "record/tasks.h"
 
-#include "gpu/nvtx.h"
+#include "base/clock.h"
+#include "features/nvtx/nvtx.h"
+#include "features/trace/events.h"
 #include "process/schedule.h"
-#include "record/boundary.h"
 #include "record/calls.h"
 #include "record/claim.h"
-#include "record/clock.h"
 #include "record/limits.h"
-#include "trace/events.h"
+#include "record/slow_path.h"
 
 enum { TASKS_PER_BLOCK = 256 };
 

@@ -6,14 +6,14 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
+#include "base/clock.h"
 #include "base/system.h"
+#include "features/trace/events.h"
 #include "process/signals.h"
 #include "record/claim.h"
-#include "record/clock.h"
 #include "record/limits.h"
 #include "record/stack.h"
 #include "record/suspended.h"
-#include "trace/events.h"
 
 /* The first recorders are never handed on, so that a saved profile can tell their threads apart. */
 enum { KEPT_RECORDERS = 64 };

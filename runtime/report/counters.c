@@ -1,9 +1,9 @@
 /* A table for each counter: its total in each range, and its rate. */
 #include <string.h>
 
-#include "report/figures.h"
 #include "report/grid.h"
 #include "report/parts.h"
+#include "report/spelling.h"
 
 /* So many of a counter for each nanosecond are so many giga for each second. */
 static const struct rate {

@@ -32,16 +32,15 @@ static void write_figures(struct text *out, uint64_t count, uint64_t total,
   const struct {
     uint64_t value;
     bool is_known;
-  } figures[] = {
+  } cells[] = {
       {total, true},        {values->mean, true}, {values->median, values->has_percentiles},
       {values->min, true},  {values->max, true},  {values->p95, values->has_percentiles},
       {values->last, true}, {values->std, true}};
   text_format(out, ",%lu", count);
-  for (size_t i = 0; i < LENGTH_OF(figures); i++)
-    text_format(out, ",%s",
-                values->count && figures[i].is_known
-                    ? spell_decimal(figures[i].value, decimals, "").text
-                    : "");
+  for (size_t i = 0; i < LENGTH_OF(cells); i++)
+    text_format(
+        out, ",%s",
+        values->count && cells[i].is_known ? spell_decimal(cells[i].value, decimals, "").text : "");
   text_string(out, "\r\n");
 }
 

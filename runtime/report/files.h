@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "report/profile.h"
+#include "profile/profile.h"
 
 enum { PROFILE_FORMAT_VERSION = 1 };
 
@@ -12,7 +12,6 @@ enum { PROFILE_FORMAT_VERSION = 1 };
 #define TRACE_HEADER_NAME "prof_run"
 
 /* The names that JSON gives these. */
-extern const char *const work_names[WORK_KIND_COUNT];
 extern const char *const memory_names[MEMORY_KIND_COUNT];
 extern const char *const moment_names[PROFILE_MOMENT_COUNT];
 

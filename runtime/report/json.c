@@ -1,14 +1,9 @@
 /* One item of each list to a line, so that the file suits grep and diff. */
 #include "base/unicode.h"
-#include "report/distribution.h"
-#include "report/figures.h"
+#include "profile/figures.h"
 #include "report/files.h"
+#include "report/spelling.h"
 
-const char *const work_names[] = {[WORK_KERNELS] = "kernels",
-                                  [WORK_DEVICE_NS] = "device_ns",
-                                  [WORK_COPIED] = "copied_bytes",
-                                  [WORK_DEVICE_ALLOCATED] = "allocated_bytes",
-                                  [WORK_HOST_ALLOCATED] = "host_allocated_bytes"};
 const char *const memory_names[] = {[MEMORY_DEVICE] = "device", [MEMORY_HOST] = "host"};
 const char *const moment_names[] = {[PROFILE_WHILE_RUNNING] = "running",
                                     [PROFILE_AT_EXIT] = "exit",
@@ -59,9 +54,10 @@ static void begin_item(struct text *out, size_t index) {
 
 static void write_distribution(struct text *out, const struct distribution *values,
                                const char *unit) {
-  for (const struct statistic *each = statistics; each < statistics + STATISTIC_COUNT; each++)
-    write_if_known(out, each->name, unit, statistic_of(values, each->offset),
-                   statistic_is_known(values, each));
+  FOR_EACH_FIGURE (id)
+    if (figures[id].kind == KIND_STATISTIC)
+      write_if_known(out, figures[id].key, unit, *statistic_in(values, id),
+                     statistic_is_known(values, id));
   write_number(out, "first_at_ns", values->first_at_ns);
   write_number(out, "last_at_ns", values->last_at_ns);
   text_string(out, ", \"histogram\": [");
@@ -73,9 +69,11 @@ static void write_distribution(struct text *out, const struct distribution *valu
 static void write_work(struct text *out, const struct profile *profile, const uint64_t *amounts) {
   text_string(out, amounts ? ", \"work\": {" : ", \"work\": null");
   if (!amounts) return;
-  for (int kind = 0, written = 0; kind < WORK_KIND_COUNT; kind++)
-    if (profile_measures(profile, kind))
-      text_format(out, "%s\"%s\": %lu", written++ ? ", " : "", work_names[kind], amounts[kind]);
+  size_t written = 0;
+  FOR_EACH_FIGURE (id)
+    if (figures[id].kind == KIND_WORK && figure_is_measured(profile, id))
+      text_format(out, "%s\"%s\": %lu", written++ ? ", " : "", figures[id].key,
+                  amounts[figures[id].index]);
   text_string(out, "}");
 }
 
@@ -109,15 +107,12 @@ static void write_range(struct text *out, const struct profile *profile,
   json_write_string(out, range->label);
   write_text(out, "file", range->file);
   write_number(out, "line", range->line);
-  write_number(out, "count", range->count);
-  write_if_known(out, "total", "_ns", range->total_ns, range->time.count);
-  write_number(out, "self_ns", range->self_ns);
+  FOR_EACH_FIGURE (id)
+    if (figures[id].kind == KIND_SUM && figure_is_measured(profile, id))
+      write_if_known(out, figures[id].key, "", *figure_in(range, id),
+                     range->time.count || !(figures[id].flags & NEEDS_DURATIONS));
   write_number(out, "timed_count", range->time.count);
   write_distribution(out, &range->time, "_ns");
-  write_number(out, "recursive_count", range->recursive_count);
-  write_number(out, "abandoned_count", range->abandoned_count);
-  write_number(out, "open_count", range->open_count);
-  write_number(out, "untimed_count", range->untimed_count);
   write_amounts(out, profile, "counters", range->counted);
   if (range->counted || range->counted_self)
     write_amounts(out, profile, "self_counters", range->counted_self);
@@ -132,6 +127,12 @@ static void write_range(struct text *out, const struct profile *profile,
   text_string(out, "}");
 }
 
+static bool measures_work(const struct profile *profile) {
+  FOR_EACH_FIGURE (id)
+    if (figures[id].kind == KIND_WORK && figure_is_measured(profile, id)) return true;
+  return false;
+}
+
 static void write_node(struct text *out, const struct profile *profile,
                        const struct profile_node *node) {
   text_format(out, "\"range\": %lu", (unsigned long)node->range);
@@ -139,7 +140,7 @@ static void write_node(struct text *out, const struct profile *profile,
   write_number(out, "count", node->count);
   write_number(out, "self_ns", node->self_ns);
   write_number(out, "total_ns", node->total_ns);
-  if (profile_tracks_any_memory(profile)) write_work(out, profile, node->work);
+  if (measures_work(profile)) write_work(out, profile, node->work);
   if (node->counted) write_amounts(out, profile, "counters", node->counted);
   text_string(out, "}");
 }

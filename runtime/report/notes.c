@@ -1,7 +1,7 @@
 /* The notes under a report: what its figures alone would hide. */
-#include "report/figures.h"
 #include "report/parts.h"
 #include "report/ranks.h"
+#include "report/spelling.h"
 
 enum { MOST_RECURSIVE_NAMES = 8, MOST_UNFINISHED_NAMES = 64 };
 

@@ -4,8 +4,9 @@
 
 #include "report/report.h"
 
-struct doubt {
-  uint64_t overhead_ns, of_ns; /* so much of so much time is the runtime's own */
+/* How far the times of a row can be trusted. */
+struct accuracy {
+  uint64_t overhead_ns, of_ns; /* the cost of profiling, and the time that it is part of */
   bool is_self_estimated;
 };
 
@@ -16,8 +17,8 @@ struct report {
   struct scratch *scratch;
   uint32_t *rows; /* indices of the ranges that the style selects, in its order */
   size_t row_count;
-  size_t shown_count;                             /* the rows within the style's limit */
-  const struct doubt *range_doubts, *node_doubts; /* for the stats and the tree */
+  size_t shown_count;                                    /* the rows within the style's limit */
+  const struct accuracy *range_accuracy, *node_accuracy; /* for the stats and the tree */
 };
 
 static inline const struct profile_range *report_row(const struct report *report, size_t row) {
@@ -43,22 +44,20 @@ static inline void report_heading(const struct report *report, const char *title
 }
 
 /* Labels go in ascending order and figures in descending order. */
-int report_compare(const struct profile_range *a, const struct profile_range *b, enum sort_key key);
+int report_compare(const struct profile_range *a, const struct profile_range *b, enum figure key);
 
 void table_write(const struct report *report);
 void table_write_per_iteration(const struct report *report);
 
-/* The columns for work and memory, of which a profile has those that were measured. Each function
- * adds to its array, which has room for GRID_MAX_FIGURES, from `first` on. */
-void work_headings(const struct profile *profile, const char **first);
-void work_figures(const struct report *report, const struct profile_range *range,
-                  struct spelling *first);
-void work_write_per_iteration(const struct report *report);
+/* Adds a + to a figure that comes from GPU records, if some of those are missing. */
+struct spelling gpu_mark_if_incomplete(const struct profile *profile, enum figure id,
+                                       struct spelling text, uint64_t value);
+void gpu_write_per_iteration(const struct report *report);
 bool kernels_write(const struct report *report);
 
 void ranks_write(const struct report *report);
-bool doubts_find(struct report *report);
-const char *doubt_remark(const struct doubt *doubt); /* may be NULL */
+bool overhead_assess(struct report *report);
+const char *overhead_remark(const struct accuracy *accuracy); /* may be NULL */
 bool overhead_is_notable(const struct report *report);
 void overhead_write_note(const struct report *report);
 

@@ -1,8 +1,8 @@
 /* The parts of a merged profile's report that compare its ranks. */
 #include "report/ranks.h"
-#include "report/figures.h"
 #include "report/grid.h"
 #include "report/parts.h"
+#include "report/spelling.h"
 
 enum { MOST_GAPS_NAMED = 32 };
 

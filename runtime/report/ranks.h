@@ -3,7 +3,7 @@
 #define PROF_REPORT_RANKS_H
 
 #include "base/text.h"
-#include "report/profile.h"
+#include "profile/profile.h"
 
 uint64_t ranks_missing(const struct profile *profile);
 

@@ -1,44 +1,92 @@
-/* The flat tables: a row for each label. */
-#include "report/figures.h"
+/* The flat tables, which have a row for each label: the ranges table and the statistics. */
+#include "profile/distribution.h"
 #include "report/grid.h"
 #include "report/parts.h"
 
-static struct spelling spell_time(const struct report *report, const struct profile_range *range,
-                                  uint64_t nanoseconds) {
-  return range->time.count ? report_estimate(report, nanoseconds, range->untimed_count)
-                           : spell_unknown();
+struct table {
+  const struct report *report;
+  enum figure columns[GRID_MAX_FIGURES];
+  const char *headings[GRID_MAX_FIGURES + 1];
+  const struct profile_range *pooled; /* the <ALL> row of the statistics, or NULL */
+  enum figure peak;                   /* if set, the statistics are of that memory's peaks */
+};
+
+static struct spelling spell_cell(const struct table *table, const struct profile_range *range,
+                                  enum figure id, bool is_self_estimated) {
+  const struct report *report = table->report;
+  const struct figure_row *figure = &figures[id];
+  if (figure->kind == KIND_STATISTIC && table->peak) {
+    const struct distribution *peaks = &range->peak[figures[table->peak].index];
+    return statistic_is_known(peaks, id) ? spell_bytes(*statistic_in(peaks, id)) : spell_unknown();
+  }
+  bool is_from_durations = figure->kind == KIND_STATISTIC || figure->flags & NEEDS_DURATIONS;
+  if ((is_from_durations && !statistic_is_known(&range->time, id)) ||
+      (figure->flags & NEEDS_TREE && !range->has_work))
+    return spell_unknown();
+  uint64_t value = *figure_in(range, id);
+  if (id == FIGURE_SELF) return report_estimate(report, value, is_self_estimated);
+  if (is_from_durations) return report_estimate(report, value, range->untimed_count);
+  struct spelling text = figure->unit == OF_TIME    ? report_duration(report, value)
+                         : figure->unit == OF_BYTES ? spell_bytes(value)
+                                                    : spell_integer(value);
+  return gpu_mark_if_incomplete(report->profile, id, text, value);
 }
 
-enum { TIME_COLUMNS = 5 };
+static void fill_row(const void *source, size_t index, struct grid_row *row) {
+  const struct table *table = source;
+  const struct report *report = table->report;
+  bool is_pooled = index == report->shown_count;
+  const struct profile_range *range = is_pooled ? table->pooled : report_row(report, index);
+  struct accuracy accuracy = {0};
+  if (table->pooled && !table->peak && !is_pooled)
+    accuracy = report->range_accuracy[report->rows[index]];
+  row->label = range->label;
+  row->remark = overhead_remark(&accuracy);
+  for (size_t i = 0; table->headings[i]; i++)
+    row->figures[i] = spell_cell(table, range, table->columns[i], accuracy.is_self_estimated);
+}
 
-static void fill_range_row(const void *source, size_t index, struct grid_row *row) {
-  const struct report *report = source;
-  const struct profile_range *range = report_row(report, index);
-  *row = (struct grid_row){.label = range->label,
-                           .figures = {spell_integer(range->count),
-                                       spell_time(report, range, range->total_ns),
-                                       spell_time(report, range, range->time.mean),
-                                       spell_time(report, range, range->time.min),
-                                       spell_time(report, range, range->time.max)}};
-  work_figures(report, range, row->figures + TIME_COLUMNS);
+/* The columns are the figures that have the flag, and that were measured. */
+static void write_table(struct table table, const char *title, enum figure_flag flag) {
+  const struct report *report = table.report;
+  size_t count = 0;
+  FOR_EACH_FIGURE (id) {
+    if (!(figures[id].flags & flag) || !figure_is_measured(report->profile, id) ||
+        (table.peak && id != FIGURE_COUNT && figures[id].kind != KIND_STATISTIC))
+      continue;
+    table.headings[count] = figures[id].heading;
+    table.columns[count++] = id;
+  }
+  report_heading(report, title);
+  bool has_pooled_row = table.pooled && !report->style->only_label;
+  grid_write(report->out, &(struct grid){.headings = table.headings,
+                                         .row_count = report->shown_count + has_pooled_row,
+                                         .fill_row = fill_row,
+                                         .source = &table});
 }
 
 void table_write(const struct report *report) {
-  const char *headings[GRID_MAX_FIGURES + 1] = {"Count", "Total", "Mean", "Min", "Max"};
-  work_headings(report->profile, headings + TIME_COLUMNS);
-  report_heading(report, "Ranges");
-  grid_write(report->out, &(struct grid){.headings = headings,
-                                         .row_count = report->shown_count,
-                                         .fill_row = fill_range_row,
-                                         .source = report});
+  write_table((struct table){.report = report}, "Ranges", IN_TABLE);
+}
+
+bool statistics_write(const struct report *report) {
+  struct profile_range pooled;
+  if (!distribution_pool(report->profile, &pooled, report->scratch)) return false;
+  struct table table = {.report = report, .pooled = &pooled};
+  write_table(table, "Statistics", IN_STATS);
+  if (figure_is_measured(report->profile, table.peak = FIGURE_PEAK))
+    write_table(table, "Peak device memory", IN_STATS);
+  if (figure_is_measured(report->profile, table.peak = FIGURE_HOST_PEAK))
+    write_table(table, "Peak host memory", IN_STATS);
+  return true;
 }
 
 static void fill_iteration_row(const void *source, size_t index, struct grid_row *row) {
   const struct report *report = source;
-  const struct profile_range *range = report_row(report, index);
-  row->label = range->label;
-  row->figures[0] =
-      spell_time(report, range, divide_rounding(range->total_ns, report->style->iterations));
+  struct profile_range range = *report_row(report, index);
+  range.total_ns = divide_rounding(range.total_ns, report->style->iterations);
+  row->label = range.label;
+  row->figures[0] = spell_cell(&(struct table){.report = report}, &range, FIGURE_TOTAL, false);
 }
 
 void table_write_per_iteration(const struct report *report) {

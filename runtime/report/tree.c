@@ -1,8 +1,8 @@
 /* The call tree as text. It is walked with an explicit stack, since it may be very deep. */
 #include "base/sort.h"
-#include "report/figures.h"
 #include "report/grid.h"
 #include "report/parts.h"
+#include "report/spelling.h"
 
 enum {
   SMALL_BRANCH_DIVISOR = 100, /* a branch is small below 1% of the whole tree */
@@ -48,13 +48,13 @@ static struct profile_range as_range(const struct tree *tree, uint32_t index) {
 static int compare_nodes(uint32_t a, uint32_t b, const void *context) {
   const struct tree *tree = context;
   int order = compare_u64(parent_of(tree, a), parent_of(tree, b));
-  enum sort_key key = tree->report->style->sort;
-  if (order || key == SORT_ENTRY) return order;
+  enum figure key = tree->report->style->sort;
+  if (order || key == FIGURE_ENTRY) return order;
   /* Not through as_range: its copy would be half the cost of a large report. */
   const struct profile_node *first = &tree->nodes[a], *second = &tree->nodes[b];
-  if (key == SORT_COUNT) return compare_u64(second->count, first->count);
-  if (key == SORT_TOTAL) return compare_u64(second->total_ns, first->total_ns);
-  if (key == SORT_SELF) return compare_u64(second->self_ns, first->self_ns);
+  if (key == FIGURE_COUNT) return compare_u64(second->count, first->count);
+  if (key == FIGURE_TOTAL) return compare_u64(second->total_ns, first->total_ns);
+  if (key == FIGURE_SELF) return compare_u64(second->self_ns, first->self_ns);
   const struct profile_range *ranges = tree->report->profile->ranges;
   return report_compare(&ranges[first->range], &ranges[second->range], key);
 }
@@ -126,10 +126,10 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   struct profile_range range = as_range(tree, line->node);
   if (line->depth > DEEPEST_INDENT) row->prefix = spell_decimal(line->depth, 0, "> ");
   row->label = range.label;
-  const struct doubt *doubt = &tree->report->node_doubts[line->node];
+  const struct accuracy *accuracy = &tree->report->node_accuracy[line->node];
   row->figures[1] = report_estimate(tree->report, line->total_ns, range.untimed_count);
-  row->figures[2] = report_estimate(tree->report, range.self_ns, doubt->is_self_estimated);
-  row->remark = doubt_remark(doubt);
+  row->figures[2] = report_estimate(tree->report, range.self_ns, accuracy->is_self_estimated);
+  row->remark = overhead_remark(accuracy);
   row->trailer = range.file;
   row->line = range.line;
 }

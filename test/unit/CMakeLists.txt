@@ -9,7 +9,7 @@ endif()
 set(address_flags -fsanitize=address,undefined -fno-sanitize-recover=all)
 set(thread_flags -fsanitize=thread)
 set(real_clock ${PROFRT_SOURCES})
-list(FILTER real_clock INCLUDE REGEX "/record/clock.c$")
+list(FILTER real_clock INCLUDE REGEX "/base/clock.c$")
 list(REMOVE_ITEM PROFRT_SOURCES ${real_clock})
 
 function(add_runtime_objects name sanitizer)

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "fake_clock.h"
+#include "features/adaptive/adaptive.h"
 #include "prof/abi.h"
 #include "prof/prof.h"
-#include "record/estimates.h"
-#include "record/snapshot.h"
+#include "snapshot/snapshot.h"
 #include "unit.h"
 
 enum { FRAME_SIZE = 64, MOST_LABELS = 64 };

@@ -3,7 +3,7 @@
 #ifndef PROF_FAKE_CLOCK
 #define PROF_FAKE_CLOCK
 #endif
-#include "record/clock.h"
+#include "base/clock.h"
 
 uint64_t fake_now = 1;
 bool clock_is_counter = true;

@@ -1,4 +1,4 @@
-/* Takes the place of record/clock.c. A tick is a nanosecond, and passes only when a test says so.
+/* Takes the place of base/clock.c. A tick is a nanosecond, and passes only when a test says so.
  */
 #ifndef FAKE_CLOCK_H
 #define FAKE_CLOCK_H

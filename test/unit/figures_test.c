@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/sort.h"
-#include "record/busy_time.h"
-#include "record/clock.h"
-#include "report/figures.h"
+#include "features/work/busy_time.h"
 #include "report/report.h"
+#include "report/spelling.h"
 #include "unit.h"
 
 TEST(durations_match_the_golden_file) {

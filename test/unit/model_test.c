@@ -9,7 +9,7 @@
 #include "prof/abi.h"
 #include "prof/prof.h"
 #include "record/control.h"
-#include "record/snapshot.h"
+#include "snapshot/snapshot.h"
 #include "unit.h"
 
 enum { SEEDS = 3000, STEPS = 300, LABELS = 4, FRAME_SIZE = 64 };

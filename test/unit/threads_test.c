@@ -8,8 +8,8 @@
 #include "prof/abi.h"
 #include "prof/prof.h"
 #include "record/control.h"
-#include "record/snapshot.h"
 #include "record/threads.h"
+#include "snapshot/snapshot.h"
 #include "unit.h"
 
 enum { THREADS = 4, WAVES = 40, CALLS = 400 };

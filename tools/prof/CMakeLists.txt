@@ -13,8 +13,9 @@ add_custom_command(OUTPUT page.c
 
 # prof has the runtime's profile type and writers, and none of its recording.
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
-file(GLOB sources CONFIGURE_DEPENDS *.c ${runtime}/base/*.c ${runtime}/report/*.c)
-add_executable(prof ${sources} ${runtime}/process/option_values.c page.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c ${runtime}/base/*.c ${runtime}/profile/*.c
+  ${runtime}/report/*.c)
+add_executable(prof ${sources} page.c)
 target_include_directories(prof PRIVATE ${runtime} ${JANSSON_INCLUDE_DIR})
 target_compile_definitions(prof PRIVATE PROF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(prof PRIVATE ${JANSSON_LIBRARY} m)

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "process/option_values.h"
+#include "base/words.h"
 #include "reader.h"
 
 struct scratch heap;
@@ -84,7 +84,8 @@ unsigned option_choice(const char *option, const char *const *names, size_t coun
   if (choice >= 0) return (unsigned)choice;
   char valid[512];
   for (size_t i = 0, used = 0; i < count && used < sizeof valid; i++)
-    used += (size_t)snprintf(valid + used, sizeof valid - used, "%s%s", i ? ", " : "", names[i]);
+    if (names[i])
+      used += (size_t)snprintf(valid + used, sizeof valid - used, "%s%s", i ? ", " : "", names[i]);
   fail("%s takes one of %s, not \"%s\"", option, valid, optarg);
 }
 

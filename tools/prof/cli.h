@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "base/whole_file.h"
-#include "report/profile.h"
+#include "profile/profile.h"
 
 enum { EXIT_REGRESSION = 1, EXIT_TROUBLE = 2 };
 

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "counter_changes.h"
-#include "report/profile.h"
+#include "profile/profile.h"
 #include "welch.h"
 
 enum side { BASE, NEW, SIDE_COUNT };

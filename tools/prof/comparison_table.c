@@ -5,8 +5,8 @@
 
 #include "cli.h"
 #include "comparison.h"
-#include "report/figures.h"
 #include "report/grid.h"
+#include "report/spelling.h"
 
 static const char *const headings[] = {"Base", "New", "Change", "95% interval", NULL};
 static const char *const verdict_names[VERDICT_COUNT] = {[FASTER] = "faster",

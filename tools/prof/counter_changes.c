@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "report/figures.h"
+#include "report/spelling.h"
 
 struct counter_change {
   const char *label, *counter;

@@ -2,8 +2,8 @@
 #ifndef PROF_TOOL_COUNTER_CHANGES_H
 #define PROF_TOOL_COUNTER_CHANGES_H
 
+#include "profile/profile.h"
 #include "report/grid.h"
-#include "report/profile.h"
 
 /* Starts as {0}. */
 struct counter_changes {

@@ -3,7 +3,7 @@
 #define PROF_TOOL_COUNTER_READER_H
 
 #include "fields.h"
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* More than a run has, since a merge may join runs with different ones. */
 enum { MOST_COUNTERS_IN_FILE = 1024 };

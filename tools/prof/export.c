@@ -1,29 +1,22 @@
 /* prof export */
+#include "base/words.h"
 #include "flame.h"
 #include "html.h"
-#include "process/option_values.h"
 #include "report/files.h"
 #include "view.h"
 
 enum format { FOLDED, CSV, TREE, HTML, FORMAT_COUNT };
 
-static bool is_peak(enum sort_key column) {
-  return column == SORT_PEAK || column == SORT_HOST_PEAK;
-}
-
-static void check_column(const struct profile *profile, enum format format, enum sort_key column,
+static void check_column(const struct profile *profile, enum format format, enum figure column,
                          const char *path) {
-  int kind = flame_work_kind(column);
-  const char *name = sort_key_names[column];
-  bool is_measured = is_peak(column)
-                         ? profile->tracks_memory[column == SORT_PEAK ? MEMORY_DEVICE : MEMORY_HOST]
-                         : kind < 0 || profile_measures(profile, kind);
-  if (!is_measured)
+  bool is_work = figures[column].kind == KIND_WORK;
+  const char *name = figure_names[column];
+  if (!figure_is_measured(profile, column))
     fail("%s: the run did not measure %s; that takes PROF_GPU=1 or prof_allocated", path, name);
-  if (format == HTML && kind < 0 && column > SORT_SELF)
+  if (format == HTML && !is_work && column > FIGURE_SELF)
     fail("the page's flame graph needs a value that adds up, and %s does not; use --format folded",
          name);
-  if (format == CSV && kind >= 0)
+  if (format == CSV && is_work)
     fail("the CSV tables hold times, or with --value peak memory, but not %s; use --format tree",
          name);
 }
@@ -40,9 +33,9 @@ static void check_counter(const struct profile *profile, enum format format, siz
 }
 
 static _Noreturn void fail_for_value(const struct profile *profile, const char *name) {
-  const char *valid = sort_key_names[SORT_COUNT];
-  for (int key = SORT_COUNT + 1; key < SORT_KEY_COUNT; key++)
-    valid = joined(valid, ", ", sort_key_names[key]);
+  const char *valid = figure_names[FIGURE_COUNT];
+  for (int key = FIGURE_COUNT + 1; key < FIGURE_END; key++)
+    if (figure_names[key]) valid = joined(valid, ", ", figure_names[key]);
   for (size_t i = 0; i < profile->counter_count; i++)
     valid = joined(valid, ", ", profile->counter_names[i]);
   fail("--value takes a column or a counter: one of %s, not \"%s\"", valid, name);
@@ -56,11 +49,11 @@ static struct flame_value choose_value(const struct profile *profile, enum forma
     check_counter(profile, format, counter);
     return (struct flame_value){.is_counter = true, .counter = counter};
   }
-  int column = name ? word_find(word_trimmed(name), sort_key_names, SORT_KEY_COUNT) : SORT_TOTAL;
-  if (column < SORT_COUNT) fail_for_value(profile, name);
-  if (column == SORT_PEAK && !profile->tracks_memory[MEMORY_DEVICE] &&
+  int column = name ? word_find(word_trimmed(name), figure_names, FIGURE_END) : FIGURE_TOTAL;
+  if (column < FIGURE_COUNT) fail_for_value(profile, name);
+  if (column == FIGURE_PEAK && !profile->tracks_memory[MEMORY_DEVICE] &&
       profile->tracks_memory[MEMORY_HOST])
-    column = SORT_HOST_PEAK;
+    column = FIGURE_HOST_PEAK;
   check_column(profile, format, column, path);
   return (struct flame_value){.column = column};
 }
@@ -68,8 +61,8 @@ static struct flame_value choose_value(const struct profile *profile, enum forma
 /* As page/profile.js names it. */
 static const char *name_on_page(const struct profile *profile, struct flame_value value) {
   if (value.is_counter) return joined("counter:", profile->counter_names[value.counter], "");
-  int kind = flame_work_kind(value.column);
-  return kind >= 0 ? work_names[kind] : value.column == SORT_COUNT ? "count" : "time";
+  if (figures[value.column].kind == KIND_WORK) return figures[value.column].key;
+  return value.column == FIGURE_COUNT ? "count" : "time";
 }
 
 static int run(int argc, char **argv) {
@@ -101,8 +94,8 @@ static int run(int argc, char **argv) {
   if (format == FOLDED) flame_write_folded(out, &profile, value);
   if (format == TREE) flame_write_tree(out, &profile, value);
   if (format == CSV)
-    require_memory(
-        csv_write(out, &profile, is_peak(value.column) ? CSV_MEMORY : CSV_TIMING, &heap));
+    require_memory(csv_write(
+        out, &profile, figures[value.column].kind == KIND_PEAK ? CSV_MEMORY : CSV_TIMING, &heap));
   if (format == HTML) html_write(out, &profile, name_on_page(&profile, value));
   output_close();
   return 0;

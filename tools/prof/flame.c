@@ -5,29 +5,17 @@
 #include "cli.h"
 #include "report/files.h"
 
-int flame_work_kind(enum sort_key column) {
-  static const enum sort_key columns[WORK_KIND_COUNT] = {[WORK_KERNELS] = SORT_KERNELS,
-                                                         [WORK_DEVICE_NS] = SORT_DEVICE,
-                                                         [WORK_COPIED] = SORT_COPIED,
-                                                         [WORK_DEVICE_ALLOCATED] = SORT_ALLOCATED,
-                                                         [WORK_HOST_ALLOCATED] =
-                                                             SORT_HOST_ALLOCATED};
-  for (int kind = 0; kind < WORK_KIND_COUNT; kind++)
-    if (columns[kind] == column) return kind;
-  return -1;
-}
-
 /* What a node has without its children. No frame can have a width below 0. */
 static int128 own_value(const struct profile *profile, const struct profile_node *node,
                         struct flame_value value) {
-  enum sort_key column = value.column;
+  enum figure column = value.column;
   if (value.is_counter)
     return amount_in(node->counted, value.counter) > 0 ? node->counted[value.counter] : 0;
-  if (column == SORT_TOTAL || column == SORT_SELF) return node->self_ns;
+  if (column == FIGURE_TOTAL || column == FIGURE_SELF) return node->self_ns;
   if (node->is_only_a_path) return 0;
-  if (column == SORT_COUNT) return node->count;
-  int kind = flame_work_kind(column);
-  return kind >= 0 ? node->work[kind] : report_figure(&profile->ranges[node->range], column);
+  if (column == FIGURE_COUNT) return node->count;
+  return figures[column].kind == KIND_WORK ? node->work[figures[column].index]
+                                           : *figure_in(&profile->ranges[node->range], column);
 }
 
 /* Readers split frames at semicolons, and take a last word that is a number for a second value. */

@@ -7,13 +7,10 @@
 /* What sizes the frames. A column that does not add up, such as p95, gives each node its label's
  * figure. */
 struct flame_value {
-  enum sort_key column;
+  enum figure column;
   bool is_counter; /* then the column means nothing */
   size_t counter;
 };
-
-/* The kind of work in that column, or -1. */
-int flame_work_kind(enum sort_key column);
 
 /* A line for each node: its path with semicolons, and its own value. */
 void flame_write_folded(struct text *out, const struct profile *profile, struct flame_value value);

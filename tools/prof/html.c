@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "profile/figures.h"
 #include "report/files.h"
 
 /* Made from page/ by embed_page.cmake. */
@@ -23,11 +24,34 @@ static bool skip(const char **text, const char *expected) {
   return is_there;
 }
 
+/* The page's columns, as COLUMNS in page/profile.js describes them. */
+static void write_columns(struct text *out) {
+  static const char *const units[] = {
+      [OF_NUMBER] = "number", [OF_TIME] = "time", [OF_BYTES] = "bytes"};
+  size_t written = 0;
+  FOR_EACH_FIGURE (id) {
+    const struct figure_row *figure = &figures[id];
+    if (!figure->page_heading) continue;
+    text_format(out, "%s{\"title\": \"%s\", \"unit\": \"%s\", ", written++ ? ",\n" : "[",
+                figure->page_heading, units[figure->unit]);
+    if (figure->kind == KIND_PEAK)
+      text_format(out, "\"within\": \"%s_peak\", \"key\": \"max_bytes\"}",
+                  memory_names[figure->index]);
+    else
+      text_format(out, "%s\"key\": \"%s%s\"}",
+                  figure->kind == KIND_WORK ? "\"within\": \"work\", " : "", figure->key,
+                  figure->kind == KIND_STATISTIC ? "_ns" : "");
+  }
+  text_string(out, "]");
+}
+
 void html_write(struct text *out, const struct profile *profile, const char *value) {
   struct text script = {.deliver = deliver_into_script, .destination = out};
   for (const char *next = page_template; *next; text_flush(&script)) {
     if (skip(&next, "@PROFILE@"))
       json_write(&script, profile);
+    else if (skip(&next, "@COLUMNS@"))
+      write_columns(&script);
     else if (skip(&next, "@VALUE@"))
       json_write_string(&script, value);
     else

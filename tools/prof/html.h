@@ -3,7 +3,7 @@
 #define PROF_TOOL_HTML_H
 
 #include "base/text.h"
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* `value` is what the flame graph shows at first. */
 void html_write(struct text *out, const struct profile *profile, const char *value);

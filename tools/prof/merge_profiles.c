@@ -7,8 +7,9 @@
 #include "cli.h"
 #include "counter_reader.h"
 #include "pool.h"
+#include "profile/figures.h"
+#include "rank_list.h"
 #include "rank_totals.h"
-#include "roll_call.h"
 
 /* Items in order of first appearance, found by a name or by two numbers. */
 struct key {
@@ -100,13 +101,8 @@ static uint32_t add_range(struct merger *merger, const struct profile *profile,
   if (!range->label)
     *range = (struct profile_range){
         .label = key->name, .file = copy_text(part->file), .line = part->line};
-  add(merger, &range->count, part->count);
-  add(merger, &range->total_ns, part->total_ns);
-  add(merger, &range->self_ns, part->self_ns);
-  add(merger, &range->recursive_count, part->recursive_count);
-  add(merger, &range->abandoned_count, part->abandoned_count);
-  add(merger, &range->open_count, part->open_count);
-  add(merger, &range->untimed_count, part->untimed_count);
+  FOR_EACH_FIGURE (id)
+    if (figures[id].kind == KIND_SUM) add(merger, figure_in(range, id), *figure_in(part, id));
   range->has_work |= part->has_work;
   add_work(merger, range->work, part->work);
   add_amounts(merger, &range->counted, part->counted);
@@ -149,6 +145,7 @@ static void add_devices(struct merger *merger, const struct profile *part) {
   add_work(merger, merged->work, part->work);
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
     merged->tracks_memory[kind] |= part->tracks_memory[kind];
+  FOR_EACH_FIGURE (id) merged->measures[id] |= part->measures[id];
   merged->gpu.is_traced |= part->gpu.is_traced;
   merged->gpu.is_stopped_by_fork |= part->gpu.is_stopped_by_fork;
   merged->gpu.may_lag |= part->gpu.may_lag;
@@ -225,19 +222,19 @@ static void finish(struct merger *merger) {
 
 void merge_profiles(char *const *paths, size_t count, struct profile *merged) {
   struct merger merger = {.merged = merged};
-  struct roll_call roll = {0};
+  struct rank_list list = {0};
   *merged = (struct profile){0};
   for (size_t i = 0; i < count; i++) {
     struct scratch scratch = {0};
     struct profile part;
     load(merger.path = paths[i], &part, &scratch);
-    roll_call_add(&roll, paths[i], &part);
+    rank_list_add(&list, paths[i], &part);
     add_run(merged, &part, i == 0);
     add_devices(&merger, &part);
     add_counters(&merger, &part, &scratch);
     add_ranges_and_tree(&merger, &part, &scratch);
     scratch_free(&scratch);
   }
-  roll_call_finish(&roll, merged);
+  rank_list_finish(&list, merged);
   finish(&merger);
 }

@@ -2,7 +2,7 @@
 #ifndef PROF_TOOL_MERGE_PROFILES_H
 #define PROF_TOOL_MERGE_PROFILES_H
 
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* Fails on bad input. The result has no figures for threads. */
 void merge_profiles(char *const *paths, size_t count, struct profile *merged);

@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 
 #include "cli.h"
+#include "rank_list.h"
 #include "report/files.h"
 #include "report/ranks.h"
-#include "roll_call.h"
 
 /* Enough for nanoseconds in a trace of eleven days. */
 enum { TIME_DIGITS = 15 };
@@ -72,7 +72,7 @@ static uint64_t count_in(const json_t *object, const char *key) {
 }
 
 /* The time of day at the trace's 0, or UINT64_MAX if it is empty. */
-static uint64_t read_origin(const char *path, struct roll_call *roll, struct profile *job) {
+static uint64_t read_origin(const char *path, struct rank_list *list, struct profile *job) {
   struct trace trace = open_trace(path);
   json_t *header = next_event(&trace);
   fclose(trace.file);
@@ -83,7 +83,7 @@ static uint64_t read_origin(const char *path, struct roll_call *roll, struct pro
     fail("%s: it does not say when it began, as one from PROF_TRACE does", path);
   if (json_object_get(facts, "merged"))
     fail("%s: it is merged already; name the ranks' own traces", path);
-  roll_call_add(roll, path,
+  rank_list_add(list, path,
                 &(struct profile){.run = {.has_rank = json_object_get(facts, "rank"),
                                           .rank = count_in(facts, "rank"),
                                           .pid = count_in(header, "pid")},
@@ -115,12 +115,12 @@ static void copy_events(const char *path, json_int_t pid, uint64_t delay_ns, str
 }
 
 void merge_traces(char *const *paths, size_t count, const char *output) {
-  struct roll_call roll = {0};
+  struct rank_list list = {0};
   struct profile job = {0};
   uint64_t *origins = allocate(count, sizeof *origins), earliest = INT64_MAX;
   for (size_t i = 0; i < count; i++)
-    earliest = min_u64(earliest, origins[i] = read_origin(paths[i], &roll, &job));
-  roll_call_finish(&roll, &job);
+    earliest = min_u64(earliest, origins[i] = read_origin(paths[i], &list, &job));
+  rank_list_finish(&list, &job);
 
   struct text *out = output_open(output);
   text_format(out,

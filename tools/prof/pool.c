@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "cli.h"
-#include "report/distribution.h"
+#include "profile/distribution.h"
 
 /* A histogram is within 1/128 already, and this adds 1/512, so percentiles stay within 1%. */
 enum { KEPT_BITS = 9, EXACT_CALLS = 64, FEWEST_POINTS = 2 * EXACT_CALLS };

@@ -2,7 +2,7 @@
 #ifndef PROF_TOOL_RANK_TOTALS_H
 #define PROF_TOOL_RANK_TOTALS_H
 
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* Starts as {0}. */
 struct rank_totals {

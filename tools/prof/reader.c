@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "counter_reader.h"
-#include "report/distribution.h"
+#include "profile/figures.h"
 #include "report/files.h"
 
 enum { LARGEST_MIB = 1024 };
@@ -72,24 +72,30 @@ static void read_distribution(struct fields *fields, const json_t *object, const
                               struct distribution *values) {
   char key[32];
   values->has_percentiles = true;
-  for (const struct statistic *each = statistics; each < statistics + STATISTIC_COUNT; each++) {
-    snprintf(key, sizeof key, "%s%s", each->name, unit);
-    *(uint64_t *)((char *)values + each->offset) = field_count(fields, object, key);
-    if (each->is_percentile && !field_is_present(object, key)) values->has_percentiles = false;
+  FOR_EACH_FIGURE (id) {
+    if (figures[id].kind != KIND_STATISTIC) continue;
+    snprintf(key, sizeof key, "%s%s", figures[id].key, unit);
+    *statistic_in(values, id) = field_count(fields, object, key);
+    if (figures[id].flags & NEEDS_HISTOGRAM && !field_is_present(object, key))
+      values->has_percentiles = false;
   }
   values->first_at_ns = field_count(fields, object, "first_at_ns");
   values->last_at_ns = field_count(fields, object, "last_at_ns");
   read_points(fields, object, values);
 }
 
-static void read_work(struct fields *fields, const json_t *object, uint64_t *amounts) {
+static void read_work(struct fields *fields, const json_t *object, uint64_t *amounts,
+                      struct profile *profile) {
   const json_t *work = field_of_type(fields, object, "work", JSON_OBJECT);
-  for (int kind = 0; kind < WORK_KIND_COUNT; kind++)
-    amounts[kind] = field_count(fields, work, work_names[kind]);
+  FOR_EACH_FIGURE (id) {
+    if (figures[id].kind != KIND_WORK) continue;
+    amounts[figures[id].index] = field_count(fields, work, figures[id].key);
+    profile->measures[id] |= field_is_present(work, figures[id].key);
+  }
 }
 
-static void read_range(struct fields *fields, const json_t *object, void *item, void *unused) {
-  (void)unused;
+static void read_range(struct fields *fields, const json_t *object, void *item, void *context) {
+  struct profile *profile = context;
   static const char *const required[] = {"label", "count", "total_ns", "mean_ns"};
   for (size_t i = 0; i < LENGTH_OF(required); i++)
     if (!json_object_get(object, required[i]))
@@ -99,22 +105,20 @@ static void read_range(struct fields *fields, const json_t *object, void *item, 
   *range = (struct profile_range){.label = field_text(fields, object, "label"),
                                   .file = field_text(fields, object, "file"),
                                   .line = (uint32_t)field_count(fields, object, "line"),
-                                  .count = field_count(fields, object, "count"),
-                                  .total_ns = field_count(fields, object, "total_ns"),
-                                  .self_ns = field_count(fields, object, "self_ns"),
-                                  .recursive_count = field_count(fields, object, "recursive_count"),
-                                  .abandoned_count = field_count(fields, object, "abandoned_count"),
-                                  .open_count = field_count(fields, object, "open_count"),
-                                  .untimed_count = field_count(fields, object, "untimed_count"),
                                   .has_work = !json_is_null(json_object_get(object, "work"))};
   if (!range->label) fields_reject(fields, "\"label\" is not a string");
+  FOR_EACH_FIGURE (id) {
+    if (figures[id].kind != KIND_SUM) continue;
+    *figure_in(range, id) = field_count(fields, object, figures[id].key);
+    profile->measures[id] |= field_is_present(object, figures[id].key);
+  }
   read_distribution(fields, object, "_ns", &range->time);
   if (field_is_present(object, "mean_ns"))
     range->time.count = field_is_present(object, "timed_count")
                             ? field_count(fields, object, "timed_count")
                             : range->count;
   if (!field_is_present(object, "sum_ns")) range->time.sum = range->time.mean * range->time.count;
-  read_work(fields, object, range->work);
+  read_work(fields, object, range->work, profile);
   const json_t *ranks = field_of_type(fields, object, "across_ranks", JSON_OBJECT);
   range->across_ranks = (struct across_ranks){
       field_count(fields, ranks, "count"), field_count(fields, ranks, "min_ns"),
@@ -129,13 +133,13 @@ static void read_range(struct fields *fields, const json_t *object, void *item, 
 }
 
 static void read_node(struct fields *fields, const json_t *object, void *item, void *context) {
-  const struct profile *profile = context;
+  struct profile *profile = context;
   struct profile_node *node = item;
   *node = (struct profile_node){.range = field_index(fields, object, "range", profile->range_count),
                                 .parent = PROFILE_NO_PARENT,
                                 .count = field_count(fields, object, "count"),
                                 .self_ns = field_count(fields, object, "self_ns")};
-  read_work(fields, object, node->work);
+  read_work(fields, object, node->work, profile);
   if (!field_is_present(object, "parent")) return;
   uint64_t parent = field_count(fields, object, "parent");
   if (parent >= fields->index)
@@ -196,7 +200,7 @@ static void read_devices(struct fields *fields, const json_t *root, struct profi
       .skipped_in_capture = field_count(fields, waits, "skipped_in_capture"),
       .skipped_in_host_function = field_count(fields, waits, "skipped_in_host_function")};
 
-  read_work(fields, root, profile->work);
+  read_work(fields, root, profile->work, profile);
   const json_t *tracked = field_of_type(fields, root, "memory", JSON_ARRAY);
   for (size_t i = 0; i < json_array_size(tracked); i++) {
     const char *name = json_string_value(json_array_get(tracked, i));
@@ -279,7 +283,7 @@ bool profile_read(FILE *file, struct profile *profile, struct scratch *scratch,
   read_coverage(&fields, root, profile);
   read_devices(&fields, root, profile);
   profile->ranges = field_list(&fields, root, "ranges", sizeof *profile->ranges,
-                               &profile->range_count, read_range, NULL);
+                               &profile->range_count, read_range, profile);
   profile->nodes = field_list(&fields, root, "tree", sizeof *profile->nodes, &profile->node_count,
                               read_node, profile);
   profile->threads = field_list(&fields, root, "threads", sizeof *profile->threads,

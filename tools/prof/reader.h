@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "fields.h"
-#include "report/profile.h"
+#include "profile/profile.h"
 
 /* The profile lives in `scratch`. On failure, `cause` says why. */
 bool profile_read(FILE *file, struct profile *profile, struct scratch *scratch,

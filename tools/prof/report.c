@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/sort.h"
-#include "process/option_values.h"
+#include "base/words.h"
 #include "report/report.h"
 #include "view.h"
 
@@ -102,7 +102,7 @@ static int run(int argc, char **argv) {
     if (option == 'r' &&
         !word_to_set(word_trimmed(optarg), report_part_names, REPORT_PART_COUNT, &style.parts))
       fail("--report takes a list of table, stats and tree, not \"%s\"", optarg);
-    if (option == 's') style.sort = option_choice("--sort", sort_key_names, SORT_KEY_COUNT);
+    if (option == 's') style.sort = option_choice("--sort", figure_names, FIGURE_END);
     if (option == 'l') style.limit = option_count("--limit");
     if (option == 'u') style.unit = option_choice("--unit", time_unit_names, UNIT_COUNT);
     if (option == 'g') grouping = option_choice("--group-by", groupings, LENGTH_OF(groupings));

@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/words.h"
 #include "cli.h"
 #include "gather.h"
-#include "process/option_values.h"
 
 enum { EXIT_BY_SIGNAL = 128 };
 

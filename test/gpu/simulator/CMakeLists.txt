@@ -6,7 +6,7 @@ set_target_properties(simulated_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 
 add_library(simulated_cupti SHARED EXCLUDE_FROM_ALL cupti.c)
 target_link_libraries(simulated_cupti PRIVATE simulated_driver)
-get_directory_property(cuda_major DIRECTORY ${PROJECT_SOURCE_DIR}/cupti DEFINITION cuda_major)
+get_directory_property(cuda_major DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/modules/cupti DEFINITION cuda_major)
 set_target_properties(simulated_cupti PROPERTIES OUTPUT_NAME cupti SOVERSION ${cuda_major}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/simulator/cupti)
 

@@ -4,7 +4,7 @@
 // RUN:   grep -qE "CBID_$name(_v[0-9]+)? " %cuda/include/cupti_{driver,runtime}_cbid.h || exit 1; done
 // RUN: %clang -I%source/runtime -ffunction-sections -Wl,--gc-sections %s -o %t && %t
 // NOLINTNEXTLINE(bugprone-suspicious-include): the table is private
-#include "../../../cupti/calls.c"
+#include "../../../runtime/modules/cupti/calls.c"
 
 #include "testing.h"
 

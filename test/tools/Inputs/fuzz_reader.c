@@ -15,14 +15,14 @@ static void write_everything(struct profile *profile) {
   char last;
   struct text out = {.deliver = discard, .destination = &last};
   struct report_style style = {
-      .parts = ~0u, .sort = SORT_P95, .limit = REPORT_ALL_ROWS, .iterations = 3};
+      .parts = ~0u, .sort = FIGURE_P95, .limit = REPORT_ALL_ROWS, .iterations = 3};
   report_write(&out, profile, &style, &heap);
   json_write(&out, profile);
   csv_write(&out, profile, CSV_TIMING, &heap);
   csv_write(&out, profile, CSV_MEMORY, &heap);
   view_apply(&(struct view){.depth = 3}, profile);
-  flame_write_folded(&out, profile, (struct flame_value){.column = SORT_TOTAL});
-  flame_write_tree(&out, profile, (struct flame_value){SORT_MEAN, profile->counter_count, 0});
+  flame_write_folded(&out, profile, (struct flame_value){.column = FIGURE_TOTAL});
+  flame_write_tree(&out, profile, (struct flame_value){FIGURE_MEAN, profile->counter_count, 0});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -1,5 +1,5 @@
 // The profile's shape (docs/profiles.md), and the values that it offers.
-/* exported readProfile, figureOf, measuredWork, counterNames, flameValues, rangeLocation */
+/* exported readProfile, figureOf, FORMATS, counterNames, flameValues, rangeLocation */
 
 /**
  * @typedef {Record<string, Figure>} Work
@@ -18,18 +18,13 @@
  *   total?: (node: TreeNode) => Figure}} Value
  */
 
-/** @param {string} name @param {string} title @param {Format} format @returns {Value} */
-function workValue(name, title, format) {
-  return {name, title, format, own: node => node.work?.[name]};
-}
-
-const WORK_VALUES = [
-  workValue("kernels", "Kernels", formatCount),
-  workValue("device_ns", "Device time", formatDuration),
-  workValue("copied_bytes", "Copied", formatBytes),
-  workValue("allocated_bytes", "Allocated", formatBytes),
-  workValue("host_allocated_bytes", "Host allocated", formatBytes),
-];
+/**
+ * The columns that prof makes of the runtime's table of figures. A range has each at `key`, or at
+ * that key of its object `within`.
+ * @type {{title: string, unit: "number" | "time" | "bytes", within?: string, key: string}[]}
+ */
+const COLUMNS = JSON.parse(byId("columns", HTMLScriptElement).text);
+const FORMATS = {number: formatCount, time: formatDuration, bytes: formatBytes};
 
 /** @param {string} json @returns {Profile} */
 function readProfile(json) {
@@ -43,9 +38,12 @@ function figureOf(holder, key) {
   return typeof figure === "number" ? figure : null;
 }
 
-/** @param {{work?: Work | null}[]} holders Ranges or nodes. */
-function measuredWork(holders) {
-  return WORK_VALUES.filter(({name}) => holders.some(holder => holder.work?.[name] != null));
+/** @param {TreeNode[]} nodes @returns {Value[]} */
+function measuredWork(nodes) {
+  return COLUMNS
+    .filter(({within, key}) => within === "work" && nodes.some(node => node.work?.[key] != null))
+    .map(({title, unit, key}) =>
+      ({name: key, title, format: FORMATS[unit], own: node => node.work?.[key]}));
 }
 
 /** @param {{counters?: Work}[]} holders Ranges or nodes. */

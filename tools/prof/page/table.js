@@ -10,25 +10,12 @@ const ROWS_PER_PAGE = 50;
 
 /** The columns after the label that some range has a figure for. @param {ProfileRange[]} ranges */
 function tableColumns(ranges) {
-  /** @param {string} title @param {string} key @returns {Column} */
-  const duration = (title, key) =>
-    ({title, format: formatDuration, figure: range => figureOf(range, key)});
-  /** @param {string} title @param {"device_peak" | "host_peak"} key @returns {Column} */
-  const peak = (title, key) =>
-    ({title, format: formatBytes, figure: range => figureOf(range[key], "max_bytes")});
   /** @type {Column[]} */
   const columns = [
-    {title: "Count", format: formatCount, figure: range => range.count},
-    {...duration("Total", "total_ns"), hasBar: true},
-    {...duration("Self", "self_ns"), hasBar: true},
-    duration("Mean", "mean_ns"),
-    duration("Median", "median_ns"),
-    duration("p95", "p95_ns"),
-    duration("Max", "max_ns"),
-    ...measuredWork(ranges).map(({name, title, format}) =>
-      ({title, format, figure: (/** @type {ProfileRange} */ range) => range.work?.[name]})),
-    peak("Peak", "device_peak"),
-    peak("Host peak", "host_peak"),
+    ...COLUMNS.map(({title, unit, within, key}) => ({
+      title, format: FORMATS[unit], hasBar: key === "total_ns" || key === "self_ns",
+      figure: (/** @type {ProfileRange} */ range) =>
+        figureOf(within ? Reflect.get(range, within) : range, key)})),
     ...counterNames(ranges).map(name => ({
       title: name, format: formatCount,
       figure: (/** @type {ProfileRange} */ range) => figureOf(range.counters, name)})),

@@ -1,0 +1,24 @@
+/* The names of output files: their formats, their patterns, and keeping processes apart. */
+#ifndef PROF_CONFIG_FILE_NAMES_H
+#define PROF_CONFIG_FILE_NAMES_H
+
+#include <limits.h>
+
+#include "base/words.h"
+
+enum file_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_UNKNOWN };
+enum file_format file_format_of(struct word name);
+
+struct file_name {
+  struct word pattern;
+  uint64_t step;
+  bool is_one_of_cycles; /* the schedule uses the pattern again, with other steps */
+};
+
+/* The absolute path for a name, with `tag` before the extension. False if it is too long. */
+bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]);
+
+/* Makes programs that inherit this entry of the environment write files of their own. At start. */
+void file_names_protect_from_children(char **variable);
+
+#endif

@@ -1,0 +1,155 @@
+#include "features/gpu_activity/activity.h"
+
+#include "base/clock.h"
+#include "base/module.h"
+#include "base/standard_error.h"
+#include "config/options.h"
+#include "features/devices/capture.h"
+#include "features/devices/devices.h"
+#include "features/gpu_activity/module.h"
+#include "features/memory/memory.h"
+#include "features/trace/trace.h"
+#include "record/slow_path.h"
+
+struct kernel {
+  const char *name;
+  _Atomic uint64_t count, timed_count, total_ns, min_ns, max_ns;
+  struct kernel *next;
+};
+
+static const struct activity_module *module;
+static bool is_stopped_by_fork;
+static struct kernel *_Atomic kernels;
+static _Atomic uint64_t lost_records, unfinished_records;
+
+static struct kernel *new_kernel(const char *name) {
+  struct kernel *kernel = memory_permanent(sizeof *kernel);
+  if (!kernel) return NULL;
+  kernel->name = name;
+  kernel->next = LOAD_RELAXED(kernels);
+  STORE_RELEASE(kernels, kernel);
+  return kernel;
+}
+
+static void add_kernel_time(struct kernel *kernel, uint64_t duration) {
+  bool is_first = atomic_fetch_add(&kernel->timed_count, 1) == 0;
+  atomic_fetch_add(&kernel->total_ns, duration);
+  if (is_first || duration < LOAD_RELAXED(kernel->min_ns)) STORE_RELAXED(kernel->min_ns, duration);
+  if (is_first || duration > LOAD_RELAXED(kernel->max_ns)) STORE_RELAXED(kernel->max_ns, duration);
+}
+
+/* One offset between the two clocks serves the whole run, so that a stream's work stays in order.
+ */
+static void add_to_trace(const struct device_activity *activity) {
+  static uint64_t origin_ns;
+  if (!origin_ns) origin_ns = module->now_ns() - clock_ns_since_start(clock_rate(), clock_now());
+  const char *name = activity->kernel         ? activity->kernel->name
+                     : activity->copied_bytes ? "(copy)"
+                                              : "(fill)";
+  trace_device_work(name, activity->device, activity->stream,
+                    max_u64(activity->start_ns, origin_ns) - origin_ns,
+                    max_u64(activity->end_ns, origin_ns) - origin_ns);
+}
+
+static void add(const struct device_activity *activity) {
+  const struct work_origin *origin = &activity->origin;
+  if (!work_is_recorded(origin)) return;
+  if (activity->copied_bytes) work_add(origin, WORK_COPIED, activity->copied_bytes);
+  if (activity->kernel) {
+    work_add(origin, WORK_KERNELS, 1);
+    atomic_fetch_add(&activity->kernel->count, 1);
+  }
+  if (!activity->start_ns || activity->end_ns < activity->start_ns) {
+    atomic_fetch_add(&unfinished_records, 1);
+    return;
+  }
+  work_add_busy_time(origin, activity->device, activity->start_ns, activity->end_ns);
+  if (activity->kernel) add_kernel_time(activity->kernel, activity->end_ns - activity->start_ns);
+  if (module && trace_is_on()) add_to_trace(activity);
+}
+
+static void lost(uint64_t records) {
+  static atomic_bool warned;
+  atomic_fetch_add(&lost_records, records);
+  if (first_time(&warned))
+    warn("CUPTI dropped records, so the GPU figures are too low; profile a shorter run, or call "
+         "prof_print now and then to collect them");
+}
+
+static void memory_changed(int64_t bytes) { peaks_change_level(MEMORY_DEVICE, bytes); }
+
+void activity_start(void) {
+  static const struct activity_host host = {work_origin_here,
+                                            memory_changed,
+                                            capture_begins,
+                                            capture_ended,
+                                            capture_is_known,
+                                            new_kernel,
+                                            add,
+                                            lost};
+  if (options.gpu != SWITCH_ON) return;
+  const struct activity_module *loaded = module_table("prof_activity", "PROF_GPU=1");
+  if (!loaded) return;
+  const char *failure = loaded->start(&host);
+  if (failure) {
+    warn("PROF_GPU=1 has no effect, since %s", failure);
+    return;
+  }
+  module = loaded;
+  peaks_track(MEMORY_DEVICE);
+}
+
+void activity_stop_in_child(void) {
+  if (!module) return;
+  module->stop();
+  module = NULL;
+  is_stopped_by_fork = true;
+}
+
+void activity_flush(void) {
+  if (!module) return;
+  struct boundary boundary = boundary_open(STACK_POSITION(), WAIT_FOR_DEVICE);
+  boundary_close(boundary);
+  if (boundary.recorder && sync_allows_cuda(&boundary.recorder->thread->sync)) module->flush();
+}
+
+static struct profile_kernel describe_kernel(const struct kernel *kernel) {
+  return (struct profile_kernel){.name = kernel->name,
+                                 .count = LOAD_RELAXED(kernel->count),
+                                 .timed_count = LOAD_RELAXED(kernel->timed_count),
+                                 .total_ns = LOAD_RELAXED(kernel->total_ns),
+                                 .min_ns = LOAD_RELAXED(kernel->min_ns),
+                                 .max_ns = LOAD_RELAXED(kernel->max_ns)};
+}
+
+bool activity_describe(struct profile *profile, struct scratch *scratch) {
+  struct profile_gpu *gpu = &profile->gpu;
+  gpu->is_stopped_by_fork = is_stopped_by_fork;
+  if (is_stopped_by_fork)
+    profile->measures[FIGURE_ALLOCATED] = profile->tracks_memory[MEMORY_DEVICE] =
+        profile->work[WORK_ALLOCATED];
+  if (!module) return true;
+  gpu->is_traced = true;
+  FOR_EACH_FIGURE (id) profile->measures[id] |= !!(figures[id].flags & FROM_GPU);
+  gpu->lost_records = LOAD_RELAXED(lost_records);
+  gpu->unfinished_records = LOAD_RELAXED(unfinished_records);
+  gpu->may_lag = profile->moment == PROFILE_AT_SIGNAL || module->awaits_records();
+
+  const struct kernel *first = LOAD_ACQUIRE(kernels);
+  size_t most = 0;
+  for (const struct kernel *kernel = first; kernel; kernel = kernel->next) most++;
+  if (!(gpu->kernels = scratch_allocate(scratch, most, sizeof *gpu->kernels))) return false;
+  for (const struct kernel *kernel = first; kernel; kernel = kernel->next)
+    if (LOAD_RELAXED(kernel->count)) gpu->kernels[gpu->kernel_count++] = describe_kernel(kernel);
+  return true;
+}
+
+void activity_reset(void) {
+  for (struct kernel *kernel = LOAD_ACQUIRE(kernels); kernel; kernel = kernel->next) {
+    STORE_RELAXED(kernel->count, 0);
+    STORE_RELAXED(kernel->timed_count, 0);
+    STORE_RELAXED(kernel->total_ns, 0);
+  }
+  STORE_RELAXED(lost_records, 0);
+  STORE_RELAXED(unfinished_records, 0);
+}

@@ -1,0 +1,43 @@
+/* What the runtime and the module's table "prof_activity" offer each other, for PROF_GPU=1. */
+#ifndef PROF_GPU_ACTIVITY_MODULE_H
+#define PROF_GPU_ACTIVITY_MODULE_H
+
+#include "features/work/work.h"
+
+/* One kernel, copy or fill that a device has done. */
+struct device_activity {
+  struct work_origin origin;
+  struct kernel *kernel; /* NULL unless it is one */
+  uint64_t copied_bytes;
+  uint32_t device, stream;
+  uint64_t start_ns, end_ns; /* 0 where not known */
+};
+
+struct activity_host {
+  /* On the thread that calls CUDA. */
+  struct work_origin (*origin_here)(void);
+  void (*memory_changed)(int64_t bytes);
+  void (*capture_begins)(uint64_t stream);
+  void (*capture_ended)(uint64_t stream);
+  bool (*is_capturing)(void);
+
+  /* One thread at a time. `name` must last; NULL means no memory. */
+  struct kernel *(*new_kernel)(const char *name);
+  void (*add)(const struct device_activity *activity);
+  void (*lost)(uint64_t records);
+};
+
+struct activity_module {
+  /* Returns NULL, or the cause and the remedy of a failure. */
+  const char *(*start)(const struct activity_host *host);
+  /* Delivers the records of finished work. The module itself delivers the rest at exit. */
+  void (*flush)(void);
+  /* Whether some launch has had no record yet. Safe in signal handlers. */
+  bool (*awaits_records)(void);
+  /* In a forked child, where CUPTI's threads are gone. */
+  void (*stop)(void);
+  /* On the clock of the records. */
+  uint64_t (*now_ns)(void);
+};
+
+#endif

@@ -1,0 +1,207 @@
+/* The functions of <prof/hw.h>. They keep the calls to the module in order, whatever the program
+ * does. Only the thread that owns the measurement touches it, so there is no lock. */
+#include "prof/hw.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/loader.h"
+#include "base/module.h"
+#include "base/standard_error.h"
+#include "base/system.h"
+#include "base/words.h"
+#include "config/options.h"
+#include "features/hardware_metrics/results.h"
+#include "process/lifecycle.h"
+
+#define DEFAULT_METRICS                                                                            \
+  "sm__warps_active.avg.pct_of_peak_sustained_active,"                                             \
+  "smsp__cycles_active.avg.pct_of_peak_sustained_elapsed"
+#define NO_METRICS "no hardware metrics: "
+
+enum stage { CLOSED, BETWEEN_PASSES, IN_PASS, ALL_SUBMITTED };
+
+static _Atomic pid_t owning_thread;
+static _Atomic enum stage stage;
+static const struct hw_module *module;
+static struct hw_results results;
+static struct hw_failure failure;
+
+/* A forked child inherits these, and so can tell that they are not its own. */
+static _Atomic pid_t first_process, process_using_cuda;
+static atomic_bool was_init_called;
+
+static bool is_owner(void) {
+  lifecycle_start();
+  pid_t owner = LOAD_RELAXED(owning_thread);
+  return owner && owner == system_thread_id();
+}
+
+/* What a call into the module may disturb. */
+struct program_state {
+  int error_number;
+  struct dlerror_state loader;
+};
+
+static struct program_state set_state_aside(void) {
+  return (struct program_state){errno, libraries_set_dlerror_aside()};
+}
+
+static void restore_state(struct program_state state) {
+  libraries_restore_dlerror(state.loader);
+  errno = state.error_number;
+}
+
+static void close_module(void) {
+  if (stage != CLOSED) module->close();
+  stage = CLOSED;
+}
+
+/* A program that measures in a loop meets the same failure each time, and hears of it once. */
+static void give_up(void) {
+  static char last_message[sizeof failure.message];
+  if (strcmp(last_message, failure.message) != 0) warn(NO_METRICS "%s", failure.message);
+  memcpy(last_message, failure.message, sizeof last_message);
+  close_module();
+}
+
+static void give_up_because(int error, const char *message) {
+  failure = (struct hw_failure){.error = error};
+  strncat(failure.message, message, sizeof failure.message - 1);
+  give_up();
+}
+
+static int release_measurement(void) {
+  int error = failure.error;
+  scratch_free(&results.memory);
+  results = (struct hw_results){0};
+  failure.error = 0;
+  STORE_RELEASE(owning_thread, 0);
+  return error;
+}
+
+EXPORTED int prof_hw_enabled(void) {
+  static const char *const words_for_on[] = {"1", "on", "true", "yes"};
+  lifecycle_start();
+  if (options.hw_metrics.setting != SWITCH_UNSET) return options.hw_metrics.setting == SWITCH_ON;
+  const char *value = secure_getenv("ENABLE_METRICS");
+  return value && word_find(word_trimmed(value), words_for_on, LENGTH_OF(words_for_on)) >= 0;
+}
+
+static int take_measurement(void) {
+  static atomic_bool warned_of_fork, warned_of_overlap;
+  pid_t user = process_using_cuda, nobody = 0;
+  if (user && user != system_process_id()) {
+    if (first_time(&warned_of_fork))
+      warn(NO_METRICS "CUDA does not work in the child of a process that has used it; fork first");
+    return ENODEV;
+  }
+  if (atomic_compare_exchange_strong(&owning_thread, &nobody, system_thread_id())) return 0;
+  if (first_time(&warned_of_overlap))
+    warn("prof_hw_init is ignored while another measurement is open; call prof_hw_finalize first");
+  return EBUSY;
+}
+
+static bool load_module(void) {
+  static atomic_bool has_tried;
+  int saved_errno = errno;
+  if (first_time(&has_tried)) module = module_table(HW_MODULE_TABLE, "prof_hw_init");
+  errno = saved_errno;
+  return module;
+}
+
+static void open_measurement(const char *label, const char *list) {
+  if (!label) {
+    give_up_because(EINVAL, "prof_hw_init was given a null label; pass a string");
+  } else if (!hw_results_prepare(&results, label, list)) {
+    give_up_because(ENOMEM, "out of memory; raise the process's memory limit");
+  } else if (!results.count) {
+    give_up_because(EINVAL, "prof_hw_init was given an empty list; pass NULL for the defaults");
+  } else {
+    stage = BETWEEN_PASSES;
+    if (!module->open(results.names, results.count, &failure)) give_up();
+    if (failure.error != ENODEV) process_using_cuda = system_process_id();
+  }
+}
+
+EXPORTED int prof_hw_init(const char *label, const char *metrics) {
+  lifecycle_start();
+  was_init_called = true;
+  if (options.hw_metrics.setting == SWITCH_OFF) return ECANCELED;
+  int error = take_measurement();
+  if (error) return error;
+  if (!load_module()) {
+    release_measurement();
+    return ENOTSUP;
+  }
+  struct program_state state = set_state_aside();
+  if (!metrics) metrics = options.hw_metrics.names;
+  open_measurement(label, metrics ? metrics : DEFAULT_METRICS);
+  if (failure.error) error = release_measurement();
+  restore_state(state);
+  return error;
+}
+
+static bool needs_pass(void) { return is_owner() && (stage == BETWEEN_PASSES || stage == IN_PASS); }
+
+EXPORTED void prof_hw_begin_pass(void) {
+  if (!needs_pass()) return;
+  struct program_state state = set_state_aside();
+  if (stage == IN_PASS)
+    give_up_because(EINVAL, "a pass began inside another; call prof_hw_end_pass first");
+  else if (module->begin_pass(&failure))
+    stage = IN_PASS;
+  else
+    give_up();
+  restore_state(state);
+}
+
+EXPORTED void prof_hw_end_pass(void) {
+  if (!needs_pass()) return;
+  struct program_state state = set_state_aside();
+  bool is_last = false;
+  results.passes++;
+  if (stage != IN_PASS)
+    give_up_because(EINVAL, "a pass ended that had not begun; call prof_hw_begin_pass first");
+  else if (module->end_pass(&is_last, &failure))
+    stage = is_last ? ALL_SUBMITTED : BETWEEN_PASSES;
+  else
+    give_up();
+  restore_state(state);
+}
+
+EXPORTED int prof_hw_all_passes_submitted(void) { return !needs_pass(); }
+
+static void read_and_print(FILE *out) {
+  if (stage != ALL_SUBMITTED)
+    give_up_because(EINVAL, "prof_hw_finalize came before the end of the last pass; repeat the "
+                            "work until prof_hw_all_passes_submitted()");
+  else if (!module->read(results.values, &failure))
+    give_up();
+  else if (!hw_results_print(&results, out))
+    give_up_because(EIO, "prof_hw_finalize could not write; give it a stream that takes output");
+}
+
+EXPORTED int prof_hw_finalize(FILE *out) {
+  if (!is_owner()) return ECANCELED;
+  struct program_state state = set_state_aside();
+  if (stage != CLOSED) read_and_print(out ? out : stderr);
+  close_module();
+  int error = release_measurement();
+  restore_state(state);
+  return error;
+}
+
+__attribute__((constructor(101))) static void note_process(void) {
+  first_process = system_process_id();
+}
+
+/* CUDA must not be called at exit, so all that can be done is to say why nothing was printed. */
+__attribute__((destructor(102))) static void explain_missing_metrics(void) {
+  if (stage != CLOSED && process_using_cuda == system_process_id())
+    warn(NO_METRICS "a measurement was still open at exit; call prof_hw_finalize on its thread");
+  if (options.hw_metrics.setting == SWITCH_ON && !was_init_called &&
+      first_process == system_process_id())
+    warn("PROF_HW_METRICS had no effect, since the program never called prof_hw_init; put the "
+         "replay loop of <prof/hw.h> around the work");
+}

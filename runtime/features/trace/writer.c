@@ -1,0 +1,224 @@
+/* Making JSON takes longer than recording a range. So the rings are emptied first, as they are,
+ * into a backlog on disk, and that becomes JSON in the time that is left. */
+#include "features/trace/writer.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/standard_error.h"
+#include "config/run.h"
+#include "features/trace/backlog.h"
+#include "features/trace/chrome.h"
+#include "record/control.h"
+#include "record/limits.h"
+#include "record/own_threads.h"
+#include "record/threads.h"
+
+enum {
+  PERIOD_NS = 200 * NS_PER_MS,
+  EVENTS_AT_A_TIME = 256,
+  PATIENCE_NAPS = 10 * SYSTEM_NAPS_PER_SECOND,
+};
+
+enum request { NO_REQUEST, OPEN_REQUEST, CLOSE_REQUEST };
+
+static struct trace_ring *own_ring; /* NULL: there is no writer */
+static _Atomic uint32_t bell;
+static _Atomic uint64_t progress, stuck_at;
+
+static struct {
+  _Atomic enum request kind;
+  struct file_name name;
+  uint64_t tick;
+} request;
+
+/* The writer's alone. */
+static struct file_in_progress {
+  enum { NO_FILE, WANTED, TAKING_EVENTS, FULL, FAILED } state;
+  uint64_t since, until, events;
+  bool is_cut;
+  char path[PATH_MAX];
+} file LARGE_DATA;
+
+static void fail(int error) {
+  if (file.state == FAILED) return;
+  if (error == ESPIPE)
+    warn("cannot write the trace %s, which is a stream or a device; name a regular file",
+         file.path);
+  else
+    warn("cannot write the trace %s: %s. What is there still loads; free some space, or name "
+         "another place",
+         file.path, strerrordesc_np(error));
+  file.state = FAILED;
+}
+
+static void create_file(void) {
+  int error = chrome_open(file.path);
+  if (!error) error = backlog_open(file.path);
+  file.state = TAKING_EVENTS;
+  if (error) fail(error);
+}
+
+static void open_file(void) {
+  file = (struct file_in_progress){.state = WANTED, .since = request.tick, .until = UINT64_MAX};
+  if (!file_path(request.name, "", file.path)) {
+    fail(ENAMETOOLONG);
+    file.state = NO_FILE;
+  } else if (!this_run.is_forked && !request.name.is_one_of_cycles) {
+    create_file(); /* the others wait for an event, and so leave no empty files */
+  }
+}
+
+static void reach_cap(void) {
+  if (!file.is_cut)
+    warn("the trace %s has reached its cap of %d MB, and ends there; the table is whole. Mark "
+         "fewer functions, or choose steps with PROF_SCHEDULE",
+         file.path, MAX_TRACE_BYTES / 1000000);
+  file.is_cut = true;
+  if (file.state == TAKING_EVENTS) file.state = FULL;
+}
+
+static void take_events(const struct trace_event *events, size_t count) {
+  if (file.state == WANTED) create_file();
+  if (file.state != TAKING_EVENTS) return;
+  int error = backlog_add(events, count);
+  if (error) fail(error);
+  if ((file.events += count) > MAX_TRACE_BYTES / CHROME_SHORTEST_EVENT) reach_cap();
+}
+
+static void empty_ring(struct trace_ring *ring) {
+  uint64_t taken = LOAD_RELAXED(ring->taken), added = LOAD_ACQUIRE(ring->added);
+  if (request.kind == OPEN_REQUEST) return; /* these may be the next file's */
+  while (taken < added) {
+    size_t first = taken % TRACE_RING_EVENTS;
+    size_t count = min_u64(added - taken, TRACE_RING_EVENTS - first);
+    take_events(ring->events + first, count);
+    STORE_RELEASE(ring->taken, taken += count);
+    progress++;
+  }
+}
+
+static void visit_rings(void (*visit)(struct trace_ring *ring)) {
+  for (uint32_t index = 0; index < threads_recorder_count(); index++) {
+    const struct recorder *recorder = threads_recorder_at(index);
+    if (recorder && recorder->trace) visit(recorder->trace);
+  }
+  visit(own_ring);
+}
+
+static bool belongs_in_file(const struct trace_event *event) {
+  if (event->kind == TRACE_DEVICE_WORK || event->kind == TRACE_THREAD_NAME) return true;
+  return event->start >= file.since && event->end <= file.until;
+}
+
+/* Returns false when there is nothing more to write. */
+static bool write_some(void) {
+  struct trace_event events[EVENTS_AT_A_TIME];
+  size_t count = 0;
+  if (file.state == NO_FILE || file.state == WANTED) return false;
+  int error = backlog_take(events, LENGTH_OF(events), &count);
+  for (size_t i = 0; i < count; i++)
+    if (belongs_in_file(&events[i]) && !chrome_add(&events[i])) reach_cap();
+  progress++;
+  if (count < LENGTH_OF(events) && !error) error = chrome_commit();
+  if (error) fail(error);
+  return count == LENGTH_OF(events);
+}
+
+static void close_file(void) {
+  file.until = request.tick;
+  visit_rings(empty_ring);
+  while (write_some()) {}
+  if (file.state != NO_FILE && file.state != WANTED) {
+    int error = chrome_close();
+    if (error) fail(error);
+    backlog_close();
+  }
+  file.state = NO_FILE;
+}
+
+static void serve_request(void) {
+  enum request kind = request.kind;
+  if (kind == NO_REQUEST) return;
+  (kind == OPEN_REQUEST ? open_file : close_file)();
+  request.kind = NO_REQUEST;
+}
+
+/* A file keeps the clock's rate that it begins with, so that must have been measured for a while.
+ */
+static bool clock_is_calibrated(void) {
+  return clock_ns_since_start(clock_rate(), clock_now()) >= PERIOD_NS / 2;
+}
+
+static void write_for_ever(void) {
+  for (bool may_write = false;;) {
+    uint32_t seen = bell;
+    serve_request();
+    visit_rings(empty_ring);
+    may_write = may_write || clock_is_calibrated();
+    bool has_more = may_write;
+    while (has_more && bell == seen) has_more = write_some();
+    if (!has_more) system_sleep_on(&bell, seen, PERIOD_NS);
+  }
+}
+
+static void forget_parents_events(struct trace_ring *ring) { ring->taken = ring->added; }
+
+void trace_writer_start(void) {
+  static const struct background_job job = {"prof-trace", "PROF_TRACE", write_for_ever};
+  if (!own_ring && !(own_ring = system_map(sizeof *own_ring))) {
+    warn("PROF_TRACE has no effect, for want of memory; raise the process's memory limit");
+    return;
+  }
+  visit_rings(forget_parents_events);
+  file.state = NO_FILE;
+  request.kind = NO_REQUEST;
+  stuck_at = progress++;
+  if (!background_start(&job)) own_ring = NULL;
+}
+
+bool trace_writer_exists(void) { return own_ring; }
+struct trace_ring *trace_writer_own_ring(void) { return own_ring; }
+
+static void ring_bell(void) {
+  bell++;
+  system_wake(&bell);
+}
+
+bool trace_writer_wait_until(bool (*is_done)(const void *context), const void *context) {
+  static atomic_bool warned;
+  if (!own_ring || !control_is_own_process()) return false;
+  uint64_t seen = progress;
+  if (seen == stuck_at) return is_done(context);
+  ring_bell();
+  for (unsigned attempt = 0, idle_naps = 0; !is_done(context); attempt++, idle_naps++) {
+    if (progress != seen) idle_naps = 0;
+    seen = progress;
+    if (idle_naps == PATIENCE_NAPS) {
+      stuck_at = seen;
+      if (first_time(&warned))
+        warn("the trace lacks events, since writing it has stalled; name a place on a local disk");
+      return false;
+    }
+    system_nap(attempt);
+  }
+  return true;
+}
+
+static bool has_no_request(const void *unused) {
+  (void)unused;
+  return request.kind == NO_REQUEST;
+}
+
+static void submit(enum request kind, struct file_name name, uint64_t tick) {
+  if (!trace_writer_wait_until(has_no_request, NULL)) return;
+  request.name = name;
+  request.tick = tick;
+  request.kind = kind;
+  ring_bell();
+}
+
+void trace_writer_open(struct file_name name, uint64_t since) { submit(OPEN_REQUEST, name, since); }
+void trace_writer_close(uint64_t until) { submit(CLOSE_REQUEST, (struct file_name){0}, until); }
+void trace_writer_await(void) { trace_writer_wait_until(has_no_request, NULL); }

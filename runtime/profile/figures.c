@@ -1,0 +1,21 @@
+#include "profile/figures.h"
+
+#define PLACE(member) offsetof(struct profile_range, member)
+#define PLACE_OF_SUM(id, key) PLACE(key), 0
+#define PLACE_OF_STATISTIC(id, key) PLACE(time.key), offsetof(struct distribution, key)
+#define PLACE_OF_WORK(id, key) PLACE(work[WORK_##id]), WORK_##id
+#define PLACE_OF_PEAK(id, key) PLACE(peak[key].max), key
+
+const struct figure_row figures[] = {
+#define FIGURE(kind, id, key, name, heading, page_heading, unit, flags)                            \
+  [FIGURE_##id] = {                                                                                \
+      KIND_##kind, #key, heading, page_heading, OF_##unit, flags, PLACE_OF_##kind(id, key)},
+#include "profile/figures.def"
+};
+
+const char *const figure_names[] = {
+    "entry",
+    "label",
+#define FIGURE(kind, id, key, name, ...) name,
+#include "profile/figures.def"
+};

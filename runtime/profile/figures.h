@@ -1,0 +1,54 @@
+/* The rows of figures.def as a table, for code that treats all figures alike. Pure functions. */
+#ifndef PROF_PROFILE_FIGURES_H
+#define PROF_PROFILE_FIGURES_H
+
+#include "profile/profile.h"
+
+enum figure_kind { KIND_SUM, KIND_STATISTIC, KIND_WORK, KIND_PEAK };
+enum figure_unit { OF_NUMBER, OF_TIME, OF_BYTES };
+
+enum figure_flag {
+  IN_TABLE = 1,
+  IN_STATS = 2,
+  IS_OPTIONAL = 4,      /* it is shown only if a feature has set profile->measures for it */
+  NEEDS_DURATIONS = 8,  /* it is not known where no call has a duration */
+  NEEDS_HISTOGRAM = 16, /* it is not known unless the histogram holds every call */
+  NEEDS_TREE = 32,      /* it is not known for a span, which is in no call tree */
+  FROM_GPU = 64,        /* it is a lower bound where GPU records are missing */
+  WORK_COLUMN = IN_TABLE | IS_OPTIONAL | NEEDS_TREE,
+};
+
+struct figure_row {
+  enum figure_kind kind;
+  const char *key, *heading, *page_heading;
+  enum figure_unit unit;
+  unsigned flags;
+  size_t offset; /* in struct profile_range */
+  size_t index; /* its enum work_kind or enum memory_kind; a statistic's offset in a distribution */
+};
+extern const struct figure_row figures[FIGURE_END];
+
+/* What PROF_SORT, --sort and --value take. Some are NULL. */
+extern const char *const figure_names[FIGURE_END];
+
+#define FOR_EACH_FIGURE(id) for (enum figure id = FIGURE_COUNT; (id) < FIGURE_END; (id)++)
+
+static inline uint64_t *figure_in(const struct profile_range *range, enum figure id) {
+  return (uint64_t *)((const char *)range + figures[id].offset);
+}
+
+/* Memory peaks have the same statistics as durations, so this takes any distribution. */
+static inline uint64_t *statistic_in(const struct distribution *values, enum figure id) {
+  return (uint64_t *)((const char *)values + figures[id].index);
+}
+
+static inline bool statistic_is_known(const struct distribution *values, enum figure id) {
+  return values->count && (values->has_percentiles || !(figures[id].flags & NEEDS_HISTOGRAM));
+}
+
+static inline bool figure_is_measured(const struct profile *profile, enum figure id) {
+  if (figures[id].kind == KIND_PEAK) return profile->tracks_memory[figures[id].index];
+  return !(figures[id].flags & IS_OPTIONAL) || profile->measures[id];
+}
+
+#endif

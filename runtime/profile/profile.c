@@ -1,0 +1,43 @@
+#include "profile/profile.h"
+
+#include <string.h>
+
+bool profile_add_up_tree(struct profile *profile) {
+  struct profile_node *nodes = profile->nodes;
+  uint64_t whole = 0;
+  for (size_t i = 0; i < profile->node_count; i++) {
+    nodes[i].total_ns = nodes[i].self_ns;
+    if (__builtin_add_overflow(whole, nodes[i].self_ns, &whole) || whole > INT64_MAX) return false;
+  }
+  for (size_t i = profile->node_count; i-- > 0;)
+    if (nodes[i].parent != PROFILE_NO_PARENT) nodes[nodes[i].parent].total_ns += nodes[i].total_ns;
+  return true;
+}
+
+bool amounts_add(amounts *counted, size_t counter_count, size_t counter, int128 amount,
+                 struct scratch *scratch) {
+  if (!amount) return true;
+  if (!*counted && !(*counted = scratch_allocate(scratch, counter_count, sizeof **counted)))
+    return false;
+  (*counted)[counter] += amount;
+  return true;
+}
+
+size_t profile_find_counter(const struct profile *profile, const char *name) {
+  size_t counter = 0;
+  while (counter < profile->counter_count && strcmp(profile->counter_names[counter], name) != 0)
+    counter++;
+  return counter;
+}
+
+bool label_is_of(const char *label, const char *plain) {
+  size_t size = strlen(plain);
+  return strncmp(label, plain, size) == 0 && (!label[size] || strncmp(label + size, " [", 2) == 0);
+}
+
+int128 profile_counted_outside_ranges(const struct profile *profile, size_t counter) {
+  int128 amount = amount_in(profile->counted, counter);
+  for (size_t i = 0; profile->counted && i < profile->range_count; i++)
+    amount -= amount_in(profile->ranges[i].counted_self, counter);
+  return amount;
+}

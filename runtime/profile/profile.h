@@ -1,0 +1,193 @@
+/* A profile: a plain snapshot of what was recorded, summed over threads. It is all that the writers
+ * know of recording. */
+#ifndef PROF_PROFILE_PROFILE_H
+#define PROF_PROFILE_PROFILE_H
+
+#include "base/memory.h"
+
+enum memory_kind { MEMORY_DEVICE, MEMORY_HOST, MEMORY_KIND_COUNT };
+
+/* The first two are no figures, but rows can be sorted by them too. */
+enum figure {
+  FIGURE_ENTRY,
+  FIGURE_LABEL,
+#define FIGURE(kind, id, ...) FIGURE_##id,
+#include "profile/figures.def"
+  FIGURE_END
+};
+
+/* The work that ranges cause, such as kernels and allocations. */
+enum work_kind {
+#define WORK(id, ...) WORK_##id,
+#include "profile/figures.def"
+  WORK_KIND_COUNT
+};
+
+/* A bar of a histogram. */
+struct point {
+  uint64_t value, count;
+};
+
+/* Of the durations, or the memory peaks, of a label's calls. */
+struct distribution {
+  uint64_t count; /* with 0, the rest mean nothing */
+#define STATISTIC(id, key, ...) uint64_t key;
+#include "profile/figures.def"
+  uint64_t first_at_ns, last_at_ns; /* when the first and the last call ended */
+  bool has_percentiles;             /* false if the points do not cover every call */
+  struct point *points; /* ascending; exact for a few calls, and else the middles of buckets */
+  size_t point_count;
+};
+
+/* A range's Total, over the ranks that have it. */
+struct across_ranks {
+  uint64_t count; /* with 0, the rest mean nothing */
+  uint64_t min_ns, max_ns, slowest_rank;
+};
+
+/* What was counted: an amount for each of the profile's counters, or NULL where all are 0. */
+typedef int128 *amounts;
+
+/* A label's figures. A range with a count of 0 only names tree nodes, and has no row. */
+struct profile_range {
+  const char *label;
+  const char *file; /* NULL for a label that was made at run time */
+  uint32_t line;
+#define SUM(id, key, ...) uint64_t key;
+#include "profile/figures.def"
+  struct distribution time;
+  bool has_work;                  /* false for spans: self, work and peaks then mean nothing */
+  uint64_t work[WORK_KIND_COUNT]; /* with that of the ranges inside it */
+  struct distribution peak[MEMORY_KIND_COUNT]; /* how far memory rose in each call */
+  struct across_ranks across_ranks;
+  amounts counted, counted_self;
+};
+
+struct profile_thread_row {
+  uint32_t range;
+  bool is_timed;
+  uint64_t count, total_ns, mean_ns, min_ns, max_ns;
+};
+
+struct profile_thread {
+  uint64_t id;
+  const char *name;
+  uint64_t earlier_threads; /* finished ones whose figures are in here too */
+  struct profile_thread_row *rows;
+  size_t row_count;
+};
+
+struct profile_run {
+  const char *command, *host; /* may be NULL */
+  uint64_t pid, rank, start_time;
+  uint64_t world_size; /* 0: not known */
+  bool has_rank, is_forked;
+  bool has_peers; /* PROF_RANKS chose more than rank 0 */
+};
+
+/* The steps that a schedule kept. */
+struct profile_steps {
+  bool is_scheduled;
+  uint64_t first, count; /* of whole steps */
+};
+
+#define PROFILE_NO_PARENT UINT32_MAX
+
+struct profile_node {
+  uint32_t range;  /* an index into the ranges */
+  uint32_t parent; /* a lower index into the nodes, or PROFILE_NO_PARENT */
+  uint64_t count;  /* 0 where a marker went on after the range around it had ended */
+  uint64_t self_ns;
+  uint64_t total_ns;              /* its self plus its children's totals */
+  uint64_t work[WORK_KIND_COUNT]; /* without its children's */
+  amounts counted;                /* likewise */
+  bool is_only_a_path;            /* a filter has kept it for the sake of those under it */
+};
+
+struct profile_kernel {
+  const char *name;
+  uint64_t count, timed_count;
+  uint64_t total_ns, min_ns, max_ns; /* of the timed launches */
+};
+
+struct profile_gpu {
+  bool is_traced; /* without it, kernels, device time and copies are not known */
+  bool is_stopped_by_fork;
+  bool may_lag; /* the latest work may not have been reported */
+  uint64_t lost_records, unfinished_records;
+  struct profile_kernel *kernels;
+  size_t kernel_count;
+};
+
+/* Begins and ends that waited for a device, or could not. */
+struct profile_waits {
+  uint64_t count, total_ns;
+  uint64_t skipped_in_capture, skipped_in_host_function;
+};
+
+/* What the runtime itself costs. All are 0 where that is not known. */
+struct profile_overhead {
+  uint64_t timed_ps, inside_ps; /* a timed call in all, and the part within its own duration */
+  uint64_t untimed_ps;
+  uint64_t
+      run_ns; /* the time that the profile covers, or that of its threads' ranges if it is more */
+};
+
+enum profile_moment {
+  PROFILE_WHILE_RUNNING,
+  PROFILE_AT_EXIT,
+  PROFILE_AT_SIGNAL,
+  PROFILE_AT_CYCLE_END,
+  PROFILE_MOMENT_COUNT
+};
+
+struct profile {
+  struct profile_range *ranges; /* in order of first entry */
+  size_t range_count;
+  struct profile_node *nodes;
+  size_t node_count;
+  uint64_t work[WORK_KIND_COUNT]; /* in ranges or not */
+  const char **counter_names;
+  size_t counter_count;
+  amounts counted;           /* in ranges or not */
+  bool measures[FIGURE_END]; /* for the optional figures other than peaks */
+  bool tracks_memory[MEMORY_KIND_COUNT];
+  struct profile_gpu gpu;
+  struct profile_waits waits;
+  struct profile_overhead overhead;
+  enum profile_moment moment;
+  const char *signal_name; /* with PROFILE_AT_SIGNAL */
+  struct profile_run run;
+  struct profile_steps steps;
+  uint64_t *ranks; /* of a merged profile; ascending */
+  size_t rank_count;
+  uint64_t duration_ns;
+  struct profile_thread *threads; /* only in a profile for a file */
+  size_t thread_count;
+};
+
+/* Sets each node's total from the self times. False if they are too large to add. */
+bool profile_add_up_tree(struct profile *profile);
+
+/* Whether the label is `plain`, with or without a tag. */
+bool label_is_of(const char *label, const char *plain);
+
+int128 profile_counted_outside_ranges(const struct profile *profile, size_t counter);
+#define NO_RANGE_LABEL "(no range)"
+
+/* Its index, or the number of counters if there is none. */
+size_t profile_find_counter(const struct profile *profile, const char *name);
+
+static inline int128 amount_in(const int128 *counted, size_t counter) {
+  return counted ? counted[counter] : 0;
+}
+
+/* False if memory ran out. */
+bool amounts_add(amounts *counted, size_t counter_count, size_t counter, int128 amount,
+                 struct scratch *scratch);
+
+static inline bool profile_tracks_any_memory(const struct profile *profile) {
+  return profile->tracks_memory[MEMORY_DEVICE] || profile->tracks_memory[MEMORY_HOST];
+}
+
+#endif

@@ -1,0 +1,129 @@
+/* Beside the jobs runs a deputy, which shares the program's descriptors. It prints their warnings,
+ * and calls exit when the program's last thread has ended, as libc would have. */
+#include "record/own_threads.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/standard_error.h"
+#include "base/system.h"
+#include "base/words.h"
+#include "record/threads.h"
+
+enum { LOOK_PERIOD_NS = 100 * NS_PER_MS, CLOSE_RANGE_CALL = 436, CLOSE_RANGE_UNSHARING = 2 };
+
+static _Atomic uint64_t own_threads;
+static sigset_t signals_of_program;
+
+enum { MAILBOX_EMPTY, MAILBOX_FILLING, MAILBOX_FULL };
+static struct {
+  _Atomic uint32_t state;
+  const char *bytes;
+  size_t size;
+} mailbox;
+
+static void hand_to_deputy(void *unused, const char *bytes, size_t size) {
+  (void)unused;
+  for (unsigned attempt = 0;
+       !atomic_compare_exchange_strong(&mailbox.state, &(uint32_t){MAILBOX_EMPTY}, MAILBOX_FILLING);
+       attempt++)
+    system_nap(attempt);
+  mailbox.bytes = bytes;
+  mailbox.size = size;
+  mailbox.state = MAILBOX_FULL;
+  system_wake(&mailbox.state);
+  for (unsigned attempt = 0; mailbox.state == MAILBOX_FULL; attempt++) system_nap(attempt);
+}
+
+enum liveness { PROGRAM_LIVES, PROGRAM_IS_GONE, LIVENESS_UNKNOWN };
+
+/* The first thread stays, as a zombie, until the process ends. */
+static enum liveness look_at_program(void) {
+  enum { FIELDS_FROM_STATE_TO_THREADS = 17 };
+  char status[512];
+  const char *field =
+      system_read_file("/proc/self/stat", status, sizeof status) ? strrchr(status, ')') : NULL;
+  if (!field) return LIVENESS_UNKNOWN;
+  if (field[2] != 'Z') return PROGRAM_LIVES;
+  for (int i = 0; field && i <= FIELDS_FROM_STATE_TO_THREADS; i++) field = strchr(field + 1, ' ');
+  uint64_t threads;
+  if (!field || !word_to_number((struct word){field + 1, strcspn(field + 1, " ")}, &threads))
+    return LIVENESS_UNKNOWN;
+  return threads > own_threads + 1 ? PROGRAM_LIVES : PROGRAM_IS_GONE;
+}
+
+/* Opening a file takes one of the program's descriptors for a moment, so it waits until the first
+ * thread has gone. The kernel forgets that thread's robust list when it does. */
+static bool first_thread_has_ended(void) {
+  void *list = NULL;
+  size_t size;
+  return syscall(SYS_get_robust_list, system_process_id(), &list, &size) != 0 || !list;
+}
+
+static void *exit_for_program(void *unused) {
+  (void)unused;
+  system_restore_signals(&signals_of_program);
+  exit(0);
+}
+
+static void *run_deputy(void *unused) {
+  threads_ignore_caller();
+  prctl(PR_SET_NAME, "prof-deputy");
+  for (bool is_exiting = false;;) {
+    uint32_t state = mailbox.state;
+    if (state == MAILBOX_FULL) {
+      standard_error_deliver(NULL, mailbox.bytes, mailbox.size);
+      mailbox.state = MAILBOX_EMPTY;
+    } else {
+      system_sleep_on(&mailbox.state, state, LOOK_PERIOD_NS);
+    }
+    if (is_exiting || !first_thread_has_ended() || look_at_program() != PROGRAM_IS_GONE) continue;
+    /* On another thread, since the exit handlers may hold ranges, and the jobs may yet warn. */
+    is_exiting = true;
+    if (pthread_create(&(pthread_t){0}, NULL, exit_for_program, NULL) != 0) exit_for_program(NULL);
+  }
+  return unused;
+}
+
+static void *run_job(void *argument) {
+  const struct background_job *job = argument;
+  threads_ignore_caller();
+  prctl(PR_SET_NAME, job->thread_name);
+  if (syscall(CLOSE_RANGE_CALL, 0, ~0u, CLOSE_RANGE_UNSHARING) == 0)
+    standard_error_relay_warnings(hand_to_deputy);
+  job->run();
+  return NULL;
+}
+
+/* Returns 0 or an errno value. */
+static int start_thread(void *(*run)(void *), const void *argument) {
+  pthread_t thread;
+  system_block_signals(&signals_of_program);
+  int error = pthread_create(&thread, NULL, run, (void *)argument);
+  system_restore_signals(&signals_of_program);
+  if (error) return error;
+  own_threads++;
+  return pthread_detach(thread);
+}
+
+bool background_start(const struct background_job *job) {
+  if (look_at_program() == LIVENESS_UNKNOWN) {
+    warn("%s has no effect, since /proc cannot be read; mount it", job->option);
+    return false;
+  }
+  int error = own_threads ? 0 : start_thread(run_deputy, NULL);
+  if (!error) error = start_thread(run_job, job);
+  if (error)
+    warn("%s has no effect, since its thread did not start: %s; raise the process's limits",
+         job->option, strerrordesc_np(error));
+  return !error;
+}
+
+void background_forget_all(void) {
+  own_threads = 0;
+  mailbox.state = MAILBOX_EMPTY;
+}

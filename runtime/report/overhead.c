@@ -1,0 +1,119 @@
+/* How far the figures can be trusted: which are estimates, and how much of each is the cost of
+ * profiling itself. */
+#include <string.h>
+
+#include "base/sort.h"
+#include "report/parts.h"
+#include "report/spelling.h"
+
+enum { PS_PER_NS = 1000, NOTABLE_PERCENT = 5, LEAST_NOTABLE_NS = 1000000, MOST_BLAMED = 8 };
+
+static uint64_t cost_ns(const struct profile_range *range, uint64_t calls, uint64_t timed_ps,
+                        uint64_t untimed_ps) {
+  if (!range->count) return 0;
+  uint64_t untimed = min_u64(range->untimed_count, range->count);
+  uint128 each_ps =
+      ((uint128)(range->count - untimed) * timed_ps + (uint128)untimed * untimed_ps) / range->count;
+  return (uint64_t)(each_ps * calls / PS_PER_NS);
+}
+
+static uint64_t whole_cost_ns(const struct profile *profile, const struct profile_range *range,
+                              uint64_t calls) {
+  return cost_ns(range, calls, profile->overhead.timed_ps, profile->overhead.untimed_ps);
+}
+
+/* A node's time holds part of its own calls' cost, and all that of the calls under it. */
+bool overhead_assess(struct report *report) {
+  const struct profile *profile = report->profile;
+  struct accuracy *of_nodes =
+      scratch_allocate(report->scratch, profile->node_count, sizeof *of_nodes);
+  struct accuracy *of_ranges =
+      scratch_allocate(report->scratch, profile->range_count, sizeof *of_ranges);
+  if (!of_nodes || !of_ranges) return false;
+  for (size_t i = profile->node_count; i-- > 0;) {
+    const struct profile_node *node = &profile->nodes[i];
+    const struct profile_range *range = &profile->ranges[node->range];
+    if (node->parent != PROFILE_NO_PARENT) {
+      of_nodes[node->parent].overhead_ns +=
+          of_nodes[i].overhead_ns + whole_cost_ns(profile, range, node->count);
+      of_nodes[node->parent].is_self_estimated |= range->untimed_count > 0;
+    }
+    of_nodes[i].overhead_ns +=
+        cost_ns(range, node->count, profile->overhead.inside_ps, profile->overhead.untimed_ps / 2);
+    of_nodes[i].is_self_estimated |= range->untimed_count > 0;
+    of_nodes[i].of_ns = node->total_ns;
+    of_ranges[node->range].overhead_ns += of_nodes[i].overhead_ns;
+    of_ranges[node->range].of_ns += node->total_ns;
+    of_ranges[node->range].is_self_estimated |= of_nodes[i].is_self_estimated;
+  }
+  report->node_accuracy = of_nodes;
+  report->range_accuracy = of_ranges;
+  return true;
+}
+
+const char *overhead_remark(const struct accuracy *accuracy) {
+  return accuracy->overhead_ns > accuracy->of_ns / 2 ? "(mostly overhead)" : NULL;
+}
+
+static uint64_t row_cost_ns(const struct report *report, uint32_t row) {
+  return whole_cost_ns(report->profile, report_row(report, row), report_row(report, row)->count);
+}
+
+static uint64_t cost_of_rows_ns(const struct report *report) {
+  uint64_t cost = 0;
+  for (uint32_t row = 0; row < report->row_count; row++) cost += row_cost_ns(report, row);
+  return cost;
+}
+
+static bool is_notable(const struct report *report, uint64_t cost) {
+  return report->profile->overhead.run_ns && cost >= LEAST_NOTABLE_NS &&
+         (uint128)cost * 100 > (uint128)report->profile->overhead.run_ns * NOTABLE_PERCENT;
+}
+
+bool overhead_is_notable(const struct report *report) {
+  return is_notable(report, cost_of_rows_ns(report));
+}
+
+static int by_cost(uint32_t a, uint32_t b, const void *report) {
+  return compare_u64(row_cost_ns(report, b), row_cost_ns(report, a));
+}
+
+static void deliver_in_quotes(void *out, const char *bytes, size_t size) {
+  for (size_t i = 0; i < size; i++) {
+    if (bytes[i] == '\'') text_string(out, "'\\'");
+    if (strchr("*?[", bytes[i])) text_string(out, "\\");
+    text_bytes(out, bytes + i, 1);
+  }
+}
+
+/* As a pattern, for a shell, and without its tag. */
+static void write_exclusion(const struct report *report, const char *label) {
+  size_t size = strlen(label);
+  const char *tag = size && label[size - 1] == ']' ? strstr(label, " [") : NULL;
+  char *plain = tag ? scratch_allocate(report->scratch, size, 1) : NULL;
+  if (plain) label = memcpy(plain, label, (size_t)(tag - label));
+  struct text quoted = {.deliver = deliver_in_quotes, .destination = report->out};
+  text_string(report->out, "  -fplugin-arg-profrewrite-exclude='");
+  text_escaped(&quoted, label);
+  text_flush(&quoted);
+  text_string(report->out, "'");
+}
+
+void overhead_write_note(const struct report *report) {
+  uint64_t cost = cost_of_rows_ns(report), run_ns = report->profile->overhead.run_ns;
+  text_format(report->out, "profiling itself took about %s, %s of the run. To cut that, ",
+              spell_duration(cost).text, spell_share(min_u64(cost, run_ns), run_ns).text);
+  if (!report->profile->overhead.untimed_ps)
+    text_string(report->out, "set PROF_TIMING=adaptive, or ");
+  text_string(report->out, "unmark these or, if a pattern chose them, add:\n");
+  uint32_t *rows = scratch_allocate(report->scratch, report->row_count, sizeof *rows);
+  if (!rows) return;
+  for (uint32_t row = 0; row < report->row_count; row++) rows[row] = row;
+  sort_indices(rows, report->row_count, by_cost, report);
+  for (size_t i = 0;
+       i < min_u64(MOST_BLAMED, report->row_count) && (!i || is_notable(report, cost)); i++) {
+    write_exclusion(report, report_row(report, rows[i])->label);
+    text_format(report->out, "  # %s\n", spell_duration(row_cost_ns(report, rows[i])).text);
+    cost -= row_cost_ns(report, rows[i]);
+  }
+}
