@@ -49,6 +49,7 @@ lint_page() { (cd tools/prof/page && npm ci --silent --no-audit --no-fund && npm
 
 check clang-format on_files '*.c' '*.h' '*.cpp' '*.cu' -- \
   "clang-format-$LINT_CLANG_VERSION" --dry-run -Werror
+check layers python3 tools/check_layers.py runtime
 check shellcheck on_files '*.sh' tools/dev .ci/run -- shellcheck -x
 check flake8 on_files '*.py' '*.cfg' -- flake8
 check mypy on_files '*.py' ':!test' -- mypy --strict

@@ -18,10 +18,7 @@ struct shared_callback {
 };
 
 struct callback callback_read(struct shared_callback *shared);
-
-/* `on_change`, unless it is NULL, runs before any later change. */
-void callback_write(struct shared_callback *shared, struct callback callback,
-                    void (*on_change)(struct callback callback));
+void callback_write(struct shared_callback *shared, struct callback callback);
 
 /* In a forked child, where the thread that was writing is gone. */
 static inline void callback_unlock(struct shared_callback *shared) {

@@ -27,7 +27,7 @@
 
 /* The caller's stack pointer, at the cost of no frame pointer. */
 #define STACK_POSITION() ((uintptr_t)__builtin_dwarf_cfa())
-#define CALL_ADDRESS() ((uintptr_t)__builtin_return_address(0))
+#define CALL_ADDRESS() ((uint32_t)(uintptr_t)__builtin_return_address(0))
 
 #define LOAD_RELAXED(object) atomic_load_explicit(&(object), memory_order_relaxed)
 #define LOAD_ACQUIRE(object) atomic_load_explicit(&(object), memory_order_acquire)
@@ -48,7 +48,7 @@ static inline uint64_t divide_rounding(uint128 dividend, uint64_t divisor) {
 }
 
 /* Spreads a key's bits into the high ones, which tables use as the index. */
-static inline uint64_t scramble(uint64_t key) { return key * UINT64_C(0x9e3779b97f4a7c15); }
+static inline uint64_t hash_mix(uint64_t key) { return key * UINT64_C(0x9e3779b97f4a7c15); }
 
 /* True for the first caller only. */
 static inline bool first_time(atomic_bool *done) {

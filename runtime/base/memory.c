@@ -4,13 +4,14 @@
 
 enum {
   CHUNK_SIZE = 256 * 1024,
+  RESERVE_FACTOR = 2,
   ARENA_REFILL = 4096,
   SCRATCH_BLOCK_SIZE = 64 * 1024,
   PERMANENT_ALIGNMENT = 16,
 };
 
-/* Each chunk is mapped at twice its size. The second half is never touched: it holds address space
- * for the report, which must still be made when the program has used up all the rest. */
+/* Each chunk is mapped with a reserve behind it, which is never touched. It holds address space for
+ * the report, which must still be made when the program has used up all the rest. */
 struct chunk {
   _Alignas(CACHE_LINE) _Atomic size_t used;
   size_t size;
@@ -30,7 +31,7 @@ static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & ~(
 static struct chunk *map_chunk(size_t first_size) {
   size_t used = sizeof(struct chunk) + first_size;
   size_t size = round_up(used, CHUNK_SIZE);
-  struct chunk *chunk = system_map(2 * size);
+  struct chunk *chunk = system_map((1 + RESERVE_FACTOR) * size);
   if (!chunk) return NULL;
   STORE_RELAXED(chunk->used, used);
   chunk->size = size;
@@ -86,7 +87,7 @@ void *arena_allocate(struct arena *arena, size_t size) {
 static void release_reserves(void) {
   struct chunk *chunk = atomic_exchange(&chunks_with_reserve, NULL);
   for (; chunk; chunk = chunk->next_with_reserve)
-    system_unmap((char *)chunk + chunk->size, chunk->size);
+    system_unmap((char *)chunk + chunk->size, RESERVE_FACTOR * chunk->size);
 }
 
 void *scratch_allocate(struct scratch *scratch, size_t count, size_t size) {

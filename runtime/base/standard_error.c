@@ -29,7 +29,7 @@ static _Thread_local text_delivery relay INITIAL_EXEC;
 static uint64_t file_on(int descriptor) {
   struct stat status;
   if (descriptor < 0 || fstat(descriptor, &status) != 0) return NO_FILE;
-  return (scramble(status.st_dev + 1) ^ status.st_ino) | UINT64_C(1) << 63;
+  return (hash_mix(status.st_dev + 1) ^ status.st_ino) | UINT64_C(1) << 63;
 }
 
 void standard_error_start(void) {

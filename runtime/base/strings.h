@@ -8,12 +8,20 @@
 static inline uint64_t string_hash(const char *text) {
   uint64_t hash = UINT64_C(0xcbf29ce484222325);
   for (; *text; text++) hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-  return scramble(hash ^ hash >> 32);
+  return hash_mix(hash ^ hash >> 32);
 }
 
 static inline bool string_equals(const char *a, const char *b) {
   for (; *a && *a == *b; a++) b++;
   return *a == *b;
+}
+
+static inline bool string_contains(const char *text, const char *part) {
+  for (;; text++) {
+    size_t matched = 0;
+    while (part[matched] && text[matched] == part[matched]) matched++;
+    if (!part[matched] || !*text) return !part[matched];
+  }
 }
 
 /* With its NUL; 0 for NULL. */

@@ -2,8 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <linux/futex.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
 #include <string.h>
@@ -17,7 +15,6 @@
 enum {
   MAP_ACCESS = PROT_READ | PROT_WRITE,
   MAP_KIND = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
-  YIELDS_BEFORE_SLEEP = 16,
   KERNEL_SIGSET_SIZE = 8,
 };
 
@@ -74,20 +71,6 @@ long system_write(int descriptor, const char *bytes, size_t size) {
   return written;
 }
 
-void system_nap(unsigned attempt) {
-  if (attempt < YIELDS_BEFORE_SLEEP)
-    syscall(SYS_sched_yield);
-  else
-    syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = SYSTEM_NAP_US * 1000L}, NULL);
-}
-
-void system_sleep_on(_Atomic uint32_t *word, uint32_t seen, uint64_t most_ns) {
-  struct timespec most = {(time_t)(most_ns / NS_PER_SECOND), (long)(most_ns % NS_PER_SECOND)};
-  syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, seen, &most);
-}
-
-void system_wake(_Atomic uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX); }
-
 uint64_t system_time_ns(clockid_t clock) {
   struct timespec now;
   clock_gettime(clock, &now);
@@ -128,5 +111,5 @@ void system_fence_all_threads(void) {
       membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED))
     return;
   /* Without the kernel's help, give the other cores' store buffers far more time than they need. */
-  system_nap(YIELDS_BEFORE_SLEEP);
+  syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = NS_PER_MS / 10}, NULL);
 }

@@ -23,14 +23,6 @@ bool system_read_file(const char *path, char *buffer, size_t size);
 /* write, but a closed pipe or a limit on file size raises no signal. */
 long system_write(int descriptor, const char *bytes, size_t size);
 
-/* One step of a wait for another thread: a yield at first, then a sleep of SYSTEM_NAP_US. */
-enum { SYSTEM_NAP_US = 100, SYSTEM_NAPS_PER_SECOND = 1000000 / SYSTEM_NAP_US };
-void system_nap(unsigned attempt);
-
-/* Sleeps while `*word` equals `seen`, until system_wake or for so long. It may return early. */
-void system_sleep_on(_Atomic uint32_t *word, uint32_t seen, uint64_t most_ns);
-void system_wake(_Atomic uint32_t *word);
-
 enum { NS_PER_MS = 1000000, NS_PER_SECOND = 1000000000 };
 uint64_t system_time_ns(clockid_t clock);
 

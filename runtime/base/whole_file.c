@@ -65,7 +65,7 @@ int whole_file_open_beside(const char *path, char temporary[PATH_MAX], int acces
   int descriptor;
   do {
     uint64_t number =
-        scramble(system_time_ns(CLOCK_REALTIME) + scramble((uint64_t)system_thread_id()));
+        hash_mix(system_time_ns(CLOCK_REALTIME) + hash_mix((uint64_t)system_thread_id()));
     memcpy(temporary + size + strlen(prefix), spell_decimal(number, 0, ".tmp").text,
            sizeof(struct spelling));
     descriptor = open_file(temporary, access | O_CREAT | O_EXCL);

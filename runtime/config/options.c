@@ -72,7 +72,7 @@ static bool parse_trace(struct word value, void *target) {
 }
 
 static bool parse_ranks(struct word value, void *target) {
-  return launcher_choose(value, 0).is_valid && parse_text(value, target);
+  return ranks_choose(value, 0).is_valid && parse_text(value, target);
 }
 
 static bool parse_flush(struct word value, void *target) {

@@ -7,7 +7,7 @@ static bool read_number(const char *variable, uint64_t *number) {
   return value && word_to_number(word_trimmed(value), number);
 }
 
-struct job launcher_job(void) {
+struct job ranks_read_job(void) {
   static const struct {
     const char *rank, *world_size;
   } variables[] = {{"RANK", "WORLD_SIZE"},
@@ -24,7 +24,7 @@ struct job launcher_job(void) {
   return job;
 }
 
-struct rank_choice launcher_choose(struct word list, uint64_t this_rank) {
+struct rank_choice ranks_choose(struct word list, uint64_t this_rank) {
   if (word_is(list, "all")) return (struct rank_choice){true, true, 0, UINT64_MAX};
   struct rank_choice choice = {.lowest = UINT64_MAX};
   for (struct word item; word_next_item(&list, &item); choice.is_valid = true) {

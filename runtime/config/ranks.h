@@ -11,13 +11,13 @@ struct job {
 };
 
 /* From the environment. */
-struct job launcher_job(void);
+struct job ranks_read_job(void);
 
 /* The list is "all", or items such as 0 and 4-7. */
 struct rank_choice {
   bool is_valid, has_this_rank;
   uint64_t lowest, highest;
 };
-struct rank_choice launcher_choose(struct word list, uint64_t this_rank);
+struct rank_choice ranks_choose(struct word list, uint64_t this_rank);
 
 #endif

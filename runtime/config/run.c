@@ -16,9 +16,9 @@ static char folder[PATH_MAX];
 static bool is_chosen;
 
 static void choose_ranks(void) {
-  struct job job = launcher_job();
+  struct job job = ranks_read_job();
   struct word list = options.ranks.size ? options.ranks : word_trimmed("0");
-  struct rank_choice choice = launcher_choose(list, job.rank);
+  struct rank_choice choice = ranks_choose(list, job.rank);
   this_run.has_rank = job.has_rank;
   this_run.rank = job.rank;
   this_run.world_size = job.world_size;
@@ -41,7 +41,7 @@ void run_start(void) {
   choose_ranks();
 }
 
-void run_begin_child(void) {
+void run_after_fork(void) {
   this_run.pid = (uint64_t)system_process_id();
   this_run.is_forked = true;
 }

@@ -8,7 +8,7 @@
 extern HIDDEN struct profile_run this_run;
 
 void run_start(void);
-void run_begin_child(void);
+void run_after_fork(void);
 
 /* Whether PROF_RANKS has this process record, and write files. */
 bool run_is_chosen(void);

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "base/standard_error.h"
-#include "base/system.h"
+#include "base/wait.h"
 #include "config/run.h"
 #include "metrics/float_state.h"
 #include "metrics/record.h"
@@ -34,11 +34,11 @@ struct visit {
 
 /* Another thread may have held the lock at the fork, half way through a write. */
 static void start_afresh_in_child(prof_metrics *metrics) {
-  for (unsigned attempt = 0; metrics->pid != this_run.pid; attempt++) {
+  for (struct wait wait = wait_at_most(NO_DEADLINE); metrics->pid != this_run.pid;) {
     uint64_t parent = metrics->pid;
     if (!parent || parent == this_run.pid ||
         !atomic_compare_exchange_strong(&metrics->pid, &parent, 0)) {
-      system_nap(attempt);
+      wait_nap(&wait);
       continue;
     }
     pthread_mutex_init(&metrics->lock, NULL);

@@ -32,7 +32,7 @@ static bool same_key(struct prof_value a, struct prof_value b) {
 
 static uint64_t hash_of(struct prof_value key) {
   uint64_t bits = (uint64_t)key.as.integer;
-  return key.kind == PROF_STRING ? string_hash(key.as.string) : scramble(bits ^ bits >> 32);
+  return key.kind == PROF_STRING ? string_hash(key.as.string) : hash_mix(bits ^ bits >> 32);
 }
 
 struct entry *entries_find(struct entry_list *list, struct prof_value key,

@@ -1,29 +1,18 @@
 #include "process/cycle.h"
 
-#include "base/system.h"
+#include "base/wait.h"
 #include "config/options.h"
 
-enum { PATIENCE_NAPS = 5 * SYSTEM_NAPS_PER_SECOND };
-
 struct cycle cycle;
-static _Atomic pid_t holder;
+static lock holder;
 
-bool cycle_lock(void) {
-  pid_t self = system_thread_id();
-  for (unsigned attempt = 0; attempt < PATIENCE_NAPS; attempt++) {
-    pid_t other = 0;
-    if (atomic_compare_exchange_strong(&holder, &other, self)) return true;
-    if (other == self) break;
-    system_nap(attempt);
-  }
-  return false;
+bool cycle_lock(void) { return lock_take(&holder, 5L * NS_PER_SECOND); }
+void cycle_unlock(void) { lock_release(&holder); }
+
+void cycle_after_fork(void) {
+  lock_after_fork(&holder);
+  cycle.is_last = false;
 }
-
-void cycle_unlock(void) {
-  atomic_compare_exchange_strong(&holder, &(pid_t){system_thread_id()}, 0);
-}
-
-void cycle_forget_lock(void) { STORE_RELAXED(holder, 0); }
 
 bool cycle_is_one_of_many(void) {
   const struct schedule_plan *plan = &options.schedule;

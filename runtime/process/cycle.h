@@ -8,6 +8,7 @@
 
 struct cycle {
   atomic_bool is_kept; /* false while what is recorded belongs in no report */
+  atomic_bool is_last; /* the final report has been made, so no flush or cycle may follow */
   _Atomic uint64_t first_step, kept_steps, end_step;
   _Atomic uint64_t step; /* of the program: the number made so far */
 };
@@ -17,8 +18,7 @@ extern HIDDEN struct cycle cycle;
 bool cycle_lock(void);
 void cycle_unlock(void);
 
-/* In a forked child, where the holder is gone. */
-void cycle_forget_lock(void);
+void cycle_after_fork(void);
 
 /* Whether each cycle has a report of its own. */
 bool cycle_is_one_of_many(void);

@@ -3,22 +3,17 @@
 #include <stdio.h>
 
 #include "base/standard_error.h"
-#include "base/system.h"
-#include "config/options.h"
 #include "process/publish.h"
+#include "process/schedule.h"
 #include "record/control.h"
-
-enum { PATIENCE_NAPS = 10 * SYSTEM_NAPS_PER_SECOND };
 
 static _Atomic pid_t reporting_thread;
 static atomic_bool is_finished, is_dying;
 
 /* The process ends when this thread goes on, so let the other finish, or deliver its signal. */
 static void wait_for_other_thread(bool has_signal) {
-  for (unsigned attempt = 0; attempt < PATIENCE_NAPS; attempt++) {
-    if (LOAD_ACQUIRE(is_finished) && (has_signal || !LOAD_ACQUIRE(is_dying))) return;
-    system_nap(attempt);
-  }
+  struct wait wait = wait_at_most(10L * NS_PER_SECOND);
+  while (!(is_finished && (has_signal || !is_dying)) && wait_nap(&wait)) {}
 }
 
 static void report_once(const char *signal_name) {
@@ -26,6 +21,7 @@ static void report_once(const char *signal_name) {
   if (atomic_compare_exchange_strong(&reporting_thread, &first, self)) {
     control_switch(SWITCH_FOR_GOOD, false);
     publish_final(signal_name);
+    schedule_explain_silence();
     STORE_RELEASE(is_finished, true);
   } else if (first != self) {
     wait_for_other_thread(signal_name);
@@ -56,7 +52,7 @@ void final_report_on_signal(const char *signal_name) {
   report_once(signal_name);
 }
 
-void final_report_begin_child(void) {
+void final_report_after_fork(void) {
   STORE_RELAXED(reporting_thread, 0);
   STORE_RELAXED(is_finished, false);
   STORE_RELAXED(is_dying, false);

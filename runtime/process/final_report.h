@@ -7,6 +7,6 @@ void final_report_on_quick_exit(void);
 void final_report_on_signal(const char *signal_name);
 
 /* In a forked child, which makes a report of its own. */
-void final_report_begin_child(void);
+void final_report_after_fork(void);
 
 #endif

@@ -1,23 +1,19 @@
-#include "process/flush.h"
-
-#include <time.h>
-
+/* PROF_FLUSH: rewrites the output files now and then, from a thread of its own. */
 #include "base/standard_error.h"
-#include "base/system.h"
+#include "base/wait.h"
 #include "config/options.h"
 #include "config/run.h"
 #include "process/cycle.h"
 #include "process/publish.h"
-#include "record/own_threads.h"
+#include "record/observer.h"
+#include "support/own_threads.h"
 
 /* Whatever the option says, a thread that wants the cycle's lock must get its chance. */
 enum { SHORTEST_PERIOD_NS = NS_PER_MS };
 
 static void sleep_for(uint64_t nanoseconds) {
   _Atomic uint32_t never_woken = 0;
-  uint64_t start = system_time_ns(CLOCK_MONOTONIC);
-  for (uint64_t slept = 0; slept < nanoseconds; slept = system_time_ns(CLOCK_MONOTONIC) - start)
-    system_sleep_on(&never_woken, 0, nanoseconds - slept);
+  for (struct wait wait = wait_at_most(nanoseconds); wait_on(&wait, &never_woken, 0);) {}
 }
 
 /* The first comes at once, so that no file of an earlier run passes for this one's. A failure is
@@ -30,11 +26,14 @@ static void flush_for_ever(void) {
   }
 }
 
-void flush_start(void) {
-  static const struct background_job job = {"prof-flush", "PROF_FLUSH", flush_for_ever};
-  if (!options.flush_ns || !run_is_chosen()) return;
+static bool is_wanted(void) { return options.flush_ns && run_is_chosen(); }
+
+static void start(void) {
+  static const struct own_thread_job job = {"prof-flush", "PROF_FLUSH", flush_for_ever};
   if (options.output.size)
-    background_start(&job);
+    own_thread_start(&job);
   else if (!this_run.is_forked)
     warn("PROF_FLUSH has no effect, since there is no file to rewrite; set PROF_OUTPUT too");
 }
+
+struct observer flush_observer = {.is_wanted = is_wanted, .start = start, .after_fork = start};

@@ -3,13 +3,13 @@
 #ifndef PROF_PROCESS_HOST_LOCK_H
 #define PROF_PROCESS_HOST_LOCK_H
 
-struct turn {
-  int lock; /* a descriptor, or -1 */
+struct host_lock {
+  int descriptor; /* or -1 */
 };
-#define NO_TURN ((struct turn){-1})
+#define NO_HOST_LOCK ((struct host_lock){-1})
 
-/* Waits some seconds at most, and then goes on out of turn. */
-struct turn turn_take(void);
-void turn_end(struct turn turn);
+/* Waits some seconds at most, and then goes on without the lock. */
+struct host_lock host_lock_take(void);
+void host_lock_release(struct host_lock held);
 
 #endif

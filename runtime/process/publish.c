@@ -6,38 +6,29 @@
 #include "base/standard_error.h"
 #include "config/options.h"
 #include "config/run.h"
-#include "features/devices/devices.h"
-#include "features/gpu_activity/activity.h"
-#include "features/trace/trace.h"
 #include "process/cycle.h"
 #include "process/host_lock.h"
-#include "process/lifecycle.h"
-#include "process/output.h"
-#include "process/schedule.h"
-#include "snapshot/overhead.h"
+#include "record/observer.h"
+#include "snapshot/cost.h"
 #include "snapshot/snapshot.h"
-
-/* No flush or cycle comes after the final report. */
-static atomic_bool has_ended;
 
 static void warn_of_memory(void) {
   warn("out of memory for the report; raise the process's memory limit");
 }
 
-static bool take_figures(struct profile *profile, enum snapshot_detail detail,
-                         struct scratch *scratch) {
+static bool take_without_cost(struct profile *profile, enum snapshot_detail detail,
+                              struct scratch *scratch) {
   profile->run = this_run;
   profile->steps = cycle_steps();
   if (detail == SNAPSHOT_WITH_THREADS) profile->run.command = run_command(scratch);
-  profile->waits = sync_waits();
-  bool is_taken = snapshot_take(profile, detail, scratch) && activity_describe(profile, scratch);
+  bool is_taken = snapshot_take(profile, detail, scratch);
   if (!is_taken) warn_of_memory();
   return is_taken;
 }
 
 static bool take(struct profile *profile, enum snapshot_detail detail, struct scratch *scratch) {
-  if (!take_figures(profile, detail, scratch)) return false;
-  profile->overhead = own_cost_measure(profile, lifecycle_last_reset_ns(), scratch);
+  if (!take_without_cost(profile, detail, scratch)) return false;
+  cost_measure(profile, scratch);
   return true;
 }
 
@@ -57,40 +48,39 @@ static bool save_outputs(const struct profile *profile, enum occasion occasion,
 }
 
 static void print(const struct profile *profile, struct scratch *scratch) {
-  struct turn turn = this_run.has_peers ? turn_take() : NO_TURN;
+  struct host_lock held = this_run.has_peers ? host_lock_take() : NO_HOST_LOCK;
   if (!report_write(&(struct text){.deliver = standard_error_deliver}, profile, &options.report,
                     scratch))
     warn_of_memory();
-  turn_end(turn);
+  host_lock_release(held);
 }
 
 /* The files come first, since a reader of standard error may have stopped reading. */
 static void publish_whole(struct profile *profile) {
   struct scratch scratch = {0};
-  trace_end();
+  NOTIFY(cycle_ended);
   bool is_taken =
       (options.report.parts || options.output.size) &&
       take(profile, options.output.size ? SNAPSHOT_WITH_THREADS : SNAPSHOT_MERGED, &scratch);
   if (is_taken) save_outputs(profile, OUTPUT_ONCE, &scratch);
   if (is_taken && options.report.parts) print(profile, &scratch);
   scratch_free(&scratch);
-  trace_await_file();
+  NOTIFY(cycle_reported);
 }
 
 void publish_final(const char *signal_name) {
   cycle_lock();
-  has_ended = true;
+  cycle.is_last = true;
   if (cycle.is_kept && run_is_chosen())
     publish_whole(&(struct profile){.moment = signal_name ? PROFILE_AT_SIGNAL : PROFILE_AT_EXIT,
                                     .signal_name = signal_name});
   cycle_unlock();
-  schedule_explain_silence();
 }
 
 bool publish_to_outputs(enum occasion occasion) {
   /* Until the schedule keeps something, an empty profile takes the place of an earlier run's. */
   bool is_early = !cycle.is_kept && !cycle.end_step && !cycle_is_one_of_many();
-  if (!options.output.size || !(cycle.is_kept || is_early) || has_ended) return true;
+  if (!options.output.size || !(cycle.is_kept || is_early) || cycle.is_last) return true;
   struct profile profile = {.run = this_run};
   struct scratch scratch = {0};
   bool is_saved = (is_early || take(&profile, SNAPSHOT_WITH_THREADS, &scratch)) &&
@@ -100,19 +90,17 @@ bool publish_to_outputs(enum occasion occasion) {
 }
 
 void publish_cycle(void) {
-  if (has_ended || !run_is_chosen()) return;
-  activity_flush();
+  if (cycle.is_last || !run_is_chosen()) return;
+  NOTIFY(flush);
   if (options.schedule.accumulate)
     publish_to_outputs(OUTPUT_ONCE);
   else
     publish_whole(&(struct profile){.moment = PROFILE_AT_CYCLE_END});
 }
 
-void publish_begin_child(void) { has_ended = false; }
-
 bool publish_to_program(struct profile *profile, struct scratch *scratch) {
-  activity_flush();
-  return take_figures(profile, SNAPSHOT_MERGED, scratch);
+  NOTIFY(flush);
+  return take_without_cost(profile, SNAPSHOT_MERGED, scratch);
 }
 
 int publish_to_file(const char *name) {
@@ -126,7 +114,7 @@ int publish_to_file(const char *name) {
   struct file_name file = {word, cycle.step, false};
   struct profile profile = {0};
   struct scratch scratch = {0};
-  activity_flush();
+  NOTIFY(flush);
   int error = take(&profile, SNAPSHOT_WITH_THREADS, &scratch)
                   ? output_save(file, &profile, OUTPUT_ONCE, &scratch)
                   : ENOMEM;
@@ -153,7 +141,7 @@ void publish_to_stream(FILE *file, const char *label, size_t iterations) {
   struct stream stream = {.file = file};
   struct profile profile = {0};
   struct scratch scratch = {0};
-  activity_flush();
+  NOTIFY(flush);
   if (take(&profile, SNAPSHOT_MERGED, &scratch) &&
       !report_write(&(struct text){.deliver = deliver_to_stream, .destination = &stream}, &profile,
                     &style, &scratch))

@@ -17,8 +17,6 @@ void publish_final(const char *signal_name);
 void publish_cycle(void);
 bool publish_to_outputs(enum occasion occasion);
 
-void publish_begin_child(void);
-
 void publish_to_stream(FILE *file, const char *label, size_t iterations);
 
 /* Returns 0, or an errno value after a warning. */

@@ -1,30 +1,24 @@
 #include "process/schedule.h"
 
 #include <errno.h>
-#include <pthread.h>
 
 #include "base/callback.h"
 #include "base/clock.h"
 #include "base/standard_error.h"
-#include "base/system.h"
 #include "config/options.h"
 #include "config/run.h"
-#include "features/trace/trace.h"
 #include "process/cycle.h"
-#include "process/lifecycle.h"
 #include "process/publish.h"
 #include "record/control.h"
-#include "record/slow_path.h"
+#include "record/observer.h"
 
 static const struct schedule_plan *const plan = &options.schedule;
 static struct shared_callback cycle_callback;
 
-/* Threads take turns to step. A step that cannot have a turn, as in a callback or a signal handler,
- * is owed, and the thread whose turn it is makes it. */
-enum { PATIENCE_NAPS = 5 * SYSTEM_NAPS_PER_SECOND };
-static _Atomic pthread_t stepping_thread;
-static _Atomic uint64_t owed_steps;
-static atomic_bool is_turn_stuck;
+/* Steps are made one at a time. One that cannot get the lock, as in a callback or a signal handler,
+ * is left pending, and the thread that holds the lock makes it. */
+static lock step_lock;
+static _Atomic uint64_t pending_steps;
 static uint64_t step_began_at;
 
 static struct place_in_schedule place_of(uint64_t step) { return schedule_plan_place(plan, step); }
@@ -34,10 +28,15 @@ static bool is_recorded(enum phase phase) {
   return phase == PHASE_ACTIVE || (phase == PHASE_WARMUP && !(plan->accumulate && cycle.is_kept));
 }
 
-static void hold_unless_recorded(enum phase phase) {
+static void veto_unless_recorded(enum phase phase) {
   bool was_recording = control_is_recording();
-  control_hold(HOLD_BY_SCHEDULE, !is_recorded(phase));
-  if (was_recording != control_is_recording()) boundary_switch_gpu_profiler();
+  control_veto(VETO_BY_SCHEDULE, !is_recorded(phase));
+  if (was_recording != control_is_recording()) NOTIFY(recording_switched);
+}
+
+static void announce_cycle(void) {
+  struct file_name name = cycle_file_name((struct word){0});
+  NOTIFY(cycle_began, name.step, name.is_one_of_cycles);
 }
 
 static void begin_keeping(struct place_in_schedule place) {
@@ -45,7 +44,7 @@ static void begin_keeping(struct place_in_schedule place) {
   cycle.kept_steps = 0;
   cycle.end_step = place.end;
   cycle.is_kept = true;
-  trace_begin();
+  announce_cycle();
 }
 
 static void end_cycle(void) {
@@ -63,70 +62,61 @@ static void follow_plan(uint64_t step) {
   if (before.phase == PHASE_ACTIVE) cycle.kept_steps++;
   if (!ends_cycle && before.phase == after.phase) return;
 
-  if (!is_recorded(after.phase)) hold_unless_recorded(after.phase);
+  if (!is_recorded(after.phase)) veto_unless_recorded(after.phase);
   if (ends_cycle) end_cycle();
   cycle_lock();
   if (!cycle.is_kept) {
-    lifecycle_reset();
+    control_reset();
     if (after.phase == PHASE_ACTIVE) begin_keeping(after);
   } else if (after.phase == PHASE_ACTIVE) {
     cycle.end_step = after.end;
   }
   cycle_unlock();
-  hold_unless_recorded(after.phase);
+  veto_unless_recorded(after.phase);
 }
 
 static void make_step(void) {
   uint64_t ended = cycle.step++;
-  if (control_is_recording()) trace_step(ended, step_began_at);
+  NOTIFY(step_made, ended, step_began_at);
   if (plan->active) follow_plan(ended + 1);
   step_began_at = clock_now();
 }
 
-static bool take_turn(void) {
-  for (unsigned attempt = 0;; attempt++) {
-    pthread_t other = 0;
-    if (atomic_compare_exchange_strong(&stepping_thread, &other, pthread_self())) return true;
-    if (attempt == PATIENCE_NAPS) is_turn_stuck = true;
-    if (other == pthread_self() || is_turn_stuck) return false;
-    system_nap(attempt);
-  }
-}
-
 void schedule_step(void) {
   int saved_errno = errno;
-  if (take_turn()) {
-    for (uint64_t steps = 1; steps; steps = atomic_exchange(&owed_steps, 0)) {
-      is_turn_stuck = false;
+  /* Pending steps mean that the holder is slow, so there is no use in waiting again. */
+  if (lock_take(&step_lock, pending_steps ? 0 : 5L * NS_PER_SECOND)) {
+    for (uint64_t steps = 1; steps; steps = atomic_exchange(&pending_steps, 0))
       while (steps--) make_step();
-    }
-    stepping_thread = 0;
+    lock_release(&step_lock);
   } else {
-    owed_steps++;
+    pending_steps++;
   }
   errno = saved_errno;
 }
 
-void schedule_start(void) {
+static void start(void) {
   if (options.step.size) control_keep_gate_open();
   struct place_in_schedule place =
       plan->active ? place_of(0) : (struct place_in_schedule){.phase = PHASE_ACTIVE};
   if (place.phase == PHASE_ACTIVE) begin_keeping(place);
-  if (place.phase == PHASE_OFF) control_hold(HOLD_BY_SCHEDULE, true);
+  if (place.phase == PHASE_OFF) control_veto(VETO_BY_SCHEDULE, true);
   step_began_at = clock_now();
 }
 
-void schedule_begin_child(void) {
+static void after_fork(void) {
   callback_unlock(&cycle_callback);
-  cycle_forget_lock();
-  if (stepping_thread != pthread_self()) stepping_thread = 0;
-  if (cycle.is_kept) trace_begin();
+  lock_after_fork(&step_lock);
+  if (cycle.is_kept) announce_cycle();
   step_began_at = clock_now();
 }
+
+struct observer schedule_observer = {
+    .start = start, .after_fork = after_fork, .step_label_ended = schedule_step};
 
 void schedule_set_callback(prof_cycle_callback callback, void *context) {
   int saved_errno = errno;
-  callback_write(&cycle_callback, (struct callback){(void (*)(void))callback, context}, NULL);
+  callback_write(&cycle_callback, (struct callback){(void (*)(void))callback, context});
   errno = saved_errno;
 }
 

@@ -4,10 +4,7 @@
 
 #include "prof/prof.h"
 
-void schedule_start(void);
-void schedule_begin_child(void);
-
-/* Needs no claim to be held. Keeps errno. */
+/* The caller must hold no claim. Keeps errno. */
 void schedule_step(void);
 
 void schedule_set_callback(prof_cycle_callback callback, void *context);

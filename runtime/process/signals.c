@@ -1,5 +1,4 @@
-#include "process/signals.h"
-
+/* Reports when a signal is about to kill the program. */
 #include <errno.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -9,6 +8,8 @@
 #include "base/system.h"
 #include "config/options.h"
 #include "process/final_report.h"
+#include "record/control.h"
+#include "record/observer.h"
 
 /* The program's own SA_ONSTACK handlers run here too. Untouched pages cost nothing. */
 enum { SIGNAL_STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024 };
@@ -59,20 +60,24 @@ static void handle_if_default(int number) {
     sigaction(number, &previous, NULL);
 }
 
-void signals_install(void) {
+/* Not before something is recorded, so that a program with recording off is left alone. */
+static void install(void) {
   static atomic_bool is_installed;
-  if (options.signals != SWITCH_ON || !first_time(&is_installed)) return;
+  if (!control_is_recording() || !first_time(&is_installed)) return;
   /* The kernel drops the signals that the first process of a container does not handle. */
   bool is_immune = system_process_id() == 1;
   for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++)
     if (!is_immune || fatal_signals[i].is_fault) handle_if_default(fatal_signals[i].number);
 }
 
-void signals_prepare_thread(void **stack) {
+extern HIDDEN struct observer signals_observer;
+
+/* Gives the thread a stack to report on when its own overflows, unless it has one. The recorder's
+ * slot keeps the memory for the next thread. */
+static void thread_started(struct recorder *thread) {
+  void **stack = (void **)SLOT(signals_observer, PER_RECORDER, thread);
   stack_t current;
-  if (options.signals != SWITCH_ON || sigaltstack(NULL, &current) != 0 ||
-      !(current.ss_flags & SS_DISABLE))
-    return;
+  if (sigaltstack(NULL, &current) != 0 || !(current.ss_flags & SS_DISABLE)) return;
   if (!*stack) {
     char *pages = system_map(GUARD_SIZE + SIGNAL_STACK_SIZE);
     if (!pages) return;
@@ -81,3 +86,11 @@ void signals_prepare_thread(void **stack) {
   }
   sigaltstack(&(stack_t){.ss_sp = *stack, .ss_size = SIGNAL_STACK_SIZE}, NULL);
 }
+
+static bool is_wanted(void) { return options.signals == SWITCH_ON; }
+
+struct observer signals_observer = {.is_wanted = is_wanted,
+                                    .slot_sizes = {[PER_RECORDER] = sizeof(void *)},
+                                    .module_attached = install,
+                                    .thread_started = thread_started,
+                                    .poll = install};

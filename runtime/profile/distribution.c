@@ -118,7 +118,7 @@ static bool pool(const struct profile *profile, size_t offset, struct distributi
 
 bool distribution_pool(const struct profile *profile, struct profile_range *all,
                        struct scratch *scratch) {
-  *all = (struct profile_range){.label = "<ALL>", .has_work = true};
+  *all = (struct profile_range){.label = "<ALL>", .is_in_tree = true};
   for (size_t i = 0; i < profile->range_count; i++) {
     const struct profile_range *range = &profile->ranges[i];
     if (!range->count) continue;

@@ -56,7 +56,7 @@ struct profile_range {
 #define SUM(id, key, ...) uint64_t key;
 #include "profile/figures.def"
   struct distribution time;
-  bool has_work;                  /* false for spans: self, work and peaks then mean nothing */
+  bool is_in_tree;                /* false for spans: self, work and peaks then mean nothing */
   uint64_t work[WORK_KIND_COUNT]; /* with that of the ranges inside it */
   struct distribution peak[MEMORY_KIND_COUNT]; /* how far memory rose in each call */
   struct across_ranks across_ranks;

@@ -1,21 +1,17 @@
-/* Ranges that are tied to a stack frame, and end by token. calls.c also holds the hot path:
- * prof_abi_begin and prof_abi_end. */
+/* The slow path of ranges that are tied to a stack frame, and end by token. */
 #ifndef PROF_RECORD_CALLS_H
 #define PROF_RECORD_CALLS_H
 
 #include "record/stack.h"
 
 /* Opens a call on the calling thread, if recording is on. Returns its token, or 0. */
-uint64_t calls_begin(struct label *label, struct opening opening, uintptr_t stack_position);
+uint64_t calls_begin(struct prof_abi_site *site, struct range_begin begin,
+                     uintptr_t stack_position);
 
-/* What an adaptive run calls in place of prof_abi_begin and prof_abi_end, which also serve it. */
-uint64_t calls_begin_adaptively(struct prof_abi_site *site, const void *frame);
-void calls_end_adaptively(uint64_t token);
-
-/* Needs the claim. */
-uint64_t calls_open(struct recorder *recorder, struct label *label, struct opening opening);
+/* Ends a call, whichever thread it began on. */
+void calls_end(uint64_t token, uintptr_t stack_position);
 
 /* Needs the claim. A token that names no open range of this recorder changes nothing. */
-void calls_end(struct recorder *recorder, uint64_t token, uint64_t now);
+void calls_close(struct recorder *recorder, uint64_t token, uint64_t now);
 
 #endif

@@ -1,8 +1,8 @@
 #include "record/claim.h"
 
 #include "base/clock.h"
-#include "base/system.h"
-#include "record/limits.h"
+#include "record/control.h"
+#include "record/observer.h"
 #include "record/stack.h"
 #include "record/suspended.h"
 
@@ -14,25 +14,19 @@ bool claim_was_left(const struct recorder *thread, uintptr_t earlier, uintptr_t 
 }
 
 static void empty_after_reset(struct recorder *recorder, uint64_t epoch) {
+  NOTIFY(cleared, recorder);
   stack_clear(recorder);
   suspended_clear(recorder);
-  stack_settle_bucket(recorder);
+  recorder_flush_bucket(recorder);
   tree_clear(&recorder->tree);
-  cells_clear(&recorder->cells);
-  if (recorder->sampler) sampler_clear(recorder);
   recorder->first_token = recorder->next_token;
   SIGNAL_FENCE();
   recorder->epoch = epoch;
 }
 
-static bool hold(struct recorder *recorder, uintptr_t stack_position) {
+static bool claim_and_catch_up(struct recorder *recorder, uintptr_t stack_position) {
   struct recorder *thread = recorder->thread;
-  uint64_t mode;
-  for (;;) {
-    STORE_RELAXED(recorder->claim, stack_position);
-    SIGNAL_FENCE();
-    mode = LOAD_ACQUIRE(control_mode);
-    if (!(mode & MODE_PAUSED)) break;
+  while (claim_try(recorder, stack_position) && control_is_paused()) {
     claim_release(recorder);
     if (recorder != thread) STORE_RELEASE(thread->is_stalled, true);
     bool has_ended = control_wait_out_pause();
@@ -43,12 +37,11 @@ static bool hold(struct recorder *recorder, uintptr_t stack_position) {
     recorder->stack_top = thread->stack_top;
     recorder->stack_size = thread->stack_size;
   }
-  uint64_t epoch = mode & ~(uint64_t)MODE_FLAGS;
+  uint64_t epoch = control_epoch();
   if (recorder->epoch != epoch) empty_after_reset(recorder, epoch);
-  recorder->fast_mode = mode & MODE_FLAGS ? MODE_NEVER_FAST : mode;
-  if (recorder->sampler)
-    STORE_RELAXED(recorder->sampler->mode,
-                  mode & MODE_FLAGS & ~(MODE_ADAPTIVE | MODE_SLOW_CLOCK) ? MODE_NEVER_FAST : mode);
+  recorder->observers = observers_watching;
+  if (recorder == thread)
+    unobserved_thread = clock_is_counter && !recorder->observers ? recorder : &no_recorder;
   return true;
 }
 
@@ -63,26 +56,42 @@ void claim_take_over(struct recorder *recorder) {
       system_restore_signals(&signals);
     }
     /* The handler that jumped has left its own ranges too. */
-    if (is_handlers && hold(recorder, STACK_POSITION())) {
-      suspend_above(recorder, &recorder->bottom, clock_now());
+    if (is_handlers && claim_and_catch_up(recorder, STACK_POSITION())) {
+      suspend_above(recorder, recorder->bottom, clock_now());
       claim_release(recorder);
     }
     is_handlers = true;
   }
 }
 
+static struct recorder *recorder_for_handler(struct recorder *interrupted) {
+  if (!LOAD_RELAXED(interrupted->for_handlers)) {
+    sigset_t signals;
+    system_block_signals(&signals);
+    this_thread = &no_recorder; /* in case making it calls an instrumented function */
+    if (!LOAD_RELAXED(interrupted->for_handlers))
+      STORE_RELAXED(interrupted->for_handlers, recorders_add(interrupted->thread));
+    this_thread = interrupted->thread;
+    system_restore_signals(&signals);
+  }
+  return LOAD_RELAXED(interrupted->for_handlers);
+}
+
 struct recorder *claim_acquire(struct recorder *thread, uintptr_t stack_position) {
+  static struct limit limit = {
+      .most = 8, "nested signal handlers with ranges", "take the marks out of the handlers"};
   struct recorder *recorder = thread;
   for (unsigned nesting = 0; recorder; nesting++) {
     uintptr_t earlier = LOAD_RELAXED(recorder->claim);
     if (earlier && claim_was_left(thread, earlier, stack_position + SMALLEST_SIGNAL_FRAME))
       claim_take_over(recorder);
-    if (!LOAD_RELAXED(recorder->claim)) return hold(recorder, stack_position) ? recorder : NULL;
-    if (nesting == MAX_SIGNAL_NESTING) {
-      limit_reached(LIMIT_SIGNAL_NESTING);
+    if (!LOAD_RELAXED(recorder->claim))
+      return claim_and_catch_up(recorder, stack_position) ? recorder : NULL;
+    if (nesting == limit.most) {
+      limit_reached(&limit);
       return NULL;
     }
-    recorder = threads_recorder_for_handler(recorder);
+    recorder = recorder_for_handler(recorder);
   }
   return NULL;
 }

@@ -5,16 +5,13 @@
 #include "record/suspended.h"
 
 void jumps_note_leaving(struct recorder *recorder, uint64_t now) {
-  recorder->jumped_at = stack_advance(recorder, now);
-  recorder->next_poll = 0; /* the next begin must look at the frames closely */
-}
-
-static bool has_just_jumped(const struct recorder *recorder) {
-  return recorder->jumped_at && recorder->jumped_at == recorder->last_event;
+  recorder->jumped_at = now;
+  /* The next begin or end must take the slow path, which looks at the frames closely. */
+  STORE_RELAXED(recorder->deadline, DEADLINE_INTERRUPTED);
 }
 
 uint64_t jumps_time_of_leaving(const struct recorder *recorder, uint64_t now) {
-  return has_just_jumped(recorder) ? recorder->jumped_at : now;
+  return recorder->jumped_at ? recorder->jumped_at : now;
 }
 
 static void leave_calls_above(struct recorder *recorder, struct open_range *base, uint64_t now) {
@@ -46,23 +43,22 @@ void jumps_return_to_frame(struct recorder *recorder, uintptr_t frame, uint64_t 
   leave_calls_above(recorder, not_deeper_than(recorder, frame), now);
 }
 
-/* An open range in the same frame is a caller that this call was inlined into, or a dead sibling.
- */
-void jumps_notice_at_begin(struct recorder *recorder, struct label *label, uintptr_t frame,
-                           uintptr_t call_address) {
+/* An open range in the same frame is normally a caller that this call was inlined into. Right after
+ * a jump it is taken for a sibling that the jump left. */
+void jumps_notice_at_begin(struct recorder *recorder, const struct label_stats *stats,
+                           uintptr_t frame, uint32_t call_address) {
   struct open_range *base = not_deeper_than(recorder, frame);
-  while (has_just_jumped(recorder) && base->frame == frame) base = base->below;
+  while (recorder->jumped_at && base->frame == frame) base = base->below;
   if (base != recorder->top) leave_calls_above(recorder, base, clock_now());
-  struct open_range *repeat =
-      jumps_find_repeat(tree_stats(&recorder->tree, label), frame, call_address);
+  struct open_range *repeat = jumps_find_repeat(stats, frame, call_address);
   if (repeat) leave_calls_above(recorder, repeat->below, clock_now());
 }
 
 void jumps_exit(struct recorder *recorder, uint64_t now) {
   for (struct open_range *range = recorder->top, *below; (below = range->below); range = below) {
     if (range->kind != RANGE_CALL) continue;
-    range->stats->tally.open_count++;
+    range->stats->totals.open_count++;
     stack_close(recorder, range, now);
   }
-  suspend_markers_above(recorder, &recorder->bottom, now, LEFT_BY_EXIT);
+  suspend_markers_above(recorder, recorder->bottom, now, LEFT_BY_EXIT);
 }

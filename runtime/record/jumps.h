@@ -17,17 +17,19 @@ void jumps_land(struct recorder *recorder, uint64_t next_token, uint64_t now);
 /* Control is in `frame`, so every deeper one is gone. */
 void jumps_return_to_frame(struct recorder *recorder, uintptr_t frame, uint64_t now);
 
-/* One instruction cannot have two ranges open in one frame, so if it has one, that one is dead. */
+/* An open range that began at this very instruction in this very frame, or NULL. No instruction can
+ * have two open at once, so a jump must have left that one. */
 ALWAYS_INLINE struct open_range *jumps_find_repeat(const struct label_stats *stats, uintptr_t frame,
-                                                   uintptr_t call_address) {
+                                                   uint32_t call_address) {
   struct open_range *range = stats->innermost;
   for (; range && range->frame == frame; range = range->outer)
     if (range->call_address == call_address) return range;
   return NULL;
 }
 
-void jumps_notice_at_begin(struct recorder *recorder, struct label *label, uintptr_t frame,
-                           uintptr_t call_address);
+/* A call begins in `frame`: sets aside the open ones that cannot be its callers. */
+void jumps_notice_at_begin(struct recorder *recorder, const struct label_stats *stats,
+                           uintptr_t frame, uint32_t call_address);
 
 /* The thread is in exit: its ranges end here, unless an exit handler ends one of its markers. */
 void jumps_exit(struct recorder *recorder, uint64_t now);

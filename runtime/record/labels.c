@@ -1,25 +1,20 @@
-/* A hash trie: it grows by single compare-and-swaps and is never rebuilt. */
+/* The labels form a hash trie, which grows by single compare-and-swaps and is never rebuilt. */
 #include "record/labels.h"
 
-#include <errno.h>
-
-#include "base/memory.h"
 #include "base/strings.h"
 #include "config/options.h"
-#include "record/limits.h"
 
-struct label other_label = {.text = "(other)"};
-
+/* It is the root of the trie too, and needs no memory that could run out. */
+static struct label other = {.text = "(other)", .slots = {[MOST_LABEL_SLOT_BYTES - 1] = 0}};
+struct label *const other_label = &other;
 static _Atomic uint32_t label_count = 1;
-static _Atomic uint32_t run_time_label_count;
 
 static struct label *new_label(const char *text, uint64_t hash, const char *file, uint32_t line) {
   size_t text_size = string_size(text), file_size = string_size(file);
-  int saved_errno = errno;
-  struct label *label = memory_permanent(sizeof *label + text_size + file_size);
-  errno = saved_errno;
+  struct label *label =
+      record_allocate(NULL, sizeof *label + slot_bytes[PER_LABEL] + text_size + file_size);
   if (!label) return NULL;
-  char *strings = (char *)(label + 1);
+  char *strings = label->slots + slot_bytes[PER_LABEL];
   label->text = string_copy(strings, text, text_size);
   label->file = string_copy(strings + text_size, file, file_size);
   label->line = line;
@@ -29,25 +24,20 @@ static struct label *new_label(const char *text, uint64_t hash, const char *file
   return label;
 }
 
-static bool run_time_labels_are_spent(void) {
-  return LOAD_RELAXED(run_time_label_count) >= MAX_RUN_TIME_LABELS;
-}
+uint32_t labels_count(void) { return LOAD_ACQUIRE(label_count); }
 
-/* A new label counts against `*made`, unless that is NULL, and is refused once it has reached
- * `most`. */
-static struct label *intern(const char *text, const char *file, uint32_t line,
-                            _Atomic uint32_t *made, uint32_t most) {
-  if (string_equals(text, other_label.text)) return &other_label;
+static struct label *find_or_add(const char *text, const char *file, uint32_t line,
+                                 _Atomic uint32_t *made, uint32_t most) {
+  if (string_equals(text, other_label->text)) return other_label;
   uint64_t hash = string_hash(text);
-  struct label *parent = &other_label, *fresh = NULL;
+  struct label *parent = other_label, *fresh = NULL;
   for (uint64_t path = hash;; path <<= LABEL_TRIE_BITS) {
-    struct label *_Atomic *slot = &parent->children[path >> (64 - LABEL_TRIE_BITS)];
-    struct label *found = LOAD_ACQUIRE(*slot);
+    struct label *_Atomic *link = &parent->children[path >> (64 - LABEL_TRIE_BITS)];
+    struct label *found = LOAD_ACQUIRE(*link);
     if (!found) {
       if (made && LOAD_RELAXED(*made) >= most) return NULL;
-      if (!fresh) fresh = new_label(text, hash, file, line);
-      if (!fresh) return NULL;
-      if (atomic_compare_exchange_strong(slot, &found, fresh)) {
+      if (!fresh && !(fresh = new_label(text, hash, file, line))) return NULL;
+      if (atomic_compare_exchange_strong(link, &found, fresh)) {
         if (made) atomic_fetch_add(made, 1);
         return fresh;
       }
@@ -57,31 +47,27 @@ static struct label *intern(const char *text, const char *file, uint32_t line,
   }
 }
 
-struct label *label_for_text(const char *text, const char *file, uint32_t line) {
-  return intern(text, file, line, &run_time_label_count, MAX_RUN_TIME_LABELS);
+struct label *label_intern(const char *text, const char *file, uint32_t line,
+                           _Atomic uint32_t *made, struct limit *limit) {
+  struct label *label = find_or_add(text, file, line, made, limit->most);
+  if (!label && made && LOAD_RELAXED(*made) >= limit->most) limit_reached(limit);
+  return label;
 }
 
-struct label *label_for_tag(struct label *plain, const char *text, bool is_for_excess) {
-  return intern(text, plain->file, plain->line, is_for_excess ? NULL : &plain->tag_count, MAX_TAGS);
-}
-
-struct label *label_for_excess(void) {
-  limit_reached(run_time_labels_are_spent() ? LIMIT_RUN_TIME_LABELS : LIMIT_MEMORY);
-  return &other_label;
+struct label *label_for_text(const char *text, const char *file, uint32_t line, bool is_recorded) {
+  static struct limit limit = {
+      .most = 250000, "labels made at run time", "keep changing values out of labels"};
+  static _Atomic uint32_t made;
+  struct label *label = is_recorded ? label_intern(text, file, line, &made, &limit)
+                                    : find_or_add(text, file, line, &made, limit.most);
+  return label ? label : other_label;
 }
 
 struct label *label_for_site(struct prof_abi_site *site) {
-  struct label *label = label_of_known_site(site);
+  struct label *label = label_cached_in(site);
   if (label) return label;
-  label = intern(site->label, site->file, site->line, NULL, 0);
-  if (!label) {
-    limit_reached(LIMIT_MEMORY);
-    label = &other_label;
-  }
-  if (!LOAD_RELAXED(label->first_site)) STORE_RELAXED(label->first_site, site);
+  if (!(label = find_or_add(site->label, site->file, site->line, NULL, 0))) label = other_label;
   __atomic_fetch_or(&site->notes, label_key(label), __ATOMIC_RELAXED);
   if (!label->is_step) __atomic_store_n(&site->resolved, label, __ATOMIC_RELEASE);
   return label;
 }
-
-uint32_t labels_count(void) { return LOAD_ACQUIRE(label_count); }

@@ -1,40 +1,20 @@
-/* The limits that docs/limits.md states. A test build may lower them. */
+/* Limits on what is recorded, as docs/limits.md states them. Safe on any thread. */
 #ifndef PROF_RECORD_LIMITS_H
 #define PROF_RECORD_LIMITS_H
 
-#include <stdbool.h>
+#include "base/compiler.h"
 
-#ifndef LIMIT_DIVISOR
-#define LIMIT_DIVISOR 1
-#endif
-
-enum {
-  MAX_TREE_NODES = 1000000 / LIMIT_DIVISOR, /* on one thread */
-  MAX_RUN_TIME_LABELS = 250000 / LIMIT_DIVISOR,
-  MAX_OPEN_MARKERS = 250000 / LIMIT_DIVISOR, /* on one thread */
-  MAX_OPEN_TASKS = 1000000 / LIMIT_DIVISOR,  /* spans and coroutines */
-  MAX_RECORDERS = 65535,                     /* one for each live thread */
-  MAX_SIGNAL_NESTING = 8,                    /* handlers that each interrupt the runtime */
-  MAX_TAGS = 100,                            /* of one label */
-  MAX_COUNTERS = 256,
-  MAX_TRACE_BYTES = 500000000 / LIMIT_DIVISOR, /* the most that a browser reads as one string */
+/* Each belongs to the module that enforces it. The texts are parts of its warning. */
+struct limit {
+  uint32_t most;
+  const char *what, *remedy;
+  atomic_bool has_warned;
 };
 
-enum limit {
-  LIMIT_MEMORY,
-  LIMIT_TREE_NODES,
-  LIMIT_RUN_TIME_LABELS,
-  LIMIT_OPEN_MARKERS,
-  LIMIT_OPEN_TASKS,
-  LIMIT_RECORDERS,
-  LIMIT_SIGNAL_NESTING,
-  LIMIT_TAGS,
-  LIMIT_COUNTERS,
-  LIMIT_COUNT
-};
+/* Each warns once. */
+void limit_reached(struct limit *limit);
+void limit_out_of_memory(void);
 
-/* Warns, once for each limit. Safe on any thread. */
-void limit_reached(enum limit limit);
 bool limit_was_reached(void);
 
 #endif

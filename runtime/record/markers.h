@@ -1,14 +1,13 @@
-/* Markers: begins and ends that pair by label on a thread. markers.c also holds prof_abi_marker. */
+/* The slow path of markers: begins and ends that pair by label on a thread. */
 #ifndef PROF_RECORD_MARKERS_H
 #define PROF_RECORD_MARKERS_H
 
-#include "prof/abi.h"
+#include "record/recorder.h"
 
-/* What prof_abi_marker falls back on, which an adaptive run calls directly. */
-void markers_mark_adaptively(struct prof_abi_site *site);
+enum { MAX_OPEN_MARKERS = 250000 }; /* on one thread */
 
-/* For labels that are made at run time. */
-void markers_begin_text(const char *text);
-void markers_end_text(const char *text);
+/* A begin or an end, as the site's flags say. A site with no file stands for prof_begin or
+ * prof_end. */
+void markers_mark(struct prof_abi_site *site, uintptr_t stack_position);
 
 #endif

@@ -1,130 +1,113 @@
-/* A recorder holds all that one thread records. Its thread claims it for each begin and end, with
- * plain stores. Another thread may touch it only during a pause (control.h). */
+/* A recorder holds all that one thread records. Its thread claims it for each begin and end
+ * (claim.h). Another thread may touch it only during a pause (control.h). The table of recorders is
+ * lock-free. */
 #ifndef PROF_RECORD_RECORDER_H
 #define PROF_RECORD_RECORDER_H
 
-#include <sys/types.h>
-
-#include "features/devices/devices.h"
-#include "record/counter_cells.h"
+#include "base/system.h"
+#include "record/open_range.h"
 #include "record/tree.h"
-
-enum range_kind {
-  RANGE_CALL,    /* a function or a scope: it dies with its stack frame */
-  RANGE_MARKER,  /* outlives the function that began it */
-  RANGE_STRETCH, /* a coroutine between a resumption and a suspension: time, but no call */
-};
-
-/* A token names one open range for good: its recorder, a serial number, and flags. Only the
- * caller's copy has TOKEN_ENDS_STEP, so that the fast path does not take it. An untimed call has a
- * token of another kind; see sampler.h. */
-enum {
-  TOKEN_NOSYNC = 1,
-  TOKEN_ENDS_STEP = 2,
-  TOKEN_UNTIMED = 4,
-  TOKEN_SERIAL = 8,
-  TOKEN_RECORDER_SHIFT = 48
-};
-_Static_assert((int)TOKEN_NOSYNC == (int)PROF_ABI_SITE_NOSYNC, "a site's flag is copied as it is");
-
-/* For a range that there was no room to open. */
-#define TOKEN_EXCESS (UINT64_MAX - (TOKEN_SERIAL - 1))
-
-struct open_range {
-  struct open_range *below, *above; /* on the stack, or in a queue of suspended ranges */
-  struct open_range *outer;         /* the next one down with the same label */
-  struct node *node;
-  struct label_stats *stats;
-  uint64_t token;
-  uint64_t start;
-  /* Where it began. A range with no frame of its own takes that of the range below. */
-  uintptr_t frame, call_address;
-  uint8_t kind; /* enum range_kind */
-  bool is_recursive;
-  /* A marker's: begins of its label inside it that were not recorded, and have not ended. */
-  uint64_t unrecorded_markers;
-
-  /* For optional features. The fast path neither sets nor clears these, and never runs again once
-   * one of those features is on. */
-  int64_t start_level[MEMORY_KIND_COUNT], peak[MEMORY_KIND_COUNT];
-  uint64_t nvtx_id;
-  uint64_t cursor, caller_cursor; /* see sampler.h */
-  struct passage *passage;
-  uint64_t stands_for; /* so many untimed calls */
-  uint64_t long_time_before;
-  bool is_untimed; /* a marker; it has no start, and its node is that of the range below */
-
-  /* These hold only while they equal the token, so nothing need clear them. */
-  uint64_t overlapping_token; /* the range does not nest with the others of its thread */
-  uint64_t path_token, path_version;
-  struct label_path *path; /* see paths.h */
-  uint64_t counts_token;
-  struct call_count *counts; /* the first so many are this call's, and the rest spare */
-  uint32_t counts_used;
-
-  /* Only while suspended. */
-  uint64_t suspended_at, outer_token, caller_token;
-  struct open_range *next_in_bucket;
-  bool is_on_thread_stack, is_left_by_exit;
-};
 
 struct suspended_queue {
   struct open_range *oldest, *newest;
   size_t count;
 };
 
+/* See suspended.h. */
 struct suspended {
-  struct open_range **buckets; /* by token */
+  struct open_range **buckets; /* a hash table, by token */
   size_t bucket_count;
   struct suspended_queue on_thread_stack, on_other_stacks;
   bool is_changing;
 };
 
+/* Two values of a recorder's deadline that are no tick. Both send the next begin or end to the slow
+ * path. After the first, nothing else in the recorder may be used until the slow path has run. */
+enum { DEADLINE_INTERRUPTED, DEADLINE_PASSED };
+
 struct recorder {
-  /* The stack position of the call that has claimed it, or 0. */
-  _Atomic uintptr_t claim;
-  uint64_t fast_mode; /* the fast path serves while the mode word equals this */
-  uint64_t next_poll; /* and until this tick */
-  /* The innermost range. The entries above it are spare. */
-  struct open_range *top;
-  uint64_t last_event; /* self time has been charged up to this tick */
+  _Atomic uintptr_t claim;   /* the stack position of the call that has claimed it, or 0 */
+  _Atomic uint64_t deadline; /* the fast path serves until this tick */
+  struct open_range *top;    /* the innermost range; the entries above it are spare */
   uint64_t next_token;
-  uint64_t *owed_bucket, no_bucket; /* see stack_owe_bucket */
-  uintptr_t stack_top, stack_size;  /* of the thread's own stack; the size is an estimate */
+  uint64_t *pending_bucket, no_bucket; /* see fast_path_pop */
+  uintptr_t stack_top, stack_size;     /* of the thread's own stack; the size is an estimate */
   size_t open_markers;
-  struct trace_ring *trace; /* NULL without PROF_TRACE */
-  struct sampler *sampler;  /* NULL unless timing is adaptive */
-  uint64_t path_version;    /* changes when a range leaves from under others */
-  struct counter_cells cells;
+  uint32_t observers; /* a bit for each observer that watches its ranges */
+  uint32_t index;
+  uint64_t
+      stack_version; /* never 0; it changes when the stack does other than by a push or a pop */
   struct tree tree;
 
-  struct open_range bottom;
+  struct open_range *bottom; /* lies under the outermost range, and has the tree's root */
   struct suspended suspended;
   struct arena arena;
-  uint64_t epoch;       /* what it holds counts only if no reset has come since */
-  uint64_t first_token; /* since that reset */
-  uint64_t jumped_at;   /* when a longjmp was last seen to leave */
-  uint64_t excess_open, excess_start;
-  _Atomic int64_t high_water[MEMORY_KIND_COUNT]; /* see peaks.c; any thread raises it */
+  uint64_t epoch;       /* what it holds counts only if this is still control_epoch() */
+  uint64_t first_token; /* of that epoch */
+  uint64_t jumped_at;   /* when a longjmp left, if no range has begun or ended since; else 0 */
+  uint64_t excess_open, excess_start; /* see stack_begin_excess */
 
-  uint32_t index;
   /* Serves a signal handler that interrupts this one's claim. */
   struct recorder *_Atomic for_handlers;
   /* The thread's first recorder, which alone uses the fields below. */
   struct recorder *thread;
   _Atomic pid_t thread_id;
-  atomic_bool is_stalled;     /* a handler that interrupted a claim is waiting out a pause */
-  uintptr_t waiting_position; /* of the call that is waiting for a device, or 0 */
-  struct sync_thread sync;
-  char name[16];                    /* as the kernel had it when the thread finished */
+  atomic_bool is_stalled;  /* a handler that interrupted a claim is waiting for a pause to end */
+  uintptr_t hook_position; /* the stack position of the call that is running before_clock, or 0 */
+  char name[THREAD_NAME_SIZE];      /* as the kernel had it when the thread finished */
   _Atomic uint64_t earlier_threads; /* that have used this recorder */
   unsigned exit_rounds;
-  void *signal_stack;
+  SLOTS;
 };
 
-/* Those of the label that the range began under, whatever tag it has taken since. */
-static inline struct label_stats *plain_stats_of(const struct open_range *range) {
-  return range->stats->plain ? range->stats->plain : range->stats;
+/* Stands for no recorder. It always looks claimed, so the fast path needs no test for NULL. */
+extern HIDDEN struct recorder no_recorder;
+
+/* The thread's first recorder. It is NULL until the thread's first range, and no_recorder where
+ * nothing may be recorded, as on the runtime's own threads. */
+extern HIDDEN _Thread_local struct recorder *this_thread INITIAL_EXEC;
+
+/* The same while the clock is the processor's counter and no observer watches; else no_recorder. */
+extern HIDDEN _Thread_local struct recorder *unobserved_thread INITIAL_EXEC;
+
+/* A recorder in memory from `arena`, which is in no table. NULL if memory ran out. */
+struct recorder *recorder_new(struct arena arena);
+
+/* Adds a new one to the table, for the thread of `thread` or, with NULL, as a thread's first. NULL
+ * past a limit. */
+struct recorder *recorders_add(struct recorder *thread);
+
+enum { MAX_RECORDERS = 65535 };
+
+/* Recorders are numbered from 0 in order of creation. An index may give NULL. */
+uint32_t recorders_count(void);
+struct recorder *recorders_at(uint32_t index);
+struct recorder *recorders_find(uint64_t token);
+
+#define FOR_EACH_RECORDER(each)                                                                    \
+  for (uint32_t each##_index = 0; each##_index < recorders_count(); each##_index++)                \
+    for (struct recorder * (each) = recorders_at(each##_index); (each); (each) = NULL)
+
+/* Call this after changing anything that the fast path takes for granted. It sends every thread's
+ * next begin or end to the slow path, and raises the count that the slow path checks. */
+void recorders_interrupt(void);
+extern HIDDEN _Atomic uint64_t recorders_interruptions;
+
+/* In a forked child. */
+void recorders_keep_only_caller(void);
+
+/* Visits the open ranges, innermost first, and then the suspended ones, each with the tick at which
+ * it would end if the run ended `now`. It is safe on a recorder whose claim was interrupted. */
+typedef void (*range_visitor)(const struct open_range *range, uint64_t end, bool is_suspended,
+                              void *context);
+void recorder_visit_ranges(const struct recorder *recorder, uint64_t now, range_visitor visit,
+                           void *context);
+
+/* Adds the duration that the fast path has held back. Call it before reading or clearing a
+ * histogram. */
+static inline void recorder_flush_bucket(struct recorder *recorder) {
+  ++*recorder->pending_bucket;
+  recorder->pending_bucket = &recorder->no_bucket;
 }
 
 ALWAYS_INLINE bool recorder_owns_frame(const struct recorder *recorder, uintptr_t frame) {

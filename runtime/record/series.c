@@ -1,9 +1,7 @@
 #include "record/series.h"
 
-#include <errno.h>
-
 #include "profile/distribution.h"
-#include "record/limits.h"
+#include "record/slots.h"
 
 struct series_store {
   uint64_t exact[SERIES_EXACT_VALUES];
@@ -33,31 +31,31 @@ static bool add_to_bucket(struct series *series, uint64_t value, uint64_t count,
                           struct arena *arena) {
   unsigned octave = series_octave_of(value);
   uint64_t **buckets = &series->store->octaves[octave];
-  if (!*buckets) *buckets = arena_allocate(arena, OCTAVE_BUCKETS * sizeof **buckets);
+  if (!*buckets) *buckets = record_allocate(arena, OCTAVE_BUCKETS * sizeof **buckets);
   if (*buckets) (*buckets)[series_bucket_of(value, octave)] += count;
   return *buckets;
 }
 
 static bool become_histogram(struct series *series, struct arena *arena) {
   struct series_store *store = series->store;
-  if (!store->octaves) store->octaves = arena_allocate(arena, sizeof no_octaves);
+  if (!store->octaves) store->octaves = record_allocate(arena, sizeof no_octaves);
   if (!store->octaves) return false;
   series->octaves = store->octaves;
   SIGNAL_FENCE();
   for (uint32_t i = 0; i < series->exact_count; i++)
-    series->unfiled_count += !add_to_bucket(series, store->exact[i], 1, arena);
+    series->unstored_count += !add_to_bucket(series, store->exact[i], 1, arena);
   return true;
 }
 
-static bool try_to_file(struct series *series, uint64_t value, uint64_t count,
-                        struct arena *arena) {
+static bool try_to_store(struct series *series, uint64_t value, uint64_t count,
+                         struct arena *arena) {
   if (!series->store) {
     if (series->exact_count + count == 1) {
       series->only_value = value;
       series->exact_count = 1;
       return true;
     }
-    struct series_store *store = arena_allocate(arena, sizeof *store);
+    struct series_store *store = record_allocate(arena, sizeof *store);
     if (!store) return false;
     store->exact[0] = series->only_value;
     SIGNAL_FENCE();
@@ -71,20 +69,9 @@ static bool try_to_file(struct series *series, uint64_t value, uint64_t count,
          add_to_bucket(series, value, count, arena);
 }
 
-static void file(struct series *series, uint64_t value, uint64_t count, struct arena *arena) {
-  if (try_to_file(series, value, count, arena)) return;
-  series->unfiled_count += count;
-  limit_reached(LIMIT_MEMORY);
-}
-
-void series_store(struct series *series, struct arena *arena) {
-  int saved_errno = errno;
-  if (!series->exact_count && is_exact(series)) {
-    series->first = series->last;
-    series->first_at = series->last_at;
-  }
-  file(series, series->last, 1, arena);
-  errno = saved_errno;
+static void store_value(struct series *series, uint64_t value, uint64_t count,
+                        struct arena *arena) {
+  if (!try_to_store(series, value, count, arena)) series->unstored_count += count;
 }
 
 /* Where the values of a bucket lie, give or take 1/128. */
@@ -93,7 +80,7 @@ static uint64_t middle_of(unsigned octave, unsigned bucket) {
   return ((uint64_t)(OCTAVE_BUCKETS + bucket) << (octave - 1)) + (UINT64_C(1) << (octave - 1)) / 2;
 }
 
-/* Returns the number of points, and writes them only if there is a `visit`. */
+/* Returns the number of points. `visit` may be NULL. */
 static size_t visit_points(const struct series *series,
                            void (*visit)(struct point point, void *context), void *context) {
   size_t points = 0;
@@ -115,9 +102,9 @@ struct destination {
   struct arena *arena;
 };
 
-static void file_point(struct point point, void *context) {
+static void store_point(struct point point, void *context) {
   const struct destination *into = context;
-  file(into->series, point.value, point.count, into->arena);
+  store_value(into->series, point.value, point.count, into->arena);
 }
 
 static void merge_sums(struct series *into, const struct series *from) {
@@ -134,55 +121,31 @@ static void merge_sums(struct series *into, const struct series *from) {
   into->sum_of_squares += from->sum_of_squares;
   into->min = min_u64(into->min, from->min);
   into->max = max_u64(into->max, from->max);
-  into->unfiled_count += from->unfiled_count;
+  into->unstored_count += from->unstored_count;
 }
 
 void series_merge(struct series *into, const struct series *from, struct arena *arena) {
   if (series_is_empty(from)) return;
   merge_sums(into, from);
-  visit_points(from, file_point, &(struct destination){into, arena});
+  visit_points(from, store_point, &(struct destination){into, arena});
 }
 
 void series_add(struct series *series, uint64_t value, uint64_t now, struct arena *arena) {
-  if (LIKELY(!is_exact(series) && now >= series->last_at)) {
-    uint64_t *bucket = series_add_to_sums(series, value, now);
-    if (bucket)
-      ++*bucket;
-    else
-      series_store(series, arena);
-    return;
-  }
-  struct series one;
-  series_start(&one);
+  struct series one = {.min = value, .max = value, .first = value, .first_at = now};
   series_add_to_sums(&one, value, now);
-  series_store(&one, arena);
-  series_merge(series, &one, arena);
+  merge_sums(series, &one);
+  store_value(series, value, 1, arena);
 }
 
 void series_add_zeros(struct series *series, uint64_t count, struct arena *arena) {
   merge_sums(series, &(struct series){0});
-  file(series, 0, count, arena);
-}
-
-void series_add_copies(struct series *series, uint64_t value, uint64_t count, struct arena *arena) {
-  if (series_is_empty(series)) series->first_at = UINT64_MAX;
-  series->sum += value * count;
-  series->sum_of_squares += (uint128)value * value * count;
-  series->min = min_u64(series->min, value);
-  series->max = max_u64(series->max, value);
-  file(series, value, count, arena);
-}
-
-void series_lengthen(struct series *series, uint64_t amount) {
-  series->sum += amount;
-  series->sum_of_squares += (uint128)amount * amount;
-  series->max = max_u64(series->max, amount);
+  store_value(series, 0, count, arena);
 }
 
 static void add_count(struct point point, void *count) { *(uint64_t *)count += point.count; }
 
 uint64_t series_count(const struct series *series) {
-  uint64_t count = series->unfiled_count;
+  uint64_t count = series->unstored_count;
   visit_points(series, add_count, &count);
   return count;
 }

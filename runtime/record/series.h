@@ -25,7 +25,7 @@ struct series {
   struct series_store *store; /* NULL while there is at most one value */
   uint64_t only_value;
   uint32_t exact_count;
-  uint64_t unfiled_count; /* values that are in the sums alone, because memory ran out */
+  uint64_t unstored_count; /* values that are in the sums alone, because memory ran out */
 };
 
 void series_start(struct series *series);
@@ -41,32 +41,27 @@ ALWAYS_INLINE unsigned series_bucket_of(uint64_t value, unsigned octave) {
   return (value >> (octave - (octave > 0))) & (OCTAVE_BUCKETS - 1);
 }
 
-/* Adds to all but the histogram. The caller raises the bucket that this returns or, if it is NULL,
- * calls series_store. */
-ALWAYS_INLINE uint64_t *series_add_to_sums(struct series *series, uint64_t value, uint64_t now) {
-  series->sum += value;
-  series->sum_of_squares += (uint128)value * value;
-  if (UNLIKELY(value < series->min)) series->min = value;
-  if (UNLIKELY(value > series->max)) series->max = value;
-  series->last = value;
-  series->last_at = now;
+/* The bucket for a value that needs nothing new: it is no new minimum or maximum, and its octave
+ * exists. Else NULL. Raising that bucket, with series_add_to_sums, adds the value. */
+ALWAYS_INLINE uint64_t *series_usual_bucket(const struct series *series, uint64_t value) {
+  if (UNLIKELY(value < series->min || value > series->max)) return NULL;
   unsigned octave = series_octave_of(value);
   uint64_t *buckets = series->octaves[octave];
   return LIKELY(buckets) ? &buckets[series_bucket_of(value, octave)] : NULL;
 }
 
-/* Files the latest value, making whatever that needs. Keeps errno. */
-void series_store(struct series *series, struct arena *arena);
+ALWAYS_INLINE void series_add_to_sums(struct series *series, uint64_t value, uint64_t now) {
+  series->sum += value;
+  series->sum_of_squares += (uint128)value * value;
+  series->last = value;
+  series->last_at = now;
+}
 
 /* `now` need not be later than that of the values before. */
 void series_add(struct series *series, uint64_t value, uint64_t now, struct arena *arena);
 
 /* For values from before the series was kept. */
 void series_add_zeros(struct series *series, uint64_t count, struct arena *arena);
-
-/* For estimates, which are neither first nor last. The second adds to a value that is not known. */
-void series_add_copies(struct series *series, uint64_t value, uint64_t count, struct arena *arena);
-void series_lengthen(struct series *series, uint64_t amount);
 
 void series_merge(struct series *into, const struct series *from, struct arena *arena);
 

@@ -3,67 +3,79 @@
 #include <errno.h>
 
 #include "base/clock.h"
-#include "features/devices/devices.h"
-#include "process/signals.h"
 #include "record/claim.h"
-#include "record/limits.h"
+#include "record/control.h"
+#include "record/observer.h"
+#include "record/threads.h"
 
 static _Atomic uint64_t lost_calls, lost_calls_epoch;
 
-/* The driver, or the program's callback, may call instrumented code, which must not wait again. */
-static void serve_devices(struct recorder *thread, uintptr_t stack_position,
-                          enum device_wait wait) {
-  if (thread->waiting_position && !claim_was_left(thread, thread->waiting_position, stack_position))
-    return;
-  thread->waiting_position = stack_position;
-  uint64_t now = clock_now();
-  if (now >= thread->next_poll)
-    thread->next_poll = sync_look_for_driver() ? UINT64_MAX : now + clock_short_interval();
-  if (wait == WAIT_FOR_DEVICE) sync_wait(&thread->sync);
-  sync_switch_profiler(&thread->sync);
-  thread->waiting_position = 0;
+/* Returns the deadline that the observers allow. A hook may call instrumented code, such as the
+ * program's malloc, and must not be run again from there. */
+static uint64_t run_hooks(struct recorder *thread, uintptr_t stack_position, bool may_wait) {
+  if (thread->hook_position && !claim_was_left(thread, thread->hook_position, stack_position))
+    return DEADLINE_PASSED;
+  thread->hook_position = stack_position;
+  uint64_t deadline = LOAD_RELAXED(thread->deadline), now = clock_now();
+  if (now >= deadline) {
+    deadline = now + clock_short_interval();
+    NOTIFY(poll);
+  }
+  for (struct observer **each = observers; *each; each++)
+    if ((*each)->before_clock && (*each)->before_clock(thread, may_wait))
+      deadline = DEADLINE_PASSED;
+  thread->hook_position = 0;
+  return deadline;
 }
 
-struct boundary boundary_open(uintptr_t stack_position, enum device_wait wait) {
-  struct boundary boundary = {.saved_errno = errno};
+/* `interruptions` was read before anything that the deadline rests on. If it has changed since, our
+ * store may have overwritten that of recorders_interrupt, so we repeat that one. */
+static void set_deadline(struct recorder *recorder, uint64_t deadline, uint64_t interruptions) {
+  if (LOAD_RELAXED(recorder->deadline) == deadline) return;
+  atomic_store(&recorder->deadline, deadline);
+  if (recorders_interruptions != interruptions)
+    STORE_RELAXED(recorder->deadline, DEADLINE_INTERRUPTED);
+}
+
+struct slow_path slow_path_enter(uintptr_t stack_position, bool may_wait) {
+  struct slow_path path = {.saved_errno = errno};
   struct recorder *thread = threads_attach();
-  if (!thread) return boundary;
-  if (control_is_recording()) signals_install();
-  /* A claim here means a signal handler, where no driver may be called. */
-  if (!LOAD_RELAXED(thread->claim)) serve_devices(thread, stack_position, wait);
-  boundary.recorder = claim_acquire(thread, stack_position);
-  return boundary;
+  if (!thread) return path;
+  uint64_t interruptions = recorders_interruptions, deadline = DEADLINE_PASSED;
+  /* A claim here means a signal handler, in which no hook is safe. */
+  if (!LOAD_RELAXED(thread->claim)) deadline = run_hooks(thread, stack_position, may_wait);
+  path.recorder = claim_acquire(thread, stack_position);
+  if (path.recorder == thread)
+    set_deadline(thread, control_is_recording() && !thread->jumped_at ? deadline : DEADLINE_PASSED,
+                 interruptions);
+  return path;
 }
 
-struct boundary boundary_visit(uintptr_t stack_position) {
-  return this_thread ? boundary_attach(stack_position) : (struct boundary){.saved_errno = errno};
+struct slow_path slow_path_attach(uintptr_t stack_position) {
+  struct slow_path path = {.saved_errno = errno};
+  uint64_t interruptions = recorders_interruptions;
+  path.recorder = claim_acquire(threads_attach(), stack_position);
+  if (path.recorder && LOAD_RELAXED(path.recorder->deadline) == DEADLINE_INTERRUPTED)
+    set_deadline(path.recorder, DEADLINE_PASSED, interruptions);
+  return path;
 }
 
-struct boundary boundary_attach(uintptr_t stack_position) {
-  struct boundary boundary = {.saved_errno = errno};
-  boundary.recorder = claim_acquire(threads_attach(), stack_position);
-  return boundary;
+struct slow_path slow_path_visit(uintptr_t stack_position) {
+  return this_thread ? slow_path_attach(stack_position) : (struct slow_path){.saved_errno = errno};
 }
 
-void boundary_close(struct boundary boundary) {
-  if (boundary.recorder) claim_release(boundary.recorder);
-  errno = boundary.saved_errno;
+void slow_path_leave(struct slow_path path) {
+  if (path.recorder) claim_release(path.recorder);
+  errno = path.saved_errno;
 }
 
-void boundary_switch_gpu_profiler(void) {
-  int saved_errno = errno;
-  if (sync_request_profiler(control_is_recording()))
-    boundary_close(boundary_open(STACK_POSITION(), NO_WAIT));
-  errno = saved_errno;
-}
-
-void boundary_count_lost_call(void) {
+void slow_path_count_lost_call(void) {
   if (!limit_was_reached()) return; /* it is the runtime's own call to an instrumented function */
   uint64_t epoch = control_epoch();
   if (atomic_exchange(&lost_calls_epoch, epoch) != epoch) atomic_store(&lost_calls, 0);
   atomic_fetch_add(&lost_calls, 1);
 }
 
-uint64_t boundary_lost_calls(void) {
+uint64_t slow_path_lost_calls(void) {
   return atomic_load(&lost_calls_epoch) == control_epoch() ? atomic_load(&lost_calls) : 0;
 }

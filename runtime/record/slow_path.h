@@ -1,38 +1,28 @@
-/* The full way into a begin or an end, for whatever the fast path does not serve. This is the seam
- * for optional features: they set a flag in the mode word, and do their work here. */
+/* The full way to a claimed recorder, for whatever the fast path does not serve. Each function that
+ * returns a struct slow_path must be followed by slow_path_leave. */
 #ifndef PROF_RECORD_SLOW_PATH_H
 #define PROF_RECORD_SLOW_PATH_H
 
 #include "record/recorder.h"
 
-enum device_wait { WAIT_FOR_DEVICE, NO_WAIT };
-
-static inline enum device_wait wait_for_flags(uint64_t site_flags_or_token) {
-  return site_flags_or_token & TOKEN_NOSYNC ? NO_WAIT : WAIT_FOR_DEVICE;
-}
-
-struct boundary {
+struct slow_path {
   struct recorder *recorder; /* claimed; NULL if nothing can be recorded */
   int saved_errno;
 };
 
-/* Waits for the device if need be, and claims a recorder. Read the clock afterwards. */
-struct boundary boundary_open(uintptr_t stack_position, enum device_wait wait);
+/* For a begin or an end: runs the observers' hooks, which may wait, and then claims the recorder.
+ * Read the clock afterwards. */
+struct slow_path slow_path_enter(uintptr_t stack_position, bool may_wait);
 
-/* Claims the thread's recorder if it has one, and calls no driver. */
-struct boundary boundary_visit(uintptr_t stack_position);
+/* These two only claim it, and so suit callbacks that must not wait. The first makes no recorder
+ * for a thread that has none. */
+struct slow_path slow_path_visit(uintptr_t stack_position);
+struct slow_path slow_path_attach(uintptr_t stack_position);
 
-/* Likewise, but makes the recorder if need be. */
-struct boundary boundary_attach(uintptr_t stack_position);
-
-/* Follows each of those above. */
-void boundary_close(struct boundary boundary);
-
-/* Starts or stops the CUDA profiler, after recording has been switched. */
-void boundary_switch_gpu_profiler(void);
+void slow_path_leave(struct slow_path path);
 
 /* A call that found no recorder still counts, under (other). */
-void boundary_count_lost_call(void);
-uint64_t boundary_lost_calls(void);
+void slow_path_count_lost_call(void);
+uint64_t slow_path_lost_calls(void);
 
 #endif

@@ -1,44 +1,28 @@
 #include "record/stats.h"
 
-#include "record/limits.h"
-
-void tally_start(struct tally *tally, struct arena *arena) {
-  *tally = (struct tally){.arena = arena};
-  series_start(&tally->time);
+void totals_start(struct totals *totals, struct arena *arena) {
+  *totals = (struct totals){.arena = arena};
+  series_start(&totals->time);
 }
 
-void tally_clear(struct tally *tally) {
-  series_clear(&tally->time);
-  for (int kind = 0; tally->peaks && kind < MEMORY_KIND_COUNT; kind++)
-    series_clear(&tally->peaks[kind]);
-  *tally = (struct tally){.time = tally->time, .peaks = tally->peaks, .arena = tally->arena};
+void totals_clear(struct totals *totals) {
+  series_clear(&totals->time);
+  *totals = (struct totals){.time = totals->time, .arena = totals->arena};
 }
 
-struct series *tally_peaks(struct tally *tally) {
-  if (tally->peaks) return tally->peaks;
-  struct series *peaks = arena_allocate(tally->arena, MEMORY_KIND_COUNT * sizeof *peaks);
-  if (!peaks) limit_reached(LIMIT_MEMORY);
-  for (int kind = 0; peaks && kind < MEMORY_KIND_COUNT; kind++) series_start(&peaks[kind]);
-  SIGNAL_FENCE();
-  return tally->peaks = peaks;
-}
-
-void tally_count(struct tally *tally) {
+void totals_count(struct totals *totals) {
   static _Atomic uint64_t first_entries;
-  if (!tally->first_entry) tally->first_entry = atomic_fetch_add(&first_entries, 1) + 1;
-  tally->count++;
+  if (!totals->first_entry) totals->first_entry = atomic_fetch_add(&first_entries, 1) + 1;
+  totals->count++;
 }
 
-void tally_merge(struct tally *into, const struct tally *from) {
+void totals_merge(struct totals *into, const struct totals *from) {
   into->count += from->count;
   into->total += from->total;
   series_merge(&into->time, &from->time, into->arena);
   into->recursive_count += from->recursive_count;
   into->abandoned_count += from->abandoned_count;
   into->open_count += from->open_count;
-  into->untimed_count += from->untimed_count;
-  for (int kind = 0; from->peaks && kind < MEMORY_KIND_COUNT && tally_peaks(into); kind++)
-    series_merge(&into->peaks[kind], &from->peaks[kind], into->arena);
-  /* Less one, "none yet" is the greatest. */
+  /* Subtracting 1 wraps "not yet" round to the greatest value. */
   into->first_entry = min_u64(into->first_entry - 1, from->first_entry - 1) + 1;
 }

@@ -1,6 +1,6 @@
 #include "record/suspended.h"
 
-#include "features/trace/events.h"
+#include "record/observer.h"
 #include "record/stack.h"
 
 /* Past these the oldest is given up, so that memory does not grow with the number of jumps. A call
@@ -14,7 +14,7 @@ static void set_changing(struct suspended *suspended, bool is_changing) {
 }
 
 static struct open_range **bucket_of(const struct suspended *suspended, uint64_t token) {
-  return &suspended->buckets[(scramble(token) >> 32) & (suspended->bucket_count - 1)];
+  return &suspended->buckets[(hash_mix(token) >> 32) & (suspended->bucket_count - 1)];
 }
 
 static void add_to_bucket(struct suspended *suspended, struct open_range *range) {
@@ -50,6 +50,7 @@ static struct suspended_queue *queue_of(struct recorder *recorder, const struct 
 
 static void take_out(struct recorder *recorder, struct open_range *range) {
   struct open_range **link = bucket_of(&recorder->suspended, range->token);
+  ASSERT(queue_of(recorder, range)->count);
   while (*link != range) link = &(*link)->next_in_bucket;
   *link = range->next_in_bucket;
 
@@ -60,15 +61,15 @@ static void take_out(struct recorder *recorder, struct open_range *range) {
   SIGNAL_FENCE();
 }
 
-void suspended_add_to(const struct open_range *range, struct tally *tally) {
-  stack_add_range(range, tally, range->suspended_at);
-  *(range->is_left_by_exit ? &tally->open_count : &tally->abandoned_count) +=
-      range->kind != RANGE_STRETCH;
+void suspended_add_to(const struct open_range *range, struct totals *totals) {
+  range_add_to(range, totals, range->suspended_at);
+  *(range->is_left_by_exit ? &totals->open_count : &totals->abandoned_count) +=
+      range->kind != RANGE_COROUTINE;
 }
 
 static void give_up(struct recorder *recorder, struct open_range *range) {
-  suspended_add_to(range, &range->stats->tally);
-  trace_range(recorder, range, range->suspended_at);
+  suspended_add_to(range, &range->stats->totals);
+  NOTIFY_WATCHING(closed, recorder, range, range->suspended_at, true);
   stack_recycle(recorder, range);
 }
 
@@ -98,7 +99,7 @@ static void set_aside(struct recorder *recorder, struct open_range *range, uint6
   range->outer_token = range->outer ? range->outer->token : 0;
   range->suspended_at = when;
   range->is_left_by_exit = way == LEFT_BY_EXIT;
-  stack_unlink(recorder, range);
+  stack_unlink(recorder, range, when);
   put_in(recorder, range);
 }
 
@@ -110,7 +111,6 @@ static struct open_range *skip_markers(struct open_range *range, const struct op
 void suspend_above(struct recorder *recorder, struct open_range *base, uint64_t when) {
   struct open_range *range = skip_markers(recorder->top, base);
   if (range == base) return;
-  when = stack_advance(recorder, when);
   set_changing(&recorder->suspended, true);
   while (range != base) {
     struct open_range *caller = skip_markers(range->below, base);
@@ -121,18 +121,16 @@ void suspend_above(struct recorder *recorder, struct open_range *base, uint64_t 
   }
   set_changing(&recorder->suspended, false);
   for (range = recorder->top; range != base; range = range->below) range->frame = base->frame;
-  stack_rehang(recorder, base);
+  stack_reparent(recorder, base, when);
 }
 
 void suspend_markers_above(struct recorder *recorder, struct open_range *base, uint64_t when,
                            enum way_of_leaving way) {
-  when = stack_advance(recorder, when);
   set_changing(&recorder->suspended, true);
   for (struct open_range *range = recorder->top, *below; range != base; range = below) {
     below = range->below;
     if (range->kind != RANGE_MARKER) continue;
-    plain_stats_of(range)->unrecorded_markers += range->unrecorded_markers;
-    recorder->open_markers--;
+    range_original_stats(range)->unrecorded_markers += range->unrecorded_markers;
     set_aside(recorder, range, when, way);
   }
   set_changing(&recorder->suspended, false);
@@ -142,7 +140,7 @@ struct open_range *suspended_find_marker(const struct recorder *recorder,
                                          const struct label_stats *stats) {
   struct open_range *found = NULL, *range = recorder->suspended.on_thread_stack.newest;
   for (; range && (!found || range->suspended_at == found->suspended_at); range = range->below)
-    if (range->kind == RANGE_MARKER && plain_stats_of(range) == stats) found = range;
+    if (range->kind == RANGE_MARKER && range_original_stats(range) == stats) found = range;
   return found;
 }
 
@@ -159,7 +157,7 @@ static void reconsider_recursion(struct open_range *range) {
     range->is_recursive = false;
 }
 
-void suspended_resume(struct recorder *recorder, struct open_range *range) {
+void suspended_resume(struct recorder *recorder, struct open_range *range, uint64_t now) {
   set_changing(&recorder->suspended, true);
   struct open_range *outermost = NULL;
   for (; range; range = suspended_find(recorder, range->caller_token)) {
@@ -169,7 +167,7 @@ void suspended_resume(struct recorder *recorder, struct open_range *range) {
   }
   for (range = outermost; range; range = range->next_in_bucket) {
     reconsider_recursion(range);
-    stack_relink(recorder, range);
+    stack_relink(recorder, range, now);
   }
   set_changing(&recorder->suspended, false);
 }
@@ -178,9 +176,8 @@ void suspended_close(struct recorder *recorder, struct open_range *range, uint64
   take_out(recorder, range);
   reconsider_recursion(range);
   now = max_u64(now, range->suspended_at);
-  stack_add_range(range, &range->stats->tally, now);
-  range->overlapping_token = range->token;
-  trace_range(recorder, range, now);
+  range_add_to(range, &range->stats->totals, now);
+  NOTIFY_WATCHING(closed, recorder, range, now, true);
   stack_recycle(recorder, range);
 }
 
@@ -189,7 +186,7 @@ void suspended_clear(struct recorder *recorder) {
   set_changing(suspended, true);
   for (struct open_range *range; (range = suspended->on_thread_stack.oldest) ||
                                  (range = suspended->on_other_stacks.oldest);) {
-    plain_stats_of(range)->unrecorded_markers += range->kind == RANGE_MARKER;
+    range_original_stats(range)->unrecorded_markers += range->kind == RANGE_MARKER;
     take_out(recorder, range);
     stack_recycle(recorder, range);
   }

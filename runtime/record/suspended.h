@@ -21,13 +21,13 @@ struct open_range *suspended_find_marker(const struct recorder *recorder,
 struct open_range *suspended_find(const struct recorder *recorder, uint64_t token);
 
 /* Puts a call back on the stack as the innermost range, above its suspended callers. */
-void suspended_resume(struct recorder *recorder, struct open_range *range);
+void suspended_resume(struct recorder *recorder, struct open_range *range, uint64_t now);
 
 /* Ends a range where it is: a marker, or a call whose fiber has moved to another thread. */
 void suspended_close(struct recorder *recorder, struct open_range *range, uint64_t now);
 
-/* Adds a call to a tally as one that never ends. */
-void suspended_add_to(const struct open_range *range, struct tally *tally);
+/* Adds a call to its totals as one that never ends. */
+void suspended_add_to(const struct open_range *range, struct totals *totals);
 
 void suspended_clear(struct recorder *recorder);
 

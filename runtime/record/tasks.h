@@ -7,6 +7,19 @@
 
 enum task_kind { TASK_SPAN, TASK_COROUTINE };
 
+struct task {
+  _Atomic uint64_t handle; /* 0 while the entry is free */
+  _Atomic uint32_t next_free;
+  atomic_bool may_wait, is_running;
+  enum task_kind kind;
+  uint64_t last_handle;
+  struct label *label;
+  uint64_t epoch; /* in which it began; what it measures counts only if no reset has come since */
+  uint64_t elapsed, running_since;
+  uint64_t range_token; /* of a running coroutine's range on its thread's stack */
+  SLOTS;
+};
+
 /* Counts a call, and starts its time. Returns 0 if its end does not matter. */
 uint64_t tasks_begin(struct label *label, enum task_kind kind, uint32_t site_flags);
 
@@ -16,14 +29,9 @@ void tasks_suspend(uint64_t handle);
 
 void tasks_end(uint64_t handle);
 
-struct open_task {
-  struct label *label;
-  uint64_t duration;
-  uint64_t uncounted_total; /* what the recorders' totals lack of it */
-};
-
-/* During a pause. */
-void tasks_visit_open(uint64_t now, void (*visit)(struct open_task task, void *context),
+/* Visits the tasks in progress, each with its duration until `now`. Needs a pause. */
+void tasks_visit_open(uint64_t now,
+                      void (*visit)(const struct task *task, uint64_t duration, void *context),
                       void *context);
 
 #endif

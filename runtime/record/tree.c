@@ -1,87 +1,28 @@
 #include "record/tree.h"
 
+#include "base/assert.h"
 #include "base/system.h"
-#include "record/limits.h"
-#include "record/recorder.h"
+#include "record/open_range.h"
 
-/* The ancestor with a label is the node of that label's innermost range, except under a resumed
- * fiber or a marker that has moved. For those, the nearest ancestors are searched too. */
-enum { NEAREST_ANCESTORS = 64 };
+enum { FIRST_CAPACITY = 16, NEAREST_ANCESTORS = 64 };
 
-/* A label's stats are filed as its edge under this parent. */
-static const struct node stats_key = {.key = 0x9e3779b9};
+struct limit tree_limit = {
+    .most = 1000000, "call tree nodes on one thread", "mark fewer functions, or use exclude="};
 
-void tree_start(struct tree *tree, struct arena *arena) {
-  tree->arena = arena;
-  tree->edges = tree->first_edges;
-  tree->edge_mask = LENGTH_OF(tree->first_edges) - 1;
-  tree->other = (struct node){
-      .label = &other_label, .parent = &tree->root, .far_ancestor = &tree->root, .depth = 1};
-  tree->root.far_ancestor = &tree->root;
-  tree->root.next = tree->last_node = &tree->other;
-  tree->node_count = 1;
-  tree->other_stats = (struct label_stats){.label = &other_label};
-  tally_start(&tree->other_stats.tally, arena);
+/* The table of edges also finds each label's stats: they are its edge under this parent. */
+static const struct node parent_of_stats = {.key = 0x9e3779b9};
+
+static struct edge *probe(const struct tree *tree, const struct node *parent,
+                          const struct label *label) {
+  return tree_probe(tree, parent, label, label_key(label));
 }
 
-void tree_clear(struct tree *tree) {
-  for (struct node *node = &tree->root; node; node = node->next) node->count = node->self = 0;
-  for (struct label_stats *stats = &tree->other_stats; stats; stats = stats->next)
-    tally_clear(&stats->tally);
-}
-
-static void *allocate(struct tree *tree, size_t size) {
-  void *memory = arena_allocate(tree->arena, size);
-  if (!memory) limit_reached(LIMIT_MEMORY);
-  return memory;
-}
-
-static bool make_room_for_edge(struct tree *tree) {
-  size_t capacity = (size_t)tree->edge_mask + 1;
-  if (tree->edge_count < capacity / 2) return true;
-  struct edge *old = tree->edges, *grown = allocate(tree, 2 * capacity * sizeof *grown);
-  if (!grown) return false;
-
-  sigset_t signals; /* a handler that jumped out of here would leave half a table */
-  system_block_signals(&signals);
-  tree->edges = grown;
-  tree->edge_mask = 2 * tree->edge_mask + 1;
-  for (const struct edge *edge = old; edge < old + capacity; edge++)
-    if (edge->parent) *tree_slot(tree, edge->parent, edge->label) = *edge;
-  system_restore_signals(&signals);
-  return true;
-}
-
-static void add_edge(struct tree *tree, struct edge edge) {
-  struct edge *slot = tree_slot(tree, edge.parent, edge.label);
-  tree->edge_count++;
-  *slot = (struct edge){NULL, edge.label, edge.node, edge.stats};
-  SIGNAL_FENCE();
-  slot->parent = edge.parent;
-}
-
-struct label_stats *tree_stats(struct tree *tree, struct label *label) {
-  if (label == &other_label) return &tree->other_stats;
-  const struct edge *known = tree_slot(tree, &stats_key, label);
-  if (known->parent) return known->stats;
-
-  struct label_stats *stats = make_room_for_edge(tree) ? allocate(tree, sizeof *stats) : NULL;
-  if (!stats) return &tree->other_stats;
-  *stats = (struct label_stats){.label = label, .next = tree->other_stats.next};
-  tally_start(&stats->tally, tree->arena);
-  SIGNAL_FENCE();
-  tree->other_stats.next = stats;
-  add_edge(tree, (struct edge){&stats_key, label, NULL, stats});
+static struct label_stats *new_stats(struct tree *tree, struct label *label) {
+  struct label_stats *stats = ALLOCATE_WITH_SLOTS(tree->arena, struct label_stats, PER_STATS);
+  if (!stats) return NULL;
+  stats->label = label;
+  totals_start(&stats->totals, tree->arena);
   return stats;
-}
-
-static struct node *find_ancestor(struct node *node, const struct label_stats *stats) {
-  for (int steps = 0; node->depth && steps < NEAREST_ANCESTORS; steps++, node = node->parent)
-    if (node->label == stats->label) return node;
-  uint32_t depth = stats->innermost ? stats->innermost->node->depth : node->depth;
-  while (node->depth > depth)
-    node = node->far_ancestor->depth >= depth ? node->far_ancestor : node->parent;
-  return node->label == stats->label ? node : NULL;
 }
 
 /* Two hops of equal length join into one, as digits carry in skew binary. */
@@ -91,10 +32,10 @@ static struct node *far_ancestor_under(struct node *parent) {
 }
 
 static struct node *new_node(struct tree *tree, struct node *parent, struct label *label) {
-  struct node *node = allocate(tree, sizeof *node);
+  struct node *node = ALLOCATE_WITH_SLOTS(tree->arena, struct node, PER_NODE);
   if (!node) return NULL;
-  uint64_t mixed = scramble((uintptr_t)node);
-  *node = (struct node){.key = (uint32_t)(scramble(mixed ^ mixed >> 32) >> 32),
+  uint64_t mixed = hash_mix((uintptr_t)node);
+  *node = (struct node){.key = (uint32_t)(hash_mix(mixed ^ mixed >> 32) >> 32),
                         .label = label,
                         .parent = parent,
                         .far_ancestor = far_ancestor_under(parent),
@@ -106,21 +47,88 @@ static struct node *new_node(struct tree *tree, struct node *parent, struct labe
   return node;
 }
 
+bool tree_start(struct tree *tree, struct arena *arena) {
+  tree->arena = arena;
+  tree->edges = record_allocate(arena, FIRST_CAPACITY * sizeof *tree->edges);
+  tree->edge_mask = FIRST_CAPACITY - 1;
+  tree->last_node = tree->root = ALLOCATE_WITH_SLOTS(arena, struct node, PER_NODE);
+  if (!tree->edges || !tree->root) return false;
+  tree->root->far_ancestor = tree->root;
+  return (tree->other = new_node(tree, tree->root, other_label)) &&
+         (tree->other_stats = new_stats(tree, other_label));
+}
+
+void tree_clear(struct tree *tree) {
+  for (struct node *node = tree->root; node; node = node->next) node->count = node->self = 0;
+  for (struct label_stats *stats = tree->other_stats; stats; stats = stats->next)
+    totals_clear(&stats->totals);
+}
+
+static bool make_room_for_edge(struct tree *tree) {
+  size_t capacity = (size_t)tree->edge_mask + 1;
+  if (tree->entry_count < capacity / 2) return true;
+  struct edge *old = tree->edges,
+              *grown = record_allocate(tree->arena, 2 * capacity * sizeof *grown);
+  if (!grown) return false;
+
+  sigset_t signals; /* a handler that jumped out of here would leave half a table */
+  system_block_signals(&signals);
+  tree->edges = grown;
+  tree->edge_mask = 2 * tree->edge_mask + 1;
+  for (const struct edge *edge = old; edge < old + capacity; edge++)
+    if (edge->parent) *probe(tree, edge->parent, edge->label) = *edge;
+  system_restore_signals(&signals);
+  return true;
+}
+
+static void add_edge(struct tree *tree, struct edge edge) {
+  struct edge *entry = probe(tree, edge.parent, edge.label);
+  ASSERT(!entry->parent && tree->entry_count <= tree->edge_mask / 2);
+  tree->entry_count++;
+  *entry = (struct edge){NULL, edge.label, edge.node, edge.stats};
+  SIGNAL_FENCE();
+  entry->parent = edge.parent;
+}
+
+struct label_stats *tree_stats(struct tree *tree, struct label *label) {
+  if (label == other_label) return tree->other_stats;
+  const struct edge *known = probe(tree, &parent_of_stats, label);
+  if (known->parent) return known->stats;
+
+  struct label_stats *stats = make_room_for_edge(tree) ? new_stats(tree, label) : NULL;
+  if (!stats) return tree->other_stats;
+  stats->next = tree->other_stats->next;
+  SIGNAL_FENCE();
+  tree->other_stats->next = stats;
+  add_edge(tree, (struct edge){&parent_of_stats, label, NULL, stats});
+  return stats;
+}
+
+/* The ancestor with a label is normally the node of that label's innermost range. That does not
+ * hold under a resumed fiber or a marker that has moved, so the nearest ones are searched too. */
+static struct node *find_ancestor(struct node *node, const struct label_stats *stats) {
+  for (int steps = 0; node->depth && steps < NEAREST_ANCESTORS; steps++, node = node->parent)
+    if (node->label == stats->label) return node;
+  uint32_t depth = stats->innermost ? stats->innermost->node->depth : node->depth;
+  while (node->depth > depth)
+    node = node->far_ancestor->depth >= depth ? node->far_ancestor : node->parent;
+  return node->label == stats->label ? node : NULL;
+}
+
 struct edge tree_edge(struct tree *tree, struct node *parent, struct label *label) {
-  const struct edge *known = tree_slot(tree, parent, label);
+  const struct edge *known = probe(tree, parent, label);
   if (known->parent) return *known;
 
-  struct edge edge = {parent, label, &tree->other, tree_stats(tree, label)};
-  if (tree->path_count >= MAX_TREE_NODES) {
-    limit_reached(LIMIT_TREE_NODES);
+  struct edge edge = {parent, label, tree->other, tree_stats(tree, label)};
+  if (tree->edge_count >= tree_limit.most) {
+    limit_reached(&tree_limit);
     return edge;
   }
   if (edge.stats->label != label || !make_room_for_edge(tree)) return edge;
   struct node *node = find_ancestor(parent, edge.stats);
-  if (!node) node = new_node(tree, parent, label);
-  if (!node) return edge;
+  if (!node && !(node = new_node(tree, parent, label))) return edge;
   edge.node = node;
-  tree->path_count++;
+  tree->edge_count++;
   add_edge(tree, edge);
   return edge;
 }

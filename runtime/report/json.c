@@ -116,7 +116,7 @@ static void write_range(struct text *out, const struct profile *profile,
   write_amounts(out, profile, "counters", range->counted);
   if (range->counted || range->counted_self)
     write_amounts(out, profile, "self_counters", range->counted_self);
-  write_work(out, profile, range->has_work ? range->work : NULL);
+  write_work(out, profile, range->is_in_tree ? range->work : NULL);
   if (range->across_ranks.count) write_across_ranks(out, range);
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
     if (!range->peak[kind].count) continue;

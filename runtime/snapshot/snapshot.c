@@ -1,194 +1,221 @@
-/* A recorder whose claim was interrupted is read as it stands, so no walk here trusts its length.
- */
 #include "snapshot/snapshot.h"
 
-#include "base/clock.h"
-#include "features/adaptive/adaptive.h"
-#include "features/counters/names.h"
-#include "features/memory/memory.h"
-#include "features/open_labels/open_labels.h"
-#include "features/work/work.h"
+#include "base/sort.h"
 #include "record/control.h"
+#include "record/observer.h"
 #include "record/slow_path.h"
 #include "record/stack.h"
 #include "record/suspended.h"
 #include "record/tasks.h"
-#include "record/threads.h"
-#include "snapshot/sums.h"
+#include "snapshot/thread_rows.h"
 
-static struct label_sum *sum_of(struct merger *merger, const struct label *label) {
-  if (label->index >= merger->label_count) label = &other_label;
-  struct label_sum *sum = &merger->sums[label->index];
-  if (!sum->label) tally_start(&sum->tally, &merger->arena);
+struct merger {
+  struct snapshot snapshot;
+  struct thread_lister *threads; /* may be NULL */
+  size_t node_capacity;
+  uint32_t *node_table; /* a hash table by parent and label, of indices plus 1 */
+  size_t node_table_size;
+};
+
+void *snapshot_allocate(struct snapshot *snapshot, size_t count, size_t size) {
+  void *memory = scratch_allocate(snapshot->scratch, count, size);
+  snapshot->is_out_of_memory |= !memory;
+  return memory;
+}
+
+uint32_t snapshot_index(struct snapshot *snapshot, const struct label *label) {
+  if (label->index >= snapshot->label_count) label = other_label;
+  struct label_sum *sum = &snapshot->sums[label->index];
+  if (!sum->label) totals_start(&sum->totals, &snapshot->arena);
   sum->label = label;
-  return sum;
+  return label->index;
+}
+
+static struct totals *totals_of(struct snapshot *snapshot, const struct label *label) {
+  return &snapshot->sums[snapshot_index(snapshot, label)].totals;
 }
 
 static uint32_t merged_node(struct merger *merger, uint32_t parent, uint32_t label) {
-  size_t slot = scramble((uint64_t)parent << 32 | label) >> 32;
-  for (;; slot++) {
-    uint32_t *entry = &merger->node_table[slot & (merger->node_table_size - 1)];
+  struct profile *profile = merger->snapshot.profile;
+  for (size_t hash = hash_mix((uint64_t)parent << 32 | label) >> 32;; hash++) {
+    uint32_t *entry = &merger->node_table[hash & (merger->node_table_size - 1)];
     if (!*entry) {
-      merger->nodes[merger->node_count] = (struct profile_node){.range = label, .parent = parent};
-      *entry = (uint32_t)++merger->node_count;
+      profile->nodes[profile->node_count] = (struct profile_node){.range = label, .parent = parent};
+      *entry = (uint32_t)++profile->node_count;
     }
-    const struct profile_node *node = &merger->nodes[*entry - 1];
+    const struct profile_node *node = &profile->nodes[*entry - 1];
     if (node->parent == parent && node->range == label) return *entry - 1;
   }
 }
 
-static void merge_tree(struct merger *merger, struct recorder *recorder, uint64_t now) {
-  recorder->tree.root.merged = PROFILE_NO_PARENT;
-  for (struct node *node = recorder->tree.root.next;
-       node && merger->node_count < merger->node_capacity; node = node->next) {
-    const struct label_sum *sum = sum_of(merger, node->label);
-    uint64_t self = node->self + (node == recorder->top->node ? now - recorder->last_event : 0);
-    node->merged = merged_node(merger, node->parent->merged, sum->label->index);
-    merger->nodes[node->merged].count += node->count;
-    merger->nodes[node->merged].self_ns += self;
-    work_read(LOAD_ACQUIRE(node->work), merger->nodes[node->merged].work);
+static void merge_tree(struct merger *merger, const struct tree *tree) {
+  struct profile *profile = merger->snapshot.profile;
+  tree->root->merged = PROFILE_NO_PARENT;
+  for (struct node *node = tree->root->next; node && profile->node_count < merger->node_capacity;
+       node = node->next) {
+    node->merged =
+        merged_node(merger, node->parent->merged, snapshot_index(&merger->snapshot, node->label));
+    profile->nodes[node->merged].count += node->count;
+    profile->nodes[node->merged].self_ns += node->self;
   }
 }
 
-static struct profile_node *merged_of(const struct merger *merger, const struct node *node) {
-  return node->label && node->merged < merger->node_count ? &merger->nodes[node->merged] : NULL;
-}
-
-static void add_amount(struct merger *merger, amounts *counted, const struct counter_cell *cell) {
-  merger->is_out_of_memory |= !amounts_add(counted, merger->profile->counter_count,
-                                           cell->key.counter, cell->amount, merger->scratch);
-}
-
-/* After the recorder's tree. */
-static void merge_counts(struct merger *merger, const struct recorder *recorder) {
-  for (const struct counter_cell *cell = recorder->cells.first; cell; cell = cell->next) {
-    const struct node *node = cell->key.node;
-    if (!cell->amount || cell->key.counter >= merger->profile->counter_count) continue;
-    if (node) add_amount(merger, &merger->profile->counted, cell);
-    if (node && merged_of(merger, node)) {
-      add_amount(merger, &merged_of(merger, node)->counted, cell);
-      add_amount(merger, &sum_of(merger, node->label)->counted_self, cell);
-    }
-    for (const struct label_path *path = cell->key.path; path->label; path = path->outer)
-      add_amount(merger, &sum_of(merger, path->label)->counted, cell);
-  }
-}
-
-/* After the recorder's tree. */
-static void merge_untimed_calls(struct merger *merger, const struct sampler *sampler) {
-  for (const struct passage *passage = sampler->passages; passage; passage = passage->next) {
-    struct label_sum *sum = sum_of(merger, passage->label);
-    struct tally *tally = &sum->tally;
-    uint64_t count_before = tally->count, time = estimates_add_pending(passage, tally);
-    uint64_t count = tally->count - count_before;
-    struct profile_node *node = merged_of(merger, passage->node),
-                        *parent = merged_of(merger, passage->parent);
-    if (!node || (!count && !time)) continue;
-    node->count += count;
-    node->self_ns += time;
-    if (parent) parent->self_ns -= time;
-    if (merger->threads)
-      thread_lister_add_untimed(merger->threads, sum->label->index, count,
-                                passage->is_recursive ? 0 : time);
-  }
-}
-
-static bool name_counters(struct profile *profile, struct scratch *scratch) {
-  profile->counter_count = counters_count();
-  profile->counter_names =
-      (const char **)scratch_allocate(scratch, profile->counter_count, sizeof(char *));
-  for (uint32_t i = 0; profile->counter_names && i < profile->counter_count; i++)
-    profile->counter_names[i] = counter_name(i);
-  return profile->counter_names;
-}
-
-static void merge_range(struct merger *merger, const struct open_range *range, uint64_t end,
-                        bool is_suspended) {
-  struct label_sum *sum = sum_of(merger, range->stats->label);
+static void merge_open_range(const struct open_range *range, uint64_t end, bool is_suspended,
+                             void *context) {
+  struct merger *merger = context;
+  uint32_t label = snapshot_index(&merger->snapshot, range->stats->label);
+  struct totals *totals = &merger->snapshot.sums[label].totals;
+  if (merger->threads) thread_lister_add_range(merger->threads, label, range, end);
   if (is_suspended) {
-    suspended_add_to(range, &sum->tally);
-  } else {
-    stack_add_range(range, &sum->tally, end);
-    sum->tally.open_count += range->kind != RANGE_STRETCH;
+    suspended_add_to(range, totals);
+    return;
   }
-  if (merger->threads) thread_lister_add_range(merger->threads, sum->label->index, range, end);
-}
-
-static void merge_suspended(struct merger *merger, const struct suspended_queue *queue) {
-  size_t left = queue->count;
-  for (const struct open_range *range = queue->oldest; range && left--; range = range->above)
-    merge_range(merger, range, range->suspended_at, true);
+  range_add_to(range, totals, end);
+  totals->open_count += range->kind != RANGE_COROUTINE;
+  struct profile_node *node = snapshot_node(&merger->snapshot, range->node),
+                      *below = snapshot_node(&merger->snapshot, range->below->node);
+  if (node) node->self_ns += range_elapsed(range, end);
+  if (below) below->self_ns -= range_elapsed(range, end);
 }
 
 static void merge_recorder(struct merger *merger, struct recorder *recorder) {
-  uint64_t now = max_u64(merger->now, recorder->last_event);
+  struct snapshot *snapshot = &merger->snapshot;
+  recorder_flush_bucket(recorder);
   if (merger->threads) thread_lister_begin(merger->threads, recorder);
-  for (const struct label_stats *stats = &recorder->tree.other_stats; stats; stats = stats->next) {
-    struct label_sum *sum = sum_of(merger, stats->label);
-    tally_merge(&sum->tally, &stats->tally);
-    if (merger->threads) thread_lister_add_tally(merger->threads, sum->label->index, &stats->tally);
+  for (const struct label_stats *stats = recorder->tree.other_stats; stats; stats = stats->next) {
+    totals_merge(totals_of(snapshot, stats->label), &stats->totals);
+    if (merger->threads)
+      thread_lister_add_totals(merger->threads, snapshot_index(snapshot, stats->label),
+                               &stats->totals);
   }
-
-  uint64_t left = recorder->next_token - recorder->first_token;
-  for (const struct open_range *range = recorder->top; range->below && left--; range = range->below)
-    merge_range(merger, range, max_u64(now, range->start), false);
-  if (recorder->excess_open) {
-    struct tally *tally = &sum_of(merger, &other_label)->tally;
-    stack_add_excess(recorder, tally, now);
-    tally->open_count += recorder->excess_open;
-  }
-  merge_suspended(merger, &recorder->suspended.on_thread_stack);
-  merge_suspended(merger, &recorder->suspended.on_other_stacks);
-  merge_tree(merger, recorder, now);
-  merge_counts(merger, recorder);
-  if (recorder->sampler) merge_untimed_calls(merger, recorder->sampler);
+  merge_tree(merger, &recorder->tree);
+  recorder_visit_ranges(recorder, snapshot->now, merge_open_range, merger);
+  if (recorder->excess_open)
+    stack_add_excess(recorder, totals_of(snapshot, other_label), snapshot->now);
+  totals_of(snapshot, other_label)->open_count += recorder->excess_open;
 }
 
-static void merge_task(struct open_task task, void *context) {
-  struct merger *merger = context;
-  struct tally *tally = &sum_of(merger, task.label)->tally;
-  tally_add_duration(tally, task.duration, merger->now);
-  tally->total += task.uncounted_total;
-  tally->open_count++;
+static void merge_task(const struct task *task, uint64_t duration, void *context) {
+  struct snapshot *snapshot = context;
+  struct totals *totals = totals_of(snapshot, task->label);
+  totals_add_duration(totals, duration, snapshot->now);
+  if (task->kind == TASK_SPAN) totals->total += duration;
+  totals->open_count++;
 }
 
 static bool merge_all(struct merger *merger, enum snapshot_detail detail, struct pause *pause) {
-  uint32_t recorder_count = threads_recorder_count();
-  for (uint32_t index = 0; index < recorder_count; index++) {
-    struct recorder *recorder = threads_recorder_at(index);
-    if (!recorder) continue;
-    if (control_wait_until_idle(pause, recorder)) peaks_settle_all(recorder);
-    stack_settle_bucket(recorder);
+  struct snapshot *snapshot = &merger->snapshot;
+  struct profile *profile = snapshot->profile;
+  uint32_t most_recorders = recorders_count(), count = 0;
+  if (!(snapshot->recorders =
+            (struct recorder **)snapshot_allocate(snapshot, most_recorders + 1, sizeof(void *))))
+    return false;
+  FOR_EACH_RECORDER (recorder) {
+    control_wait_until_idle(pause, recorder);
+    if (count == most_recorders || recorder->epoch != control_epoch()) continue;
+    snapshot->recorders[count++] = recorder;
     merger->node_capacity += recorder->tree.node_count;
   }
-  merger->now = clock_now();
-  merger->label_count = labels_count();
+  snapshot->now = clock_now();
+  snapshot->rate = clock_rate();
+  snapshot->label_count = labels_count();
   for (merger->node_table_size = 1; merger->node_table_size < 2 * merger->node_capacity;)
     merger->node_table_size *= 2;
-  merger->sums = scratch_allocate(merger->scratch, merger->label_count, sizeof *merger->sums);
-  merger->nodes = scratch_allocate(merger->scratch, merger->node_capacity, sizeof *merger->nodes);
-  merger->node_table = scratch_allocate(merger->scratch, merger->node_table_size, sizeof(uint32_t));
-  if (!merger->sums || !merger->nodes || !merger->node_table ||
-      !name_counters(merger->profile, merger->scratch))
-    return false;
-  if (detail == SNAPSHOT_WITH_THREADS &&
-      !(merger->threads = thread_lister_new(recorder_count, merger->label_count, merger->scratch)))
+  snapshot->sums = snapshot_allocate(snapshot, snapshot->label_count, sizeof *snapshot->sums);
+  profile->ranges = snapshot_allocate(snapshot, snapshot->label_count, sizeof *profile->ranges);
+  profile->nodes = snapshot_allocate(snapshot, merger->node_capacity, sizeof *profile->nodes);
+  merger->node_table = snapshot_allocate(snapshot, merger->node_table_size, sizeof(uint32_t));
+  if (snapshot->is_out_of_memory ||
+      (detail == SNAPSHOT_WITH_THREADS &&
+       !(merger->threads = thread_lister_new(count, snapshot->label_count, snapshot->scratch))))
     return false;
 
-  for (uint32_t index = 0; index < recorder_count; index++) {
-    struct recorder *recorder = threads_recorder_at(index);
-    if (recorder && recorder->epoch == control_epoch()) merge_recorder(merger, recorder);
+  for (uint32_t i = 0; i < count; i++) merge_recorder(merger, snapshot->recorders[i]);
+  tasks_visit_open(snapshot->now, merge_task, snapshot);
+  totals_of(snapshot, other_label)->count += slow_path_lost_calls();
+  NOTIFY(collect, snapshot);
+  return !snapshot->is_out_of_memory;
+}
+
+/* Turns ticks into time, and drops the nodes that a reset has left empty. */
+static void finish_tree(struct merger *merger) {
+  struct profile *profile = merger->snapshot.profile;
+  struct profile_node *nodes = profile->nodes;
+  uint32_t *new_index = merger->node_table, kept = 0;
+  for (size_t i = 0; i < profile->node_count; i++) new_index[i] = 0;
+  for (size_t i = profile->node_count; i-- > 0;) {
+    /* It is below 0 only where the counters of two cores disagree, or a signal cut an end short. */
+    nodes[i].self_ns =
+        nodes[i].self_ns > INT64_MAX ? 0 : clock_to_ns(merger->snapshot.rate, nodes[i].self_ns);
+    new_index[i] |= nodes[i].count || nodes[i].self_ns || nodes[i].counted;
+    if (nodes[i].parent != PROFILE_NO_PARENT) new_index[nodes[i].parent] |= new_index[i];
   }
-  tasks_visit_open(merger->now, merge_task, merger);
-  sum_of(merger, &other_label)->tally.count += boundary_lost_calls();
-  return !merger->is_out_of_memory;
+  for (size_t i = 0; i < profile->node_count; i++) {
+    if (!new_index[i]) continue;
+    if (nodes[i].parent != PROFILE_NO_PARENT) nodes[i].parent = new_index[nodes[i].parent];
+    profile->ranges[nodes[i].range].is_in_tree = true;
+    profile->ranges[nodes[i].range].self_ns += nodes[i].self_ns;
+    nodes[new_index[i] = kept++] = nodes[i];
+  }
+  profile->node_count = kept;
+}
+
+static bool describe_range(struct snapshot *snapshot, const struct label_sum *sum,
+                           struct profile_range *range) {
+  range->label = sum->label->text;
+  range->file = sum->label->file;
+  range->line = sum->label->line;
+  range->count = sum->totals.count;
+  range->total_ns = clock_to_ns(snapshot->rate, sum->totals.total);
+  range->recursive_count = sum->totals.recursive_count;
+  range->abandoned_count = sum->totals.abandoned_count;
+  range->open_count = sum->totals.open_count;
+  return series_describe(&sum->totals.time, snapshot->rate, snapshot->rate, &range->time,
+                         snapshot->scratch);
+}
+
+static int by_first_entry(uint32_t a, uint32_t b, const void *context) {
+  const struct label_sum *sums = context;
+  return compare_u64(sums[a].totals.first_entry - 1, sums[b].totals.first_entry - 1);
+}
+
+/* Moves the ranges that are in use to the front, in order of first entry. */
+static bool finish_ranges(struct merger *merger) {
+  struct snapshot *snapshot = &merger->snapshot;
+  struct profile *profile = snapshot->profile;
+  struct profile_range *ranges = profile->ranges;
+  uint32_t *order = snapshot_allocate(snapshot, snapshot->label_count, sizeof *order);
+  uint32_t *range_of_label = snapshot_allocate(snapshot, snapshot->label_count, sizeof *order);
+  if (snapshot->is_out_of_memory) return false;
+  for (uint32_t label = 0; label < snapshot->label_count; label++) {
+    if (!snapshot->sums[label].totals.count && !ranges[label].is_in_tree) continue;
+    if (!describe_range(snapshot, &snapshot->sums[label], &ranges[label])) return false;
+    order[profile->range_count++] = label;
+  }
+  sort_indices(order, profile->range_count, by_first_entry, snapshot->sums);
+  for (uint32_t place = 0; place < profile->range_count; place++) {
+    range_of_label[order[place]] = place;
+    /* A range that stood before `place` has been swapped to where `order` now says. */
+    while (order[place] < place) order[place] = order[order[place]];
+    struct profile_range displaced = ranges[place];
+    ranges[place] = ranges[order[place]];
+    ranges[order[place]] = displaced;
+  }
+  for (size_t i = 0; i < profile->node_count; i++)
+    profile->nodes[i].range = range_of_label[profile->nodes[i].range];
+  profile_add_up_tree(profile);
+  return !merger->threads ||
+         thread_lister_finish(merger->threads, range_of_label, snapshot->rate, profile);
 }
 
 bool snapshot_take(struct profile *profile, enum snapshot_detail detail, struct scratch *scratch) {
-  struct merger merger = {.scratch = scratch, .arena = {.scratch = scratch}, .profile = profile};
+  struct merger merger = {.snapshot = {profile, scratch, .arena = {.scratch = scratch}}};
   struct pause pause;
   control_pause(&pause);
   bool has_merged = merge_all(&merger, detail, &pause);
   control_resume(&pause);
-  return has_merged && snapshot_describe(&merger);
+  if (!has_merged) return false;
+  profile->duration_ns = clock_ns_since_start(merger.snapshot.rate, merger.snapshot.now);
+  finish_tree(&merger);
+  return finish_ranges(&merger);
 }

@@ -67,24 +67,18 @@ static void add_to_row(struct thread_lister *lister, struct row added) {
   row->max = max_u64(row->max, added.max);
 }
 
-void thread_lister_add_tally(struct thread_lister *lister, uint32_t label,
-                             const struct tally *tally) {
-  const struct series *time = &tally->time;
-  if (tally->count || tally->total)
-    add_to_row(lister, (struct row){NULL, NULL, label, tally->count, series_count(time),
-                                    tally->total, time->sum, time->min, time->max});
-}
-
-void thread_lister_add_untimed(struct thread_lister *lister, uint32_t label, uint64_t count,
-                               uint64_t total) {
-  add_to_row(lister,
-             (struct row){.label = label, .count = count, .total = total, .min = UINT64_MAX});
+void thread_lister_add_totals(struct thread_lister *lister, uint32_t label,
+                              const struct totals *totals) {
+  const struct series *time = &totals->time;
+  if (totals->count || totals->total)
+    add_to_row(lister, (struct row){NULL, NULL, label, totals->count, series_count(time),
+                                    totals->total, time->sum, time->min, time->max});
 }
 
 void thread_lister_add_range(struct thread_lister *lister, uint32_t label,
                              const struct open_range *range, uint64_t end) {
-  uint64_t duration = end - range->start;
-  if (range->kind != RANGE_STRETCH && !range->is_untimed)
+  uint64_t duration = range_elapsed(range, end);
+  if (range->kind != RANGE_COROUTINE)
     add_to_row(lister, (struct row){NULL, NULL, label, 0, 1, range->is_recursive ? 0 : duration,
                                     duration, duration, duration});
 }

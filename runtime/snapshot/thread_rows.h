@@ -10,12 +10,10 @@ struct thread_lister;
 struct thread_lister *thread_lister_new(uint32_t most_threads, uint32_t label_count,
                                         struct scratch *scratch);
 
-/* During the pause: for each recorder, its tallies, and then its ranges that have not ended. */
+/* During the pause: for each recorder, its totals, and then its ranges that have not ended. */
 void thread_lister_begin(struct thread_lister *lister, const struct recorder *recorder);
-void thread_lister_add_tally(struct thread_lister *lister, uint32_t label,
-                             const struct tally *tally);
-void thread_lister_add_untimed(struct thread_lister *lister, uint32_t label, uint64_t count,
-                               uint64_t total);
+void thread_lister_add_totals(struct thread_lister *lister, uint32_t label,
+                              const struct totals *totals);
 void thread_lister_add_range(struct thread_lister *lister, uint32_t label,
                              const struct open_range *range, uint64_t end);
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "fake_clock.h"
-#include "features/adaptive/adaptive.h"
 #include "prof/abi.h"
 #include "prof/prof.h"
 #include "snapshot/snapshot.h"
@@ -49,6 +48,9 @@ static void end(struct truth *truth, uint64_t token) {
   frame += FRAME_SIZE;
   calls.end(token);
 }
+
+/* Of the innermost call. */
+static bool is_timed(void) { return this_thread->top->start <= fake_now; }
 
 static void mark(struct truth *truth, bool is_end) {
   (is_end ? note_end : note_begin)(truth);
@@ -124,7 +126,7 @@ TEST(a_change_of_pace_is_followed_and_an_interrupt_is_not_multiplied) {
   for (int i = 0; i < 1000000; i++) {
     uint64_t token = begin(interrupted);
     static bool has_struck;
-    bool strikes = i > 900000 && !(token & TOKEN_UNTIMED) && !has_struck;
+    bool strikes = i > 900000 && is_timed() && !has_struck;
     has_struck |= strikes;
     fake_now += strikes ? 4000000 : 200;
     end(interrupted, token);
@@ -181,9 +183,9 @@ TEST(markers_are_sampled_and_may_outlive_a_call) {
     fake_now += 100;
     mark(overlapping, true);
   }
-  expect(opener, EXACT);
-  expect(marker, EXACT);
-  expect(overlapping, EXACT);
+  assert_int_equal(expect(opener, EITHER)->total_ns, opener->total);
+  assert_int_equal(expect(marker, EITHER)->total_ns, marker->total);
+  assert_int_equal(expect(overlapping, EITHER)->total_ns, overlapping->total);
   expect(nested, MOSTLY_UNTIMED);
   expect(leaf, MOSTLY_UNTIMED);
 }
@@ -193,7 +195,7 @@ TEST(an_estimate_fits_in_its_caller) {
   uint64_t outer = begin(caller);
   for (int i = 0; i < 400000; i++) {
     uint64_t token = begin(inflated);
-    fake_now += token & TOKEN_UNTIMED ? 5 : 20;
+    fake_now += is_timed() ? 20 : 5;
     end(inflated, token);
   }
   end(caller, outer);
@@ -232,7 +234,6 @@ TEST(counts_survive_tags_and_resets) {
 }
 
 int main(void) {
-  estimates_start();
   prof_abi_attach(&calls, PROF_ABI_VERSION, 0);
   frame = __builtin_frame_address(0);
   const struct CMUnitTest tests[] = {

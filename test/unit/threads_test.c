@@ -107,7 +107,7 @@ TEST(a_call_may_end_on_another_thread) {
   assert_int_equal(pthread_create(&thread, NULL, end_call, &token), 0);
   record(NULL);
   pthread_join(thread, NULL);
-  assert_ptr_equal(this_thread->top, &this_thread->bottom);
+  assert_ptr_equal(this_thread->top, this_thread->bottom);
 }
 
 struct waiter {

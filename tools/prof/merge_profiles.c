@@ -103,7 +103,7 @@ static uint32_t add_range(struct merger *merger, const struct profile *profile,
         .label = key->name, .file = copy_text(part->file), .line = part->line};
   FOR_EACH_FIGURE (id)
     if (figures[id].kind == KIND_SUM) add(merger, figure_in(range, id), *figure_in(part, id));
-  range->has_work |= part->has_work;
+  range->is_in_tree |= part->is_in_tree;
   add_work(merger, range->work, part->work);
   add_amounts(merger, &range->counted, part->counted);
   add_amounts(merger, &range->counted_self, part->counted_self);

@@ -105,7 +105,7 @@ static void read_range(struct fields *fields, const json_t *object, void *item, 
   *range = (struct profile_range){.label = field_text(fields, object, "label"),
                                   .file = field_text(fields, object, "file"),
                                   .line = (uint32_t)field_count(fields, object, "line"),
-                                  .has_work = !json_is_null(json_object_get(object, "work"))};
+                                  .is_in_tree = !json_is_null(json_object_get(object, "work"))};
   if (!range->label) fields_reject(fields, "\"label\" is not a string");
   FOR_EACH_FIGURE (id) {
     if (figures[id].kind != KIND_SUM) continue;

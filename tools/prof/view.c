@@ -77,7 +77,7 @@ static void cut(uint64_t most_levels, struct profile *profile) {
                                  nodes[i].counted[counter], &heap));
   }
   for (size_t i = 0; i < profile->range_count; i++)
-    if (!is_shown[i] && profile->ranges[i].has_work) profile->ranges[i].count = 0;
+    if (!is_shown[i] && profile->ranges[i].is_in_tree) profile->ranges[i].count = 0;
   keep_nodes(profile, is_kept);
 }
 

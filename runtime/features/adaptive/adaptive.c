@@ -1,155 +1,221 @@
-/* Self time goes to the innermost range on the stack, so that of untimed calls goes to a caller at
- * first. Each estimate moves it to where it belongs. */
-#include "features/adaptive/adaptive.h"
+/* PROF_TIMING=adaptive: most calls of a hot and tiny range read no clock.
+ *
+ * Such a call goes on the stack like any other, so counts and the tree stay exact. Its start lies
+ * in the far future, which gives it no duration. When it ends, its start is set back, so that it
+ * lasts as long as the latest timed call at the same tree node did. */
+#include "config/options.h"
+#include "features/adaptive/rate.h"
+#include "record/claim.h"
+#include "record/entry_points.h"
+#include "record/fast_path.h"
+#include "record/observer.h"
+#include "snapshot/cost.h"
+#include "snapshot/snapshot.h"
 
-#include "base/clock.h"
-#include "features/open_labels/open_labels.h"
+#define UNTIMED UINT64_MAX /* as a range's start */
 
-enum { OWN_CALLS_FOR_EACH_OF_GAP = 8, CLOCK_READINGS = 16, READING_ATTEMPTS = 4 };
+enum { CLOCK_READINGS = 16, READING_ATTEMPTS = 4 };
 
-/* A timed call holds this much, and an untimed one does not. */
+/* A node has one for each of these, since their durations differ. */
+enum call_kind { OUTERMOST_CALL, RECURSIVE_CALL, CALL_OF_ITSELF, CALL_KIND_COUNT };
+struct sampler {
+  uint64_t calls_to_skip, estimate, untimed_count;
+  struct rate rate;
+};
+
+struct adaptive_thread {
+  uint64_t last_reading; /* of the clock; it serves as the end of untimed calls */
+  uint64_t last_long_end;
+};
+
+extern HIDDEN struct observer adaptive_observer;
+static struct entry_points timed;
+
+/* A timed call holds one reading of the clock, and an untimed one does not. */
 static uint64_t reading_ticks = UINT64_MAX;
 
-void estimates_start(void) {
-  for (int attempt = 0; attempt < READING_ATTEMPTS; attempt++) {
-    uint64_t start = clock_now(), end = start;
-    for (int i = 0; i < CLOCK_READINGS; i++) end = clock_now();
-    reading_ticks = min_u64(reading_ticks, (end - start) / CLOCK_READINGS);
+ALWAYS_INLINE struct sampler *sampler_at(const struct node *node, const struct node *caller,
+                                         bool is_recursive) {
+  struct sampler *samplers = SLOT(adaptive_observer, PER_NODE, node);
+  return LIKELY(!is_recursive) ? samplers
+                               : &samplers[node == caller ? CALL_OF_ITSELF : RECURSIVE_CALL];
+}
+
+ALWAYS_INLINE struct sampler *sampler_of(const struct open_range *range) {
+  return sampler_at(range->node, range->below->node, range->is_recursive);
+}
+
+/* NULL while another observer needs to see every range, or the slow path is due. */
+ALWAYS_INLINE struct recorder *claim_alone(void) {
+  struct recorder *recorder = this_thread;
+  if (UNLIKELY(!recorder || !claim_try(recorder, STACK_POSITION()))) return NULL;
+  if (LIKELY(LOAD_RELAXED(recorder->deadline) > DEADLINE_PASSED &&
+             recorder->observers == adaptive_observer.bit))
+    return recorder;
+  claim_release(recorder);
+  return NULL;
+}
+
+/* Returns the token, or 0 if the call must be timed. */
+ALWAYS_INLINE uint64_t begin_untimed(const struct prof_abi_site *site, struct range_begin begin) {
+  struct recorder *recorder = claim_alone();
+  if (UNLIKELY(!recorder)) return 0;
+  uint64_t token = 0;
+  const struct edge *edge = fast_path_edge(recorder, site, &begin);
+  struct sampler *sampler = edge ? sampler_at(edge->node, edge->parent, begin.is_recursive) : NULL;
+  if (LIKELY(sampler && sampler->calls_to_skip && !edge->stats->was_relabelled)) {
+    sampler->calls_to_skip--;
+    token = fast_path_push(recorder, edge, begin, UNTIMED);
   }
-  control_set_mode(MODE_ADAPTIVE, true);
+  claim_release(recorder);
+  return token;
 }
 
-static bool calls_itself(const struct passage *passage) { return passage->node == passage->parent; }
-
-static struct pace *pace_of(const struct passage *passage) {
-  return &passage->stats->paces[passage->is_recursive + calls_itself(passage)];
-}
-
-static uint64_t grant(struct passage *passage, int64_t calls) {
-  if (!passage->granted && !calls) return 0;
-  uint64_t skipped =
-      passage_skipped(passage, atomic_exchange(&passage->turnstile->calls_to_skip, calls));
-  passage->granted = calls;
-  passage->unpriced += skipped;
-  passage->node->count += skipped;
-  passage->stats->tally.count += skipped;
-  passage->stats->tally.untimed_count += skipped;
-  passage->stats->has_skipped |= calls > 0;
-  return skipped;
-}
-
-/* The pace is the label's, and a call from here may be rare, or slow, where most are not. */
-uint64_t estimates_begin_call(struct sampler *sampler, struct passage *passage) {
-  bool is_exact = passage->stats->is_kept_exact || passage->was_slow;
-  uint64_t gap =
-      is_exact ? 0 : min_u64(pace_of(passage)->gap, passage->calls / OWN_CALLS_FOR_EACH_OF_GAP);
-  uint64_t skipped = grant(passage, pace_random_gap(gap, &sampler->random_state));
-  passage->calls += skipped + 1;
-  return skipped;
-}
-
-void estimates_keep_exact(struct recorder *recorder, struct label_stats *stats) {
-  if (stats->is_kept_exact) return;
-  stats->is_kept_exact = true;
-  for (struct passage *passage = recorder->sampler->passages; stats->has_skipped && passage;
-       passage = passage->next)
-    if (passage->stats == stats) grant(passage, 0);
-}
-
-/* Returns their time. */
-static uint64_t price(const struct passage *passage, struct tally *tally, uint64_t calls,
-                      uint64_t duration) {
-  duration = max_u64(duration, reading_ticks) - reading_ticks;
-  series_add_copies(&tally->time, duration, calls, tally->arena);
-  if (passage->is_recursive)
-    tally->recursive_count += calls;
-  else
-    tally->total += calls * duration;
-  return calls * duration;
-}
-
-/* Their samples would miss a long call inside them, so it is added to each as it is. */
-static void lengthen_untimed_callers(struct recorder *recorder, const struct open_range *range,
-                                     uint64_t duration) {
-  const struct open_range *timed = range->below;
-  while (timed->is_untimed) timed = timed->below;
-  const struct context *caller = sampler_context(recorder->sampler, range->caller_cursor);
-  const struct label_path *path = caller->path;
-  for (uint32_t depth = sampler_context(recorder->sampler, timed->cursor)->depth;
-       depth < caller->depth && path->label; depth++, path = path->outer) {
-    struct label_stats *stats = tree_stats(&recorder->tree, path->label);
-    if (!stats->has_skipped) continue;
-    stats->tally.total += duration;
-    series_lengthen(&stats->tally.time, duration);
+ALWAYS_INLINE bool end_untimed(struct range_end end) {
+  struct recorder *recorder = claim_alone();
+  if (UNLIKELY(!recorder)) return false;
+  uint64_t *bucket = NULL;
+  if (LIKELY(recorder->top->start == UNTIMED && fast_path_is_top(recorder, end))) {
+    struct sampler *sampler = sampler_of(recorder->top);
+    const struct adaptive_thread *thread = SLOT(adaptive_observer, PER_RECORDER, recorder);
+    if (LIKELY(bucket =
+                   series_usual_bucket(&recorder->top->stats->totals.time, sampler->estimate))) {
+      sampler->untimed_count++;
+      fast_path_pop(recorder, end.kind, bucket, sampler->estimate, thread->last_reading);
+    }
   }
+  claim_release(recorder);
+  return bucket;
 }
 
-void estimates_end_call(struct recorder *recorder, const struct open_range *range, uint64_t now) {
-  struct passage *passage = range->passage;
-  if (!passage || range->is_untimed) return;
-  uint64_t duration = now - range->start;
-  /* Long calls inside untimed ones are added to them as they are, so a sample leaves its own out.
-   */
-  uint64_t rest =
-      duration - min_u64(recorder->sampler->long_time - range->long_time_before, duration);
-  struct pace *pace = pace_of(passage);
-  if (range->stands_for) {
-    uint64_t time = price(passage, &passage->stats->tally, range->stands_for,
-                          min_u64(calls_itself(passage) ? duration : rest, pace->longest_typical));
-    passage->unpriced -= range->stands_for;
-    passage->node->self += time;
-    passage->parent->self -= time;
+static uint64_t begin(struct prof_abi_site *site, uintptr_t frame, uint32_t call_address) {
+  uint64_t token = begin_untimed(
+      site, (struct range_begin){RANGE_CALL, .frame = frame, .call_address = call_address});
+  return LIKELY(token) ? token : timed.begin(site, frame, call_address);
+}
+
+static void end(uint64_t token) {
+  if (UNLIKELY(!end_untimed((struct range_end){RANGE_CALL, .token = token}))) timed.end(token);
+}
+
+static void mark(struct prof_abi_site *site) {
+  if (site->flags & PROF_ABI_SITE_MARKER_END
+          ? !end_untimed((struct range_end){RANGE_MARKER, .label = label_cached_in(site)})
+          : !begin_untimed(site, (struct range_begin){.kind = RANGE_MARKER}))
+    timed.marker(site);
+}
+
+/* From `now` on, an untimed range is timed. Its time until then is an estimate. */
+static void start_timing(struct open_range *range, uint64_t now) {
+  struct sampler *sampler = sampler_of(range);
+  sampler->untimed_count++;
+  range->start = now - min_u64(sampler->estimate, now);
+}
+
+static void take_sample(const struct recorder *recorder, const struct open_range *range,
+                        uint64_t now) {
+  struct sampler *sampler = sampler_of(range);
+  uint64_t duration = range_elapsed(range, now);
+  /* A function's calls of itself add to no total, so all that matters is how quickly they come. */
+  uint64_t calls = range->node == range->below->node
+                       ? (recorder->next_token - range->token - 1) / TOKEN_SERIAL + 1
+                       : 1;
+  sampler->calls_to_skip = rate_observe(&sampler->rate, duration / calls, range->node->count, now);
+  duration = min_u64(duration, sampler->rate.longest_typical * calls);
+  sampler->estimate = max_u64(duration, reading_ticks) - reading_ticks;
+}
+
+static void leaving(struct recorder *recorder, struct open_range *range, uint64_t now) {
+  struct adaptive_thread *thread = SLOT(adaptive_observer, PER_RECORDER, recorder);
+  thread->last_reading = now;
+  if (range->start == UNTIMED) {
+    start_timing(range, now);
+    return;
   }
-  if (calls_itself(passage))
-    pace_observe_step(pace, duration, passage->stats->tally.count, now);
-  else
-    pace_observe(pace, duration, rest, passage->stats->tally.count, now);
-  passage->was_slow = pace->longest_typical && rest > pace->longest_typical;
-
-  struct node *caller = sampler_context(recorder->sampler, range->caller_cursor)->node;
-  if (duration > clock_short_interval()) {
-    recorder->sampler->long_time = range->long_time_before + duration;
-    lengthen_untimed_callers(recorder, range, duration);
-  } else if (caller) {
-    range->below->node->self += duration;
-    caller->self -= duration;
-  }
+  /* A long range inside is added to untimed callers as it is, so it must not be in their samples
+   * too. */
+  if (range->start >= thread->last_long_end) take_sample(recorder, range, now);
+  if (range_elapsed(range, now) <= clock_short_interval()) return;
+  thread->last_long_end = now;
+  for (struct open_range *caller = range->below; caller->start == UNTIMED; caller = caller->below)
+    start_timing(caller, range->start);
 }
 
-uint64_t estimates_add_pending(const struct passage *passage, struct tally *tally) {
-  const struct pace *pace = pace_of(passage);
-  uint64_t skipped = passage_skipped(passage, LOAD_RELAXED(passage->turnstile->calls_to_skip));
-  tally->count += skipped;
-  tally->untimed_count += skipped;
-  uint64_t mean = min_u64(pace->sum / max_u64(pace->weight, 1), pace->longest_typical);
-  return skipped + passage->unpriced ? price(passage, tally, skipped + passage->unpriced, mean) : 0;
+static void cleared(struct recorder *recorder) {
+  for (struct node *node = recorder->tree.root; node; node = node->next)
+    for (int kind = 0; kind < CALL_KIND_COUNT; kind++)
+      ((struct sampler *)SLOT(adaptive_observer, PER_NODE, node))[kind] = (struct sampler){0};
 }
 
-const uint64_t *estimates_fit_tree(struct profile_node *nodes, size_t count,
-                                   struct scratch *scratch) {
+/* Estimates may add up to more than their caller's time, and so leave it a Self below 0. This
+ * shrinks such branches to fit. What a node loses, its label's row loses too. */
+static void fit_estimates(struct snapshot *snapshot) {
+  struct profile_node *nodes = snapshot->profile->nodes;
   struct fit {
-    int64_t wanted; /* its self, and its children's */
+    int64_t wanted; /* its Self, and its children's totals */
     uint64_t children_want, given;
-  } *fits = scratch_allocate(scratch, count, sizeof *fits);
-  uint64_t *excess = scratch_allocate(scratch, count, sizeof *excess);
-  if (!fits || !excess) return NULL;
-  for (size_t i = count; i-- > 0;) {
+  } *fits = snapshot_allocate(snapshot, snapshot->profile->node_count, sizeof *fits);
+  for (size_t i = snapshot->profile->node_count; fits && i-- > 0;) {
     fits[i].wanted += (int64_t)nodes[i].self_ns;
     if (nodes[i].parent != PROFILE_NO_PARENT) fits[nodes[i].parent].wanted += fits[i].wanted;
     if (fits[i].wanted < 0) fits[i].wanted = 0;
     if (nodes[i].parent != PROFILE_NO_PARENT)
       fits[nodes[i].parent].children_want += (uint64_t)fits[i].wanted;
   }
-  for (size_t i = 0; i < count; i++) {
-    fits[i].given = (uint64_t)fits[i].wanted;
-    if (nodes[i].parent != PROFILE_NO_PARENT && fits[i].given) {
+  for (size_t i = 0; fits && i < snapshot->profile->node_count; i++) {
+    uint64_t given = (uint64_t)fits[i].wanted;
+    if (nodes[i].parent != PROFILE_NO_PARENT && given) {
       const struct fit *parent = &fits[nodes[i].parent];
-      fits[i].given = (uint64_t)((uint128)fits[i].given * parent->given /
-                                 max_u64((uint64_t)parent->wanted, parent->children_want));
-      nodes[nodes[i].parent].self_ns -= fits[i].given;
+      given = (uint64_t)((uint128)given * parent->given /
+                         max_u64((uint64_t)parent->wanted, parent->children_want));
+      nodes[nodes[i].parent].self_ns -= given;
     }
-    nodes[i].self_ns = fits[i].given;
-    excess[i] = (uint64_t)fits[i].wanted - fits[i].given;
+    nodes[i].self_ns = fits[i].given = given;
+    if (!snapshot->profile->ranges[nodes[i].range].untimed_count) continue;
+    struct totals *totals = &snapshot->sums[nodes[i].range].totals;
+    totals->total -= min_u64((uint64_t)fits[i].wanted - given, totals->total);
+    totals->time.sum -= min_u64((uint64_t)fits[i].wanted - given, totals->time.sum);
+    totals->time.min = min_u64(totals->time.min, totals->time.sum / max_u64(totals->count, 1));
   }
-  return excess;
 }
+
+static void collect(struct snapshot *snapshot) {
+  for (struct recorder **recorder = snapshot->recorders; *recorder; recorder++)
+    for (const struct node *node = (*recorder)->tree.root->next; node; node = node->next)
+      for (int kind = 0; kind < CALL_KIND_COUNT; kind++)
+        snapshot_range(snapshot, node->label)->untimed_count +=
+            sampler_at(node, NULL, false)[kind].untimed_count;
+  fit_estimates(snapshot);
+}
+
+static void measure_cost(struct cost_test *test) {
+  test->recorder->observers = adaptive_observer.bit;
+  for (const struct node *node = test->recorder->tree.root; node; node = node->next)
+    sampler_at(node, NULL, false)->calls_to_skip = UINT64_MAX;
+  test->profile->overhead.untimed_ps = cost_test_run(test).whole;
+  test->recorder->observers = 0;
+}
+
+static bool is_wanted(void) { return options.is_adaptive; }
+
+static void start(void) {
+  for (int attempt = 0; attempt < READING_ATTEMPTS; attempt++) {
+    uint64_t first = clock_now(), last = first;
+    for (int i = 0; i < CLOCK_READINGS; i++) last = clock_now();
+    reading_ticks = min_u64(reading_ticks, (last - first) / CLOCK_READINGS);
+  }
+  timed = second_tier;
+  second_tier = (struct entry_points){begin, end, mark};
+  observer_watch_ranges(&adaptive_observer);
+}
+
+struct observer adaptive_observer = {
+    .is_wanted = is_wanted,
+    .slot_sizes = {[PER_RECORDER] = sizeof(struct adaptive_thread),
+                   [PER_NODE] = CALL_KIND_COUNT * sizeof(struct sampler)},
+    .start = start,
+    .collect = collect,
+    .measure_cost = measure_cost,
+    .cleared = cleared,
+    .leaving = leaving,
+};

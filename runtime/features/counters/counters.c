@@ -1,99 +1,239 @@
 #include "features/counters/counters.h"
 
-#include <errno.h>
+#include <string.h>
 
+#include "features/counters/names.h"
 #include "features/open_labels/open_labels.h"
-#include "record/limits.h"
-#include "record/sampler.h"
+#include "record/claim.h"
+#include "record/observer.h"
+#include "record/slow_path.h"
+#include "record/stack.h"
+#include "snapshot/snapshot.h"
 
-static NEVER_INLINE void *allocate(struct recorder *recorder, size_t size) {
-  int saved_errno = errno;
-  void *memory = arena_allocate(&recorder->arena, size);
-  errno = saved_errno;
-  if (!memory) limit_reached(LIMIT_MEMORY);
-  return memory;
+/* What a thread has counted of one counter, at one tree node, with one list of labels open. */
+struct cell {
+  int128 amount;
+  struct cell_key {
+    const struct label_list *labels;
+    const struct node *node; /* NULL: the amount corrects the total of the list's one label */
+    uint32_t counter;
+  } key;
+  struct cell *next; /* of the same thread */
+  struct cell *children[2];
+};
+
+/* What one open range has counted of one counter, in case it is relabelled. */
+struct call_count {
+  int128 own, running_before;
+  uint32_t counter;
+  struct call_count *next;
+};
+
+/* A range's slot. While `token` is the range's, the first so many are its own, and the rest spare.
+ */
+struct call_counts {
+  uint64_t token;
+  struct call_count *first;
+  uint32_t used;
+};
+
+/* What a thread knows of one counter. */
+struct running_count {
+  int128 amount;
+  uint64_t next_token; /* the recorder's, at the last count */
+  /* Counts go to `cell` and `call` while the innermost range and the stack's version are these. */
+  uint64_t token, stack_version;
+  struct cell *cell;
+  struct call_count *call;
+};
+
+enum { ROOT_BITS = 6 };
+
+/* A recorder's slot. The cells form hash tries, which are never rebuilt, so a signal handler may
+ * jump out at any point. */
+struct thread_counts {
+  struct running_count *running; /* for each counter; NULL until the first count */
+  struct cell *first, *roots[1 << ROOT_BITS];
+};
+
+extern HIDDEN struct observer counters_observer;
+
+ALWAYS_INLINE struct thread_counts *counts_of(const struct recorder *recorder) {
+  return SLOT(counters_observer, PER_RECORDER, recorder);
 }
 
 /* NULL if memory ran out. */
-ALWAYS_INLINE struct counter_cell *add_to_cell(struct recorder *recorder, struct cell_key key,
-                                               int128 amount) {
-  struct counter_cell **slot = cells_slot(&recorder->cells, key), *cell = *slot;
+static struct cell *add_to_cell(struct recorder *recorder, struct cell_key key, int128 amount) {
+  struct thread_counts *counts = counts_of(recorder);
+  uint64_t bits = hash_mix((uintptr_t)key.labels * 31 + (uintptr_t)key.node + key.counter);
+  struct cell **link = &counts->roots[bits >> (64 - ROOT_BITS)], *cell;
+  for (bits <<= ROOT_BITS; (cell = *link); link = &cell->children[bits >> 63], bits <<= 1)
+    if (cell->key.labels == key.labels && cell->key.node == key.node &&
+        cell->key.counter == key.counter)
+      break;
   if (UNLIKELY(!cell)) {
-    if (!(cell = allocate(recorder, sizeof *cell))) return NULL;
-    *cell = (struct counter_cell){.key = key, .next = recorder->cells.first};
+    if (!(cell = record_allocate(&recorder->arena, sizeof *cell))) return NULL;
+    *cell = (struct cell){.key = key, .next = counts->first};
     SIGNAL_FENCE();
-    *slot = recorder->cells.first = cell;
+    *link = counts->first = cell;
   }
   cell->amount += amount;
   return cell;
 }
 
-ALWAYS_INLINE struct cell_key key_here(struct recorder *recorder, uint32_t counter) {
-  const struct context *here = recorder->sampler ? sampler_here(recorder->sampler) : NULL;
-  return here && here->node
-             ? (struct cell_key){here->path, here->node, counter}
-             : (struct cell_key){path_of_open_labels(recorder), recorder->top->node, counter};
+static struct cell_key key_here(struct recorder *recorder, uint32_t counter) {
+  return (struct cell_key){open_labels(recorder), recorder->top->node, counter};
 }
 
-/* Made at the first count after the range's begin, when the running amount is still what it was
- * then. NULL if memory ran out. */
-ALWAYS_INLINE struct call_count *call_count_of(struct recorder *recorder, struct open_range *range,
-                                               uint32_t counter) {
-  if (range->counts_token != range->token) range->counts_used = 0;
-  range->counts_token = range->token;
-  struct call_count **link = &range->counts;
-  for (uint32_t left = range->counts_used; left--; link = &(*link)->next)
+static struct call_counts *call_counts_of(const struct open_range *range) {
+  struct call_counts *calls = SLOT(counters_observer, PER_RANGE, range);
+  if (calls->token != range->token) calls->used = 0;
+  calls->token = range->token;
+  return calls;
+}
+
+/* It is made at the first count after the range's begin, when the running amount is still what it
+ * was then. NULL if memory ran out. */
+static struct call_count *call_count_of(struct recorder *recorder, struct open_range *range,
+                                        uint32_t counter) {
+  struct call_counts *calls = call_counts_of(range);
+  struct call_count **link = &calls->first;
+  for (uint32_t left = calls->used; left--; link = &(*link)->next)
     if ((*link)->counter == counter) return *link;
-  if (UNLIKELY(!*link) && !(*link = allocate(recorder, sizeof **link))) return NULL;
-  **link = (struct call_count){0, recorder->cells.running[counter].amount, counter, (*link)->next};
-  range->counts_used++;
+  if (UNLIKELY(!*link) && !(*link = record_allocate(&recorder->arena, sizeof **link))) return NULL;
+  **link =
+      (struct call_count){0, counts_of(recorder)->running[counter].amount, counter, (*link)->next};
+  calls->used++;
   return *link;
 }
 
-void counts_add(struct recorder *recorder, uint32_t counter, int64_t amount) {
-  struct counter_cells *cells = &recorder->cells;
-  if (UNLIKELY(!cells->running) &&
-      !(cells->running = allocate(recorder, (MAX_COUNTERS + 1) * sizeof *cells->running)))
-    return;
-  struct running_count *running = &cells->running[counter];
-  running->path_version = 0;
-  running->cell = add_to_cell(recorder, key_here(recorder, counter), amount);
-  running->call = call_count_of(recorder, recorder->top, counter);
-  for (struct open_range *range = recorder->top->below;
-       range && range->token >= running->next_token && range->below; range = range->below)
-    call_count_of(recorder, range, counter);
-  running->amount += amount;
-  running->next_token = recorder->next_token;
-  running->token = recorder->top->token;
-  if (UNLIKELY(!running->cell || !running->call)) return;
-  if (!recorder->sampler || !sampler_untimed_node(recorder)) running->call->own += amount;
-  SIGNAL_FENCE();
-  running->path_version = recorder->path_version;
-}
-
-void counts_add_anew_and_release(struct recorder *recorder, uint32_t counter, int64_t amount) {
-  counts_add(recorder, counter, amount);
+static NEVER_INLINE void add_and_release(struct recorder *recorder, uint32_t counter,
+                                         int64_t amount) {
+  struct thread_counts *counts = counts_of(recorder);
+  if (counts->running || (counts->running = record_allocate(
+                              &recorder->arena, (MAX_COUNTERS + 1) * sizeof *counts->running))) {
+    struct running_count *running = &counts->running[counter];
+    running->stack_version = 0;
+    running->cell = add_to_cell(recorder, key_here(recorder, counter), amount);
+    running->call = call_count_of(recorder, recorder->top, counter);
+    for (struct open_range *range = recorder->top->below;
+         range && range->token >= running->next_token && range->below; range = range->below)
+      call_count_of(recorder, range, counter);
+    running->amount += amount;
+    running->next_token = recorder->next_token;
+    running->token = recorder->top->token;
+    if (running->call) running->call->own += amount;
+    SIGNAL_FENCE();
+    if (running->cell && running->call) running->stack_version = recorder->stack_version;
+  }
   claim_release(recorder);
 }
 
-/* Counts of the ranges inside the call stay at their nodes, as their time does, so only the label's
- * total follows. */
-static void add_call(struct recorder *recorder, int sign) {
+static NEVER_INLINE void add_slowly(const char *name, int64_t amount) {
+  const struct counter *counter = counter_named(name);
+  struct slow_path path = slow_path_attach(STACK_POSITION());
+  if (path.recorder && counter) add_and_release(path.recorder, counter->index, amount);
+  slow_path_leave(path);
+}
+
+ALWAYS_INLINE void add_quickly(const struct counter *counter, int64_t amount) {
+  struct recorder *recorder = this_thread;
+  bool is_claimed = recorder && claim_try(recorder, STACK_POSITION());
+  if (UNLIKELY(!is_claimed || LOAD_RELAXED(recorder->deadline) == DEADLINE_INTERRUPTED)) {
+    if (is_claimed) claim_release(recorder);
+    add_slowly(counter->name, amount);
+    return;
+  }
+  struct running_count *running = counts_of(recorder)->running;
+  if (UNLIKELY(!running || (running += counter->index)->token != recorder->top->token ||
+               running->stack_version != recorder->stack_version)) {
+    add_and_release(recorder, counter->index, amount);
+    return;
+  }
+  running->amount += amount;
+  running->cell->amount += amount;
+  running->call->own += amount;
+  running->next_token = recorder->next_token;
+  claim_release(recorder);
+}
+
+/* Apart, so that the usual case calls nothing, and saves no register. */
+static NEVER_INLINE void add_with_long_name(const struct counter *counter, const char *name,
+                                            int64_t amount) {
+  if (LIKELY(counter && strcmp(counter->name, name) == 0))
+    add_quickly(counter, amount);
+  else
+    add_slowly(name, amount);
+}
+
+void counters_add(const char *name, int64_t amount) {
+  const struct counter *counter = LOAD_ACQUIRE(*counter_cache_entry(name));
+  if (LIKELY(counter && counter->is_short && counter_has_short_name(counter, name)))
+    add_quickly(counter, amount);
+  else
+    add_with_long_name(counter, name, amount);
+}
+
+/* Adds the innermost call's counts, or takes them out. Those of the ranges inside it stay at their
+ * nodes, as their time does, so of them only the label's total follows. */
+static void add_innermost_call(struct recorder *recorder, int sign) {
   const struct open_range *range = recorder->top;
-  const struct call_count *call = range->counts;
-  for (uint32_t left = range->counts_token == range->token ? range->counts_used : 0; left--;
-       call = call->next) {
-    struct running_count *running = &recorder->cells.running[call->counter];
+  const struct call_counts *calls = call_counts_of(range);
+  const struct call_count *call = calls->first;
+  for (uint32_t left = calls->used; left--; call = call->next) {
+    struct running_count *running = &counts_of(recorder)->running[call->counter];
     int128 inside = running->amount - call->running_before - call->own;
-    running->path_version = 0;
+    running->stack_version = 0;
     add_to_cell(recorder, key_here(recorder, call->counter), sign * call->own);
     if (inside && !range->is_recursive)
-      add_to_cell(
-          recorder,
-          (struct cell_key){path_extend(&empty_path, range->stats->label), NULL, call->counter},
-          sign * inside);
+      add_to_cell(recorder,
+                  (struct cell_key){label_list_extend(&no_labels, range->stats->label), NULL,
+                                    call->counter},
+                  sign * inside);
   }
 }
 
-void counts_withdraw_call(struct recorder *recorder) { add_call(recorder, -1); }
-void counts_restore_call(struct recorder *recorder) { add_call(recorder, 1); }
+void counters_relabel(struct recorder *recorder, struct label *label) {
+  add_innermost_call(recorder, -1);
+  stack_relabel(recorder, label);
+  add_innermost_call(recorder, 1);
+}
+
+static void cleared(struct recorder *recorder) {
+  for (struct cell *cell = counts_of(recorder)->first; cell; cell = cell->next) cell->amount = 0;
+}
+
+static void add_amount(struct snapshot *snapshot, amounts *counted, const struct cell *cell) {
+  snapshot->is_out_of_memory |= !amounts_add(counted, snapshot->profile->counter_count,
+                                             cell->key.counter, cell->amount, snapshot->scratch);
+}
+
+static void collect(struct snapshot *snapshot) {
+  struct profile *profile = snapshot->profile;
+  profile->counter_count = counters_count();
+  profile->counter_names =
+      (const char **)snapshot_allocate(snapshot, profile->counter_count, sizeof(char *));
+  for (uint32_t i = 0; profile->counter_names && i < profile->counter_count; i++)
+    profile->counter_names[i] = counter_name(i);
+
+  for (struct recorder **recorder = snapshot->recorders; *recorder; recorder++) {
+    for (const struct cell *cell = counts_of(*recorder)->first; cell; cell = cell->next) {
+      const struct node *node = cell->key.node;
+      if (!cell->amount || cell->key.counter >= profile->counter_count) continue;
+      if (node) add_amount(snapshot, &profile->counted, cell);
+      if (node && snapshot_node(snapshot, node)) {
+        add_amount(snapshot, &snapshot_node(snapshot, node)->counted, cell);
+        add_amount(snapshot, &snapshot_range(snapshot, node->label)->counted_self, cell);
+      }
+      for (const struct label_list *open = cell->key.labels; open->label; open = open->outer)
+        add_amount(snapshot, &snapshot_range(snapshot, open->label)->counted, cell);
+    }
+  }
+}
+
+struct observer counters_observer = {
+    .slot_sizes =
+        {[PER_RECORDER] = sizeof(struct thread_counts), [PER_RANGE] = sizeof(struct call_counts)},
+    .collect = collect,
+    .cleared = cleared,
+};

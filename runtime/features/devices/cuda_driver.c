@@ -1,9 +1,14 @@
 #include "features/devices/cuda_driver.h"
 
-#include "base/library_watch.h"
-#include "base/loader.h"
-#include "base/memory.h"
+#include <dlfcn.h>
+#include <execinfo.h>
+
 #include "base/standard_error.h"
+#include "support/library_watch.h"
+
+#pragma weak dlopen
+#pragma weak dlsym
+#pragma weak dlerror
 
 /* The few declarations of cuda.h that are needed, so that the runtime builds with no toolkit. */
 typedef struct cuda_context *cuda_context;
@@ -32,23 +37,6 @@ struct driver {
   int (*stop_profiler)(void);
 };
 
-/* Exact names: cuGetProcAddress would choose versions with other signatures. */
-static const struct symbol_request symbols[] = {
-    {"cuCtxGetCurrent", offsetof(struct driver, get_current)},
-    {"cuCtxSynchronize", offsetof(struct driver, synchronize)},
-    {"cuCtxPushCurrent_v2", offsetof(struct driver, push)},
-    {"cuCtxPopCurrent_v2", offsetof(struct driver, pop)},
-    {"cuDeviceGetCount", offsetof(struct driver, device_count)},
-    {"cuDeviceGet", offsetof(struct driver, device_at)},
-    {"cuDevicePrimaryCtxGetState", offsetof(struct driver, primary_state)},
-    {"cuDevicePrimaryCtxRetain", offsetof(struct driver, retain_primary)},
-    {"cuDevicePrimaryCtxRelease_v2", offsetof(struct driver, release_primary)},
-    {"cuStreamIsCapturing", offsetof(struct driver, is_capturing)},
-    {"cuProfilerStart", offsetof(struct driver, start_profiler)},
-    {"cuProfilerStop", offsetof(struct driver, stop_profiler)},
-};
-
-static struct library_watch watch = {.file_name = "/libcuda.so"};
 static const struct driver *_Atomic attached;
 
 static void warn_of_old_driver(const char *consequence) {
@@ -58,28 +46,47 @@ static void warn_of_old_driver(const char *consequence) {
          consequence);
 }
 
-static bool bind_driver(void *table) {
-  return libraries_bind("libcuda.so.1", symbols, LENGTH_OF(symbols), table);
+/* Threads may get here together, so each fills a table of its own. */
+static void attach(void *unused) {
+  (void)unused;
+  void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE), *frame;
+  struct driver *driver = library ? record_allocate(NULL, sizeof *driver) : NULL;
+  if (driver) {
+    /* By their exact names: cuGetProcAddress would choose versions with other signatures. */
+    *driver = (struct driver){dlsym(library, "cuCtxGetCurrent"),
+                              dlsym(library, "cuCtxSynchronize"),
+                              dlsym(library, "cuCtxPushCurrent_v2"),
+                              dlsym(library, "cuCtxPopCurrent_v2"),
+                              dlsym(library, "cuDeviceGetCount"),
+                              dlsym(library, "cuDeviceGet"),
+                              dlsym(library, "cuDevicePrimaryCtxGetState"),
+                              dlsym(library, "cuDevicePrimaryCtxRetain"),
+                              dlsym(library, "cuDevicePrimaryCtxRelease_v2"),
+                              dlsym(library, "cuStreamIsCapturing"),
+                              dlsym(library, "cuProfilerStart"),
+                              dlsym(library, "cuProfilerStop")};
+    if (!driver->synchronize) driver->get_current = NULL;
+    if (!driver->get_current) warn_of_old_driver("the GPU");
+    backtrace(&frame, 1); /* its first call loads the unwinder, which a range should not do */
+    STORE_RELEASE(attached, driver);
+    recorders_interrupt();
+  }
+  dlerror();
 }
 
-void cuda_start(void) { watch_start(&watch); }
+static bool bind(bool is_in_constructor) {
+  if (is_in_constructor)
+    attach(NULL);
+  else
+    loader_run_aside(attach, NULL);
+  return cuda_is_attached();
+}
 
-bool cuda_attach(void) {
-  static const struct driver unusable;
-  struct driver found = {0};
-  if (LOAD_ACQUIRE(attached)) return true;
-  if (!watch_finds_library(&watch, bind_driver, &found)) return false;
+bool cuda_is_attached(void) { return LOAD_ACQUIRE(attached); }
 
-  /* Threads may get here together, so each publishes a copy of its own. */
-  static struct driver first_copy;
-  static atomic_bool first_is_taken;
-  struct driver *copy = first_time(&first_is_taken) ? &first_copy : memory_permanent(sizeof *copy);
-  if (!copy) return false;
-  *copy = found;
-  bool is_usable = found.get_current && found.synchronize;
-  if (!is_usable) warn_of_old_driver("the GPU");
-  STORE_RELEASE(attached, is_usable ? copy : &unusable);
-  return true;
+void cuda_look_for_driver(bool is_in_constructor) {
+  static struct library_watch watch = {.file_name = "/libcuda.so", .bind = bind};
+  if (!cuda_is_attached()) library_watch_poll(&watch, is_in_constructor);
 }
 
 static const struct driver *usable_driver(void) {
@@ -93,36 +100,43 @@ bool cuda_is_initialised(void) {
   return driver && driver->get_current(&current) != CUDA_NOT_INITIALISED;
 }
 
+/* A thread's outermost frames are libc's two, and then its start routine. */
 bool cuda_started_this_thread(void) {
+  enum { MOST_FRAMES = 128, OUTERMOST_FRAMES = 3 };
   const struct driver *driver = usable_driver();
-  return driver && libraries_started_this_thread((uintptr_t)driver->get_current);
+  const struct link_map *library = driver ? loader_library_at((void *)driver->get_current) : NULL;
+  void *frames[MOST_FRAMES];
+  int count = library ? backtrace(frames, MOST_FRAMES) : 0;
+  for (int i = count - 1; count < MOST_FRAMES && i >= 0 && i >= count - OUTERMOST_FRAMES; i--)
+    if (loader_library_at(frames[i]) == library) return true;
+  return false;
 }
 
-static enum cuda_wait_result synchronize(const struct driver *driver) {
+static enum wait_result synchronize(const struct driver *driver) {
   static atomic_bool warned, warned_of_capture;
   /* This finds a capture that nobody reported, but only one on a blocking stream. */
   int status;
   if (driver->is_capturing && driver->is_capturing(LEGACY_STREAM, &status) == CUDA_CAPTURE_IMPLICIT)
-    return CUDA_IS_CAPTURING;
+    return IS_CAPTURING;
   int error = driver->synchronize();
-  if (error == CUDA_SHUT_DOWN || error == CUDA_CONTEXT_DESTROYED) return CUDA_HAS_NO_CONTEXT;
+  if (error == CUDA_SHUT_DOWN || error == CUDA_CONTEXT_DESTROYED) return NOTHING_TO_WAIT_FOR;
   if (error == CUDA_CAPTURE_UNSUPPORTED) {
     if (first_time(&warned_of_capture))
       warn("a wait for the GPU has ruined a graph capture that began in code built without the "
            "plugin; run with PROF_GPU=1, which sees every capture, or with PROF_SYNC=none");
-    return CUDA_IS_CAPTURING;
+    return IS_CAPTURING;
   }
   if (error != CUDA_OK && first_time(&warned))
     warn("waiting for the GPU gave CUDA error %d, so times may leave out device work; look for a "
          "failed kernel, as compute-sanitizer does",
          error);
-  return CUDA_HAS_WAITED;
+  return HAS_WAITED;
 }
 
 /* Retaining a context that is not active would create it. */
-static enum cuda_wait_result wait_for_primary(const struct driver *driver, int device,
-                                              cuda_context current) {
-  enum cuda_wait_result result = CUDA_HAS_NO_CONTEXT;
+static enum wait_result wait_for_primary(const struct driver *driver, int device,
+                                         cuda_context current) {
+  enum wait_result result = NOTHING_TO_WAIT_FOR;
   unsigned flags;
   int is_active = 0;
   cuda_context primary;
@@ -144,25 +158,25 @@ static bool has_primary_functions(const struct driver *driver) {
   return has_all;
 }
 
-enum cuda_wait_result cuda_wait(bool for_all_devices) {
+enum wait_result cuda_wait(bool for_all_devices) {
   const struct driver *driver = usable_driver();
   cuda_context current = NULL;
-  if (!driver || driver->get_current(&current) != CUDA_OK) return CUDA_HAS_NO_CONTEXT;
-  enum cuda_wait_result result = current ? synchronize(driver) : CUDA_HAS_NO_CONTEXT;
+  if (!driver || driver->get_current(&current) != CUDA_OK) return NOTHING_TO_WAIT_FOR;
+  enum wait_result result = current ? synchronize(driver) : NOTHING_TO_WAIT_FOR;
   int count = 0;
   if ((for_all_devices || !current) && has_primary_functions(driver)) driver->device_count(&count);
   for (int ordinal = 0, device; ordinal < count; ordinal++) {
     if (driver->device_at(&device, ordinal) != CUDA_OK) continue;
-    enum cuda_wait_result other = wait_for_primary(driver, device, current);
+    enum wait_result other = wait_for_primary(driver, device, current);
     if (other > result) result = other;
   }
   return result;
 }
 
-bool cuda_has_context(void) {
+void *cuda_current_context(void) {
   const struct driver *driver = usable_driver();
   cuda_context current = NULL;
-  return driver && driver->get_current(&current) == CUDA_OK && current;
+  return driver && driver->get_current(&current) == CUDA_OK ? current : NULL;
 }
 
 void cuda_switch_profiler(bool is_on) {

@@ -4,12 +4,11 @@
 #ifndef PROF_DEVICES_CUDA_DRIVER_H
 #define PROF_DEVICES_CUDA_DRIVER_H
 
-#include "base/compiler.h"
+#include "features/devices/backend.h"
 
-void cuda_start(void);
-
-/* Returns true once the program has loaded the driver. */
-bool cuda_attach(void);
+/* Attaches to the driver, if the program has loaded it by now. */
+void cuda_look_for_driver(bool is_in_constructor);
+bool cuda_is_attached(void);
 
 /* Whether the driver is attached and the program has initialised it. */
 bool cuda_is_initialised(void);
@@ -17,13 +16,12 @@ bool cuda_is_initialised(void);
 /* Whether the driver made the calling thread, as it does to run host functions. No CUDA call. */
 bool cuda_started_this_thread(void);
 
-enum cuda_wait_result { CUDA_HAS_NO_CONTEXT, CUDA_HAS_WAITED, CUDA_IS_CAPTURING };
-
 /* Waits for the thread's current context. With `for_all_devices`, or with no current context, waits
  * for the primary context of every device in use too. */
-enum cuda_wait_result cuda_wait(bool for_all_devices);
+enum wait_result cuda_wait(bool for_all_devices);
 
-bool cuda_has_context(void);
+/* The thread's CUcontext, or NULL. */
+void *cuda_current_context(void);
 
 /* Needs a current context. */
 void cuda_switch_profiler(bool is_on);

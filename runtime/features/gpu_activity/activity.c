@@ -1,15 +1,17 @@
-#include "features/gpu_activity/activity.h"
-
-#include "base/clock.h"
-#include "base/module.h"
+/* PROF_GPU=1: takes in what the devices did, and keeps the table of kernels. */
 #include "base/standard_error.h"
 #include "config/options.h"
-#include "features/devices/capture.h"
-#include "features/devices/devices.h"
+#include "config/run.h"
+#include "features/devices/cuda.h"
+#include "features/devices/cuda_capture.h"
 #include "features/gpu_activity/module.h"
 #include "features/memory/memory.h"
 #include "features/trace/trace.h"
+#include "profile/figures.h"
+#include "record/observer.h"
 #include "record/slow_path.h"
+#include "snapshot/snapshot.h"
+#include "support/loader.h"
 
 struct kernel {
   const char *name;
@@ -76,9 +78,11 @@ static void lost(uint64_t records) {
          "prof_print now and then to collect them");
 }
 
-static void memory_changed(int64_t bytes) { peaks_change_level(MEMORY_DEVICE, bytes); }
+static void memory_changed(int64_t bytes) { memory_change_level(MEMORY_DEVICE, bytes); }
 
-void activity_start(void) {
+static bool is_wanted(void) { return options.gpu == SWITCH_ON && run_is_chosen(); }
+
+static void start(void) {
   static const struct activity_host host = {work_origin_here,
                                             memory_changed,
                                             capture_begins,
@@ -87,8 +91,7 @@ void activity_start(void) {
                                             new_kernel,
                                             add,
                                             lost};
-  if (options.gpu != SWITCH_ON) return;
-  const struct activity_module *loaded = module_table("prof_activity", "PROF_GPU=1");
+  const struct activity_module *loaded = loader_module_table("prof_activity", "PROF_GPU=1");
   if (!loaded) return;
   const char *failure = loaded->start(&host);
   if (failure) {
@@ -96,21 +99,21 @@ void activity_start(void) {
     return;
   }
   module = loaded;
-  peaks_track(MEMORY_DEVICE);
+  memory_track(MEMORY_DEVICE);
 }
 
-void activity_stop_in_child(void) {
+static void after_fork(void) {
   if (!module) return;
   module->stop();
   module = NULL;
   is_stopped_by_fork = true;
 }
 
-void activity_flush(void) {
+static void flush(void) {
   if (!module) return;
-  struct boundary boundary = boundary_open(STACK_POSITION(), WAIT_FOR_DEVICE);
-  boundary_close(boundary);
-  if (boundary.recorder && sync_allows_cuda(&boundary.recorder->thread->sync)) module->flush();
+  struct slow_path path = slow_path_enter(STACK_POSITION(), true);
+  slow_path_leave(path);
+  if (path.recorder && cuda_may_be_called(path.recorder->thread)) module->flush();
 }
 
 static struct profile_kernel describe_kernel(const struct kernel *kernel) {
@@ -122,13 +125,14 @@ static struct profile_kernel describe_kernel(const struct kernel *kernel) {
                                  .max_ns = LOAD_RELAXED(kernel->max_ns)};
 }
 
-bool activity_describe(struct profile *profile, struct scratch *scratch) {
+static void collect(struct snapshot *snapshot) {
+  struct profile *profile = snapshot->profile;
   struct profile_gpu *gpu = &profile->gpu;
   gpu->is_stopped_by_fork = is_stopped_by_fork;
   if (is_stopped_by_fork)
     profile->measures[FIGURE_ALLOCATED] = profile->tracks_memory[MEMORY_DEVICE] =
         profile->work[WORK_ALLOCATED];
-  if (!module) return true;
+  if (!module) return;
   gpu->is_traced = true;
   FOR_EACH_FIGURE (id) profile->measures[id] |= !!(figures[id].flags & FROM_GPU);
   gpu->lost_records = LOAD_RELAXED(lost_records);
@@ -138,13 +142,12 @@ bool activity_describe(struct profile *profile, struct scratch *scratch) {
   const struct kernel *first = LOAD_ACQUIRE(kernels);
   size_t most = 0;
   for (const struct kernel *kernel = first; kernel; kernel = kernel->next) most++;
-  if (!(gpu->kernels = scratch_allocate(scratch, most, sizeof *gpu->kernels))) return false;
+  if (!(gpu->kernels = snapshot_allocate(snapshot, most, sizeof *gpu->kernels))) return;
   for (const struct kernel *kernel = first; kernel; kernel = kernel->next)
     if (LOAD_RELAXED(kernel->count)) gpu->kernels[gpu->kernel_count++] = describe_kernel(kernel);
-  return true;
 }
 
-void activity_reset(void) {
+static void reset(void) {
   for (struct kernel *kernel = LOAD_ACQUIRE(kernels); kernel; kernel = kernel->next) {
     STORE_RELAXED(kernel->count, 0);
     STORE_RELAXED(kernel->timed_count, 0);
@@ -153,3 +156,10 @@ void activity_reset(void) {
   STORE_RELAXED(lost_records, 0);
   STORE_RELAXED(unfinished_records, 0);
 }
+
+struct observer gpu_activity_observer = {.is_wanted = is_wanted,
+                                         .start = start,
+                                         .reset = reset,
+                                         .after_fork = after_fork,
+                                         .flush = flush,
+                                         .collect = collect};

@@ -1,18 +1,18 @@
-/* The functions of <prof/hw.h>. They keep the calls to the module in order, whatever the program
- * does. Only the thread that owns the measurement touches it, so there is no lock. */
-#include "prof/hw.h"
+/* Keeps the calls to the module in order, whatever the program does. Only the thread that owns the
+ * measurement touches it, so there is no lock. */
+#include "features/hardware_metrics/measurement.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/loader.h"
-#include "base/module.h"
 #include "base/standard_error.h"
 #include "base/system.h"
 #include "base/words.h"
 #include "config/options.h"
+#include "features/devices/cuda_driver.h"
 #include "features/hardware_metrics/results.h"
-#include "process/lifecycle.h"
+#include "prof/hw.h"
+#include "support/loader.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 #define DEFAULT_METRICS                                                                            \
   "sm__warps_active.avg.pct_of_peak_sustained_active,"                                             \
@@ -32,28 +32,37 @@ static _Atomic pid_t first_process, process_using_cuda;
 static atomic_bool was_init_called;
 
 static bool is_owner(void) {
-  lifecycle_start();
   pid_t owner = LOAD_RELAXED(owning_thread);
   return owner && owner == system_thread_id();
 }
 
-/* What a call into the module may disturb. */
-struct program_state {
-  int error_number;
-  struct dlerror_state loader;
+/* The module and CUPTI both call the loader, so each call runs aside, on the session's context. */
+struct module_call {
+  enum { LOAD, OPEN, BEGIN_PASS, END_PASS, READ, CLOSE } function;
+  void *context;
+  bool is_done, is_last_pass;
 };
 
-static struct program_state set_state_aside(void) {
-  return (struct program_state){errno, libraries_set_dlerror_aside()};
+static void run_call(void *argument) {
+  struct module_call *call = argument;
+  if (call->function == LOAD) module = loader_module_table(HW_MODULE_TABLE, "prof_hw_init");
+  if (call->function == OPEN)
+    call->is_done = module->open(call->context, results.names, results.count, &failure);
+  if (call->function == BEGIN_PASS) call->is_done = module->begin_pass(&failure);
+  if (call->function == END_PASS) call->is_done = module->end_pass(&call->is_last_pass, &failure);
+  if (call->function == READ) call->is_done = module->read(results.values, &failure);
+  if (call->function == CLOSE) module->close();
 }
 
-static void restore_state(struct program_state state) {
-  libraries_restore_dlerror(state.loader);
-  errno = state.error_number;
+static struct module_call call_module(struct module_call call) {
+  loader_run_aside(run_call, &call);
+  return call;
 }
+
+#define CALL_MODULE(...) call_module((struct module_call){.function = __VA_ARGS__})
 
 static void close_module(void) {
-  if (stage != CLOSED) module->close();
+  if (stage != CLOSED) CALL_MODULE(CLOSE);
   stage = CLOSED;
 }
 
@@ -80,9 +89,8 @@ static int release_measurement(void) {
   return error;
 }
 
-EXPORTED int prof_hw_enabled(void) {
+bool hw_is_enabled(void) {
   static const char *const words_for_on[] = {"1", "on", "true", "yes"};
-  lifecycle_start();
   if (options.hw_metrics.setting != SWITCH_UNSET) return options.hw_metrics.setting == SWITCH_ON;
   const char *value = secure_getenv("ENABLE_METRICS");
   return value && word_find(word_trimmed(value), words_for_on, LENGTH_OF(words_for_on)) >= 0;
@@ -102,14 +110,6 @@ static int take_measurement(void) {
   return EBUSY;
 }
 
-static bool load_module(void) {
-  static atomic_bool has_tried;
-  int saved_errno = errno;
-  if (first_time(&has_tried)) module = module_table(HW_MODULE_TABLE, "prof_hw_init");
-  errno = saved_errno;
-  return module;
-}
-
 static void open_measurement(const char *label, const char *list) {
   if (!label) {
     give_up_because(EINVAL, "prof_hw_init was given a null label; pass a string");
@@ -119,76 +119,72 @@ static void open_measurement(const char *label, const char *list) {
     give_up_because(EINVAL, "prof_hw_init was given an empty list; pass NULL for the defaults");
   } else {
     stage = BETWEEN_PASSES;
-    if (!module->open(results.names, results.count, &failure)) give_up();
+    cuda_look_for_driver(false);
+    if (!CALL_MODULE(OPEN, cuda_current_context()).is_done) give_up();
     if (failure.error != ENODEV) process_using_cuda = system_process_id();
   }
 }
 
-EXPORTED int prof_hw_init(const char *label, const char *metrics) {
-  lifecycle_start();
+int hw_init(const char *label, const char *metrics) {
   was_init_called = true;
   if (options.hw_metrics.setting == SWITCH_OFF) return ECANCELED;
   int error = take_measurement();
   if (error) return error;
-  if (!load_module()) {
+  static atomic_bool has_tried_to_load;
+  if (first_time(&has_tried_to_load)) CALL_MODULE(LOAD);
+  if (!module) {
     release_measurement();
     return ENOTSUP;
   }
-  struct program_state state = set_state_aside();
+  int saved_errno = errno;
   if (!metrics) metrics = options.hw_metrics.names;
   open_measurement(label, metrics ? metrics : DEFAULT_METRICS);
   if (failure.error) error = release_measurement();
-  restore_state(state);
+  errno = saved_errno;
   return error;
 }
 
-static bool needs_pass(void) { return is_owner() && (stage == BETWEEN_PASSES || stage == IN_PASS); }
+bool hw_needs_pass(void) { return is_owner() && (stage == BETWEEN_PASSES || stage == IN_PASS); }
 
-EXPORTED void prof_hw_begin_pass(void) {
-  if (!needs_pass()) return;
-  struct program_state state = set_state_aside();
+void hw_begin_pass(void) {
+  if (!hw_needs_pass()) return;
   if (stage == IN_PASS)
     give_up_because(EINVAL, "a pass began inside another; call prof_hw_end_pass first");
-  else if (module->begin_pass(&failure))
+  else if (CALL_MODULE(BEGIN_PASS).is_done)
     stage = IN_PASS;
   else
     give_up();
-  restore_state(state);
 }
 
-EXPORTED void prof_hw_end_pass(void) {
-  if (!needs_pass()) return;
-  struct program_state state = set_state_aside();
-  bool is_last = false;
+void hw_end_pass(void) {
+  if (!hw_needs_pass()) return;
+  struct module_call call;
   results.passes++;
   if (stage != IN_PASS)
     give_up_because(EINVAL, "a pass ended that had not begun; call prof_hw_begin_pass first");
-  else if (module->end_pass(&is_last, &failure))
-    stage = is_last ? ALL_SUBMITTED : BETWEEN_PASSES;
+  else if ((call = CALL_MODULE(END_PASS)).is_done)
+    stage = call.is_last_pass ? ALL_SUBMITTED : BETWEEN_PASSES;
   else
     give_up();
-  restore_state(state);
 }
-
-EXPORTED int prof_hw_all_passes_submitted(void) { return !needs_pass(); }
 
 static void read_and_print(FILE *out) {
   if (stage != ALL_SUBMITTED)
     give_up_because(EINVAL, "prof_hw_finalize came before the end of the last pass; repeat the "
                             "work until prof_hw_all_passes_submitted()");
-  else if (!module->read(results.values, &failure))
+  else if (!CALL_MODULE(READ).is_done)
     give_up();
   else if (!hw_results_print(&results, out))
     give_up_because(EIO, "prof_hw_finalize could not write; give it a stream that takes output");
 }
 
-EXPORTED int prof_hw_finalize(FILE *out) {
+int hw_finalize(FILE *out) {
   if (!is_owner()) return ECANCELED;
-  struct program_state state = set_state_aside();
+  int saved_errno = errno;
   if (stage != CLOSED) read_and_print(out ? out : stderr);
   close_module();
   int error = release_measurement();
-  restore_state(state);
+  errno = saved_errno;
   return error;
 }
 

@@ -1,5 +1,5 @@
 /* What libprofcupti.so offers for hardware metrics. The runtime has one measurement at a time, and
- * makes all its calls on one thread: open, pairs of begin_pass and end_pass, read, close. */
+ * calls these one at a time, on any thread: open, pairs of begin_pass and end_pass, read, close. */
 #ifndef PROF_HARDWARE_METRICS_MODULE_H
 #define PROF_HARDWARE_METRICS_MODULE_H
 
@@ -20,8 +20,9 @@ struct hw_value {
 
 /* A function that returns false has filled `failure`, and only `close` may follow it. */
 struct hw_module {
-  /* The names must last until `close`. Their letter case may be corrected. */
-  bool (*open)(char **names, size_t count, struct hw_failure *failure);
+  /* `context` is a CUcontext, or NULL if the program's thread has none. The names must last until
+   * `close`. Their letter case may be corrected. */
+  bool (*open)(void *context, char **names, size_t count, struct hw_failure *failure);
   bool (*begin_pass)(struct hw_failure *failure);
   bool (*end_pass)(bool *is_last, struct hw_failure *failure);
   /* After the last pass: a value for each name. */

@@ -1,59 +1,66 @@
 #include "features/open_labels/open_labels.h"
 
-#include <errno.h>
+#include "record/observer.h"
 
-#include "record/limits.h"
+/* A range's list, which holds while the other fields do. */
+struct cached_list {
+  struct label_list *list;
+  const struct label_stats *stats;
+  uint64_t token, stack_version;
+};
 
-struct label_path empty_path;
-static _Atomic uint32_t path_count;
+struct observer open_labels_observer = {.slot_sizes = {[PER_RANGE] = sizeof(struct cached_list)}};
+struct label_list no_labels;
 
-static NEVER_INLINE struct label_path *new_path(const struct label_path *outer,
-                                                struct label *label) {
-  int saved_errno = errno;
-  bool is_full = LOAD_RELAXED(path_count) >= MAX_TREE_NODES;
-  struct label_path *path = is_full ? NULL : memory_permanent(sizeof *path);
-  errno = saved_errno;
-  if (!path) {
-    limit_reached(is_full ? LIMIT_TREE_NODES : LIMIT_MEMORY);
+static struct label_list *new_list(const struct label_list *outer, struct label *label) {
+  static _Atomic uint32_t count;
+  if (LOAD_RELAXED(count) >= tree_limit.most) {
+    limit_reached(&tree_limit);
     return NULL;
   }
-  path->outer = outer;
-  path->label = label;
-  atomic_fetch_add(&path_count, 1);
-  return path;
+  struct label_list *list = record_allocate(NULL, sizeof *list);
+  if (!list) return NULL;
+  list->outer = outer;
+  list->label = label;
+  count++;
+  return list;
 }
 
-struct label_path *path_extend(struct label_path *outer, struct label *label) {
-  struct label_path *_Atomic *children = outer->longer, *fresh = NULL;
+struct label_list *label_list_extend(struct label_list *outer, struct label *label) {
+  struct label_list *_Atomic *children = outer->longer, *fresh = NULL;
   for (uint64_t bits = label->hash;; bits <<= LABEL_TRIE_BITS) {
-    struct label_path *_Atomic *slot = &children[bits >> (64 - LABEL_TRIE_BITS)];
-    struct label_path *found = LOAD_ACQUIRE(*slot);
+    struct label_list *_Atomic *link = &children[bits >> (64 - LABEL_TRIE_BITS)];
+    struct label_list *found = LOAD_ACQUIRE(*link);
     if (UNLIKELY(!found)) {
-      if (!fresh && !(fresh = new_path(outer, label))) return outer;
-      if (atomic_compare_exchange_strong(slot, &found, fresh)) return fresh;
+      if (!fresh && !(fresh = new_list(outer, label))) return outer;
+      if (atomic_compare_exchange_strong(link, &found, fresh)) return fresh;
     }
     if (found->label == label) return found;
     children = found->beside;
   }
 }
 
-static void remember(const struct recorder *recorder, struct open_range *range,
-                     struct label_path *path) {
-  range->path = path;
-  range->path_version = recorder->path_version;
-  SIGNAL_FENCE();
-  range->path_token = range->token;
+/* NULL if it is not known. */
+static struct label_list *list_of(const struct recorder *recorder, const struct open_range *range) {
+  const struct cached_list *cached = SLOT(open_labels_observer, PER_RANGE, range);
+  if (!range->below) return &no_labels;
+  return cached->token == range->token && cached->stats == range->stats &&
+                 cached->stack_version == recorder->stack_version
+             ? cached->list
+             : NULL;
 }
 
-struct label_path *path_find(struct recorder *recorder) {
+struct label_list *open_labels(struct recorder *recorder) {
   struct open_range *range = recorder->top;
-  while (range->below && !path_is_known(recorder, range)) range = range->below;
-  if (!range->below) remember(recorder, range, &empty_path);
-  struct label_path *path = range->path;
+  struct label_list *list;
+  while (!(list = list_of(recorder, range))) range = range->below;
   while (range != recorder->top) {
     range = range->above;
-    if (!range->outer) path = path_extend(path, range->stats->label);
-    remember(recorder, range, path);
+    if (!range->outer) list = label_list_extend(list, range->stats->label);
+    struct cached_list *cached = SLOT(open_labels_observer, PER_RANGE, range);
+    cached->list = list;
+    SIGNAL_FENCE();
+    *cached = (struct cached_list){list, range->stats, range->token, recorder->stack_version};
   }
-  return path;
+  return list;
 }

@@ -7,8 +7,7 @@
 #include "base/clock.h"
 #include "config/run.h"
 #include "features/trace/json_list.h"
-#include "record/limits.h"
-#include "record/threads.h"
+#include "record/recorder.h"
 #include "report/files.h"
 
 enum { NAMED_TRACK_BITS = 12, ROOM_FOR_NAMES = MAX_TRACE_BYTES / 500, MICROSECOND_DECIMALS = 3 };
@@ -65,7 +64,7 @@ static void write_header(void) {
 }
 
 static uint32_t *named_slot(uint32_t track) {
-  return &trace.named_tracks[scramble(track) >> (64 - NAMED_TRACK_BITS)];
+  return &trace.named_tracks[hash_mix(track) >> (64 - NAMED_TRACK_BITS)];
 }
 
 static void name_track(uint32_t track) {
@@ -147,11 +146,9 @@ int chrome_commit(void) { return json_list_commit(); }
 /* A thread may have been renamed since its first range. */
 int chrome_close(void) {
   if (!trace.has_header) write_header();
-  for (uint32_t index = 0; index < threads_recorder_count() && has_room(TEXT_BUFFER_SIZE);
-       index++) {
-    const struct recorder *recorder = threads_recorder_at(index);
-    uint32_t track = recorder ? (uint32_t)LOAD_RELAXED(recorder->thread_id) : 0;
-    if (track && *named_slot(track) == track) name_track(track);
+  FOR_EACH_RECORDER (recorder) {
+    uint32_t track = (uint32_t)LOAD_RELAXED(recorder->thread_id);
+    if (track && *named_slot(track) == track && has_room(TEXT_BUFFER_SIZE)) name_track(track);
   }
   return json_list_close();
 }

@@ -1,78 +1,127 @@
 #include "features/trace/trace.h"
 
+#include <string.h>
+
 #include "base/clock.h"
 #include "config/options.h"
 #include "config/run.h"
-#include "features/trace/events.h"
 #include "features/trace/writer.h"
-#include "process/cycle.h"
 #include "record/control.h"
+#include "record/observer.h"
 #include "record/slow_path.h"
 #include "record/tasks.h"
-#include "record/threads.h"
 
-void trace_start(void) {
-  if (options.trace.size && run_is_chosen()) trace_writer_start();
-}
+/* Past this many, it is cheaper to move the one range that leaves to a track of its own. */
+enum { MOST_RANGES_TO_MOVE_ASIDE = 16 };
+
+extern HIDDEN struct observer trace_observer;
 
 bool trace_is_on(void) { return trace_writer_exists(); }
 
-void trace_begin(void) {
-  if (trace_is_on()) trace_writer_open(cycle_file_name(options.trace), clock_now());
+/* A recorder's slot is its ring, made on first use. */
+ALWAYS_INLINE void add(struct recorder *recorder, struct trace_event event) {
+  struct trace_ring **ring = (struct trace_ring **)SLOT(trace_observer, PER_RECORDER, recorder);
+  if (LIKELY(*ring) || (*ring = trace_ring_new())) trace_ring_add(*ring, event);
 }
 
-/* As in a snapshot, no walk trusts its length. */
-static void add_open_ranges(const struct recorder *recorder, uint64_t now) {
-  struct trace_ring *ring = trace_writer_own_ring();
-  uint64_t left = recorder->next_token - recorder->first_token;
-  for (const struct open_range *range = recorder->top; range->below && left--; range = range->below)
-    trace_ring_add(ring, trace_event_of_range(recorder, range, now));
-  const struct suspended_queue *queues[] = {&recorder->suspended.on_thread_stack,
-                                            &recorder->suspended.on_other_stacks};
-  for (size_t i = 0; i < LENGTH_OF(queues); i++) {
-    left = queues[i]->count;
-    for (const struct open_range *range = queues[i]->oldest; range && left--; range = range->above)
-      trace_ring_add(ring, trace_event_of_range(recorder, range, range->suspended_at));
-  }
+/* A range's slot holds its token if it does not nest with the others of its thread. */
+static uint64_t *overlap_mark(const struct open_range *range) {
+  return SLOT(trace_observer, PER_RANGE, range);
 }
 
-static void add_open_span(struct open_task task, void *now) {
-  if (task.uncounted_total)
-    trace_ring_add(
-        trace_writer_own_ring(),
-        trace_event_of_span(task.label, *(uint64_t *)now - task.duration, task.duration));
+ALWAYS_INLINE struct trace_event event_of_range(const struct recorder *recorder,
+                                                const struct open_range *range, uint64_t end) {
+  return (struct trace_event){.start = range->start,
+                              .end = end,
+                              .name = range->stats->label->text,
+                              .track = (uint32_t)LOAD_RELAXED(recorder->thread->thread_id),
+                              .kind = *overlap_mark(range) == range->token ? TRACE_OVERLAPPING_RANGE
+                                                                           : TRACE_RANGE};
 }
 
-void trace_end(void) {
+static struct trace_event event_of_span(const struct task *span, uint64_t duration) {
+  return (struct trace_event){.start = span->running_since,
+                              .end = span->running_since + duration,
+                              .name = span->label->text,
+                              .track = (uint32_t)this_run.pid,
+                              .kind = TRACE_OVERLAPPING_RANGE};
+}
+
+static void joined(struct recorder *recorder, struct open_range *range, bool is_new) {
+  (void)recorder;
+  if (!is_new) *overlap_mark(range) = range->token;
+}
+
+/* A range that leaves from under others overlaps them. Calls are drawn on their thread's track, so
+ * it is the markers that move aside. */
+static void leaving(struct recorder *recorder, struct open_range *range, uint64_t now) {
+  (void)now;
+  struct open_range *above = recorder->top;
+  if (above == range || *overlap_mark(range) == range->token) return;
+  for (int count = 0;
+       range->kind != RANGE_MARKER && above != range && count < MOST_RANGES_TO_MOVE_ASIDE;
+       count++, above = above->below)
+    *overlap_mark(above) = above->token;
+  if (above != range) *overlap_mark(range) = range->token;
+}
+
+static void closed(struct recorder *recorder, struct open_range *range, uint64_t end,
+                   bool was_suspended) {
+  if (was_suspended && end != range->suspended_at) *overlap_mark(range) = range->token;
+  add(recorder, event_of_range(recorder, range, end));
+}
+
+static void span_ended(struct recorder *recorder, struct task *span) {
+  if (span->epoch == recorder->epoch) add(recorder, event_of_span(span, span->elapsed));
+}
+
+static void thread_finished(struct recorder *recorder) {
+  struct trace_event event = {.track = (uint32_t)LOAD_RELAXED(recorder->thread->thread_id),
+                              .kind = TRACE_THREAD_NAME};
+  memcpy(event.thread_name, recorder->thread->name, sizeof event.thread_name);
+  add(recorder, event);
+}
+
+static void cycle_began(uint64_t step, bool is_one_of_many) {
+  trace_writer_open((struct file_name){options.trace, step, is_one_of_many}, clock_now());
+}
+
+static void add_open_range(const struct open_range *range, uint64_t end, bool is_suspended,
+                           void *recorder) {
+  (void)is_suspended;
+  trace_ring_add(trace_writer_own_ring(), event_of_range(recorder, range, end));
+}
+
+static void add_open_task(const struct task *task, uint64_t duration, void *unused) {
+  (void)unused;
+  if (task->kind == TASK_SPAN)
+    trace_ring_add(trace_writer_own_ring(), event_of_span(task, duration));
+}
+
+/* The file takes in the open ranges, as if they ended now. */
+static void cycle_ended(void) {
   if (!trace_is_on()) return;
   struct pause pause;
   control_pause(&pause);
-  for (uint32_t index = 0; index < threads_recorder_count(); index++)
-    if (threads_recorder_at(index)) control_wait_until_idle(&pause, threads_recorder_at(index));
+  FOR_EACH_RECORDER (recorder) control_wait_until_idle(&pause, recorder);
   uint64_t now = clock_now();
-  for (uint32_t index = 0; index < threads_recorder_count(); index++) {
-    const struct recorder *recorder = threads_recorder_at(index);
-    if (recorder && recorder->epoch == control_epoch()) add_open_ranges(recorder, now);
-  }
-  tasks_visit_open(now, add_open_span, &now);
+  FOR_EACH_RECORDER (recorder)
+    if (recorder->epoch == control_epoch())
+      recorder_visit_ranges(recorder, now, add_open_range, recorder);
+  tasks_visit_open(now, add_open_task, NULL);
   trace_writer_close(now);
   control_resume(&pause);
 }
 
-void trace_await_file(void) {
-  if (trace_is_on()) trace_writer_await();
-}
-
 /* This may be inside a callback of CUPTI's, where no driver may be called. */
 static void add_on_this_thread(struct trace_event event) {
-  struct boundary boundary = boundary_attach(STACK_POSITION());
-  if (boundary.recorder && boundary.recorder->trace)
-    trace_ring_add(boundary.recorder->trace, event);
-  boundary_close(boundary);
+  struct slow_path path = slow_path_attach(STACK_POSITION());
+  if (path.recorder) add(path.recorder, event);
+  slow_path_leave(path);
 }
 
-void trace_step(uint64_t step, uint64_t began_at) {
-  if (trace_is_on())
+static void step_made(uint64_t step, uint64_t began_at) {
+  if (trace_is_on() && control_is_recording())
     add_on_this_thread((struct trace_event){.start = began_at,
                                             .end = clock_now(),
                                             .number = step,
@@ -99,3 +148,26 @@ void trace_device_work(const char *name, uint32_t device, uint32_t stream, uint6
                                           .track = TRACK_OF_STREAMS + place % TRACK_OF_STREAMS,
                                           .kind = TRACE_DEVICE_WORK});
 }
+
+static bool is_wanted(void) { return options.trace.size && run_is_chosen(); }
+
+static void start(void) {
+  trace_writer_start();
+  if (trace_is_on()) observer_watch_ranges(&trace_observer);
+}
+
+struct observer trace_observer = {
+    .is_wanted = is_wanted,
+    .slot_sizes = {[PER_RECORDER] = sizeof(struct trace_ring *), [PER_RANGE] = sizeof(uint64_t)},
+    .start = start,
+    .after_fork = start,
+    .step_made = step_made,
+    .cycle_began = cycle_began,
+    .cycle_ended = cycle_ended,
+    .cycle_reported = trace_writer_await,
+    .thread_finished = thread_finished,
+    .joined = joined,
+    .leaving = leaving,
+    .closed = closed,
+    .span_ended = span_ended,
+};

@@ -11,20 +11,18 @@
 #include "features/trace/backlog.h"
 #include "features/trace/chrome.h"
 #include "record/control.h"
-#include "record/limits.h"
-#include "record/own_threads.h"
-#include "record/threads.h"
+#include "support/own_threads.h"
 
 enum {
   PERIOD_NS = 200 * NS_PER_MS,
   EVENTS_AT_A_TIME = 256,
-  PATIENCE_NAPS = 10 * SYSTEM_NAPS_PER_SECOND,
 };
 
 enum request { NO_REQUEST, OPEN_REQUEST, CLOSE_REQUEST };
 
 static struct trace_ring *own_ring; /* NULL: there is no writer */
-static _Atomic uint32_t bell;
+static struct trace_ring *_Atomic rings;
+static _Atomic uint32_t wakeups;
 static _Atomic uint64_t progress, stuck_at;
 
 static struct {
@@ -100,11 +98,7 @@ static void empty_ring(struct trace_ring *ring) {
 }
 
 static void visit_rings(void (*visit)(struct trace_ring *ring)) {
-  for (uint32_t index = 0; index < threads_recorder_count(); index++) {
-    const struct recorder *recorder = threads_recorder_at(index);
-    if (recorder && recorder->trace) visit(recorder->trace);
-  }
-  visit(own_ring);
+  for (struct trace_ring *ring = rings; ring; ring = ring->next) visit(ring);
 }
 
 static bool belongs_in_file(const struct trace_event *event) {
@@ -153,21 +147,38 @@ static bool clock_is_calibrated(void) {
 
 static void write_for_ever(void) {
   for (bool may_write = false;;) {
-    uint32_t seen = bell;
+    uint32_t seen = wakeups;
     serve_request();
     visit_rings(empty_ring);
     may_write = may_write || clock_is_calibrated();
     bool has_more = may_write;
-    while (has_more && bell == seen) has_more = write_some();
-    if (!has_more) system_sleep_on(&bell, seen, PERIOD_NS);
+    while (has_more && wakeups == seen) has_more = write_some();
+    if (!has_more) wait_on(&(struct wait){.most_ns = PERIOD_NS}, &wakeups, seen);
   }
 }
 
 static void forget_parents_events(struct trace_ring *ring) { ring->taken = ring->added; }
 
+static struct trace_ring *add_ring(void) {
+  struct trace_ring *ring = system_map(sizeof *ring);
+  if (ring) ring->next = rings;
+  while (ring && !atomic_compare_exchange_weak(&rings, &ring->next, ring)) {}
+  return ring;
+}
+
+struct trace_ring *trace_ring_new(void) {
+  static atomic_bool warned;
+  int saved_errno = errno;
+  struct trace_ring *ring = own_ring ? add_ring() : NULL;
+  if (own_ring && !ring && first_time(&warned))
+    warn("out of memory, so some threads are not in the trace; raise the process's memory limit");
+  errno = saved_errno;
+  return ring;
+}
+
 void trace_writer_start(void) {
-  static const struct background_job job = {"prof-trace", "PROF_TRACE", write_for_ever};
-  if (!own_ring && !(own_ring = system_map(sizeof *own_ring))) {
+  static const struct own_thread_job job = {"prof-trace", "PROF_TRACE", write_for_ever};
+  if (!own_ring && !(own_ring = add_ring())) {
     warn("PROF_TRACE has no effect, for want of memory; raise the process's memory limit");
     return;
   }
@@ -175,35 +186,47 @@ void trace_writer_start(void) {
   file.state = NO_FILE;
   request.kind = NO_REQUEST;
   stuck_at = progress++;
-  if (!background_start(&job)) own_ring = NULL;
+  if (!own_thread_start(&job)) own_ring = NULL;
 }
 
 bool trace_writer_exists(void) { return own_ring; }
 struct trace_ring *trace_writer_own_ring(void) { return own_ring; }
 
-static void ring_bell(void) {
-  bell++;
-  system_wake(&bell);
+static void wake_writer(void) {
+  wakeups++;
+  wait_wake(&wakeups);
 }
 
-bool trace_writer_wait_until(bool (*is_done)(const void *context), const void *context) {
+/* Wakes the writer, and waits for as long as it makes progress. False, after a warning, if it is
+ * stuck. */
+static bool wait_until(bool (*is_done)(const void *context), const void *context) {
   static atomic_bool warned;
   if (!own_ring || !control_is_own_process()) return false;
   uint64_t seen = progress;
   if (seen == stuck_at) return is_done(context);
-  ring_bell();
-  for (unsigned attempt = 0, idle_naps = 0; !is_done(context); attempt++, idle_naps++) {
-    if (progress != seen) idle_naps = 0;
+  wake_writer();
+  for (struct wait wait = wait_at_most(10L * NS_PER_SECOND); !is_done(context);) {
+    if (progress != seen) wait = wait_at_most(wait.most_ns);
     seen = progress;
-    if (idle_naps == PATIENCE_NAPS) {
-      stuck_at = seen;
-      if (first_time(&warned))
-        warn("the trace lacks events, since writing it has stalled; name a place on a local disk");
-      return false;
-    }
-    system_nap(attempt);
+    if (wait_nap(&wait)) continue;
+    stuck_at = seen;
+    if (first_time(&warned))
+      warn("the trace lacks events, since writing it has stalled; name a place on a local disk");
+    return false;
   }
   return true;
+}
+
+static bool has_room(const void *context) {
+  const struct trace_ring *ring = context;
+  return LOAD_RELAXED(ring->added) - LOAD_ACQUIRE(ring->taken) <=
+         TRACE_RING_EVENTS - TRACE_RING_SECTION;
+}
+
+bool trace_ring_make_room(struct trace_ring *ring) {
+  bool is_made = wait_until(has_room, ring);
+  if (is_made) ring->room_until = LOAD_RELAXED(ring->added) + TRACE_RING_SECTION;
+  return is_made;
 }
 
 static bool has_no_request(const void *unused) {
@@ -212,13 +235,13 @@ static bool has_no_request(const void *unused) {
 }
 
 static void submit(enum request kind, struct file_name name, uint64_t tick) {
-  if (!trace_writer_wait_until(has_no_request, NULL)) return;
+  if (!wait_until(has_no_request, NULL)) return;
   request.name = name;
   request.tick = tick;
   request.kind = kind;
-  ring_bell();
+  wake_writer();
 }
 
 void trace_writer_open(struct file_name name, uint64_t since) { submit(OPEN_REQUEST, name, since); }
 void trace_writer_close(uint64_t until) { submit(CLOSE_REQUEST, (struct file_name){0}, until); }
-void trace_writer_await(void) { trace_writer_wait_until(has_no_request, NULL); }
+void trace_writer_await(void) { wait_until(has_no_request, NULL); }

@@ -3,32 +3,38 @@
 #include "features/open_labels/open_labels.h"
 #include "features/work/busy_time.h"
 #include "record/control.h"
-#include "record/limits.h"
+#include "record/observer.h"
 #include "record/slow_path.h"
+#include "snapshot/snapshot.h"
 
+/* The slot of a label or a node points to one of these, once it has caused some work. */
+struct work {
+  _Atomic uint64_t amounts[WORK_KIND_COUNT];
+  struct busy_time *busy; /* used only by work_add_busy_time */
+  struct work *next;
+};
+
+extern HIDDEN struct observer work_observer;
 static struct work whole;
 static struct work *_Atomic all_works = &whole;
 
 static struct work *work_in(struct work *_Atomic *slot) {
   struct work *work = LOAD_ACQUIRE(*slot), *fresh;
-  if (work) return work;
-  if (!(fresh = memory_permanent(sizeof *fresh))) {
-    limit_reached(LIMIT_MEMORY);
-    return NULL;
-  }
+  if (work || !(fresh = record_allocate(NULL, sizeof *fresh))) return work;
   fresh->next = LOAD_RELAXED(all_works);
   while (!atomic_compare_exchange_weak(&all_works, &fresh->next, fresh)) {}
   return atomic_compare_exchange_strong(slot, &work, fresh) ? fresh : work;
 }
 
 struct work_origin work_origin_here(void) {
-  struct work_origin origin = {&empty_path, NULL, control_epoch(), control_is_recording()};
-  struct boundary boundary = boundary_visit(STACK_POSITION());
-  struct recorder *recorder = boundary.recorder;
-  if (recorder && recorder->top != &recorder->bottom)
-    origin = (struct work_origin){path_of_open_labels(recorder),
-                                  work_in(&recorder->top->node->work), recorder->epoch, true};
-  boundary_close(boundary);
+  struct work_origin origin = {&no_labels, NULL, control_epoch(), control_is_recording()};
+  struct slow_path path = slow_path_visit(STACK_POSITION());
+  struct recorder *recorder = path.recorder;
+  if (recorder && recorder->top != recorder->bottom)
+    origin = (struct work_origin){open_labels(recorder),
+                                  work_in(SLOT(work_observer, PER_NODE, recorder->top->node)),
+                                  recorder->epoch, true};
+  slow_path_leave(path);
   return origin;
 }
 
@@ -42,8 +48,8 @@ static void add(struct work *work, enum work_kind kind, uint64_t amount) {
 
 void work_add(const struct work_origin *origin, enum work_kind kind, uint64_t amount) {
   if (!work_is_recorded(origin)) return;
-  for (const struct label_path *path = origin->labels; path->label; path = path->outer)
-    add(work_in(&path->label->work), kind, amount);
+  for (const struct label_list *open = origin->labels; open->label; open = open->outer)
+    add(work_in(SLOT(work_observer, PER_LABEL, open->label)), kind, amount);
   add(origin->of_node, kind, amount);
   add(&whole, kind, amount);
 }
@@ -52,8 +58,8 @@ void work_add_busy_time(const struct work_origin *origin, uint32_t device, uint6
                         uint64_t end_ns) {
   if (!work_is_recorded(origin)) return;
   struct interval interval = {start_ns, end_ns};
-  for (const struct label_path *path = origin->labels; path->label; path = path->outer) {
-    struct work *work = work_in(&path->label->work);
+  for (const struct label_list *open = origin->labels; open->label; open = open->outer) {
+    struct work *work = work_in(SLOT(work_observer, PER_LABEL, open->label));
     if (work) add(work, WORK_DEVICE, busy_time_add(&work->busy, device, interval));
   }
   /* Time that several nodes share goes to the first, so that the tree adds up to the whole. */
@@ -62,14 +68,31 @@ void work_add_busy_time(const struct work_origin *origin, uint32_t device, uint6
   add(&whole, WORK_DEVICE, new_time);
 }
 
-void work_read(const struct work *work, uint64_t amounts[WORK_KIND_COUNT]) {
+static void add_to_profile(struct work *_Atomic *slot, uint64_t amounts[WORK_KIND_COUNT]) {
+  const struct work *work = LOAD_ACQUIRE(*slot);
   for (int kind = 0; work && kind < WORK_KIND_COUNT; kind++)
     amounts[kind] += LOAD_RELAXED(work->amounts[kind]);
 }
 
-const struct work *work_of_whole(void) { return &whole; }
+static void collect(struct snapshot *snapshot) {
+  add_to_profile(&(struct work * _Atomic){&whole}, snapshot->profile->work);
+  for (uint32_t i = 0; i < snapshot->label_count; i++)
+    if (snapshot->sums[i].label)
+      add_to_profile(SLOT(work_observer, PER_LABEL, snapshot->sums[i].label),
+                     snapshot->profile->ranges[i].work);
+  for (struct recorder **recorder = snapshot->recorders; *recorder; recorder++)
+    for (const struct node *node = (*recorder)->tree.root; node; node = node->next)
+      if (snapshot_node(snapshot, node))
+        add_to_profile(SLOT(work_observer, PER_NODE, node), snapshot_node(snapshot, node)->work);
+}
 
-void work_reset(void) {
+static void reset(void) {
   for (struct work *work = LOAD_ACQUIRE(all_works); work; work = work->next)
     for (int kind = 0; kind < WORK_KIND_COUNT; kind++) STORE_RELAXED(work->amounts[kind], 0);
 }
+
+struct observer work_observer = {
+    .slot_sizes = {[PER_NODE] = sizeof(struct work *), [PER_LABEL] = sizeof(struct work *)},
+    .reset = reset,
+    .collect = collect,
+};

@@ -48,11 +48,10 @@ static bool leave(const struct visit *visit, bool result) {
   return result;
 }
 
-static bool find_context(struct hw_failure *failure) {
+static bool use_context(CUcontext current, struct hw_failure *failure) {
   const char *problem = cupti_load_driver();
   if (problem) return metrics_fail(failure, ENODEV, "%s", problem);
-  CUcontext current = NULL;
-  if (DRIVER(cuCtxGetCurrent)(&current) != CUDA_SUCCESS || !current)
+  if (!current)
     return metrics_fail(failure, ENODEV,
                         "this thread has no CUDA context; make one, as cudaSetDevice does, before "
                         "prof_hw_init");
@@ -62,8 +61,8 @@ static bool find_context(struct hw_failure *failure) {
   return true;
 }
 
-static bool open_session(char **names, size_t count, struct hw_failure *failure) {
-  if (!find_context(failure)) return false;
+static bool open_session(void *current, char **names, size_t count, struct hw_failure *failure) {
+  if (!use_context(current, failure)) return false;
   metric_count = count;
   struct visit visit;
   return leave(&visit, enter(&visit, failure) &&

@@ -1,5 +1,5 @@
 /* NVTX is all in its headers: the first call loads the tool that NVTX_INJECTION64_PATH names. */
-#include "features/nvtx/nvtx.h"
+#include "features/nvtx/module.h"
 
 #include <nvtx3/nvToolsExt.h>
 

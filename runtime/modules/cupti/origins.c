@@ -19,7 +19,7 @@ static atomic_int awaited_records;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct set *set_of(uint32_t correlation) {
-  return &sets[scramble(correlation) >> (64 - SET_BITS)];
+  return &sets[hash_mix(correlation) >> (64 - SET_BITS)];
 }
 
 /* WAYS if it is not there. */

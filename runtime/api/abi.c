@@ -1,27 +1,47 @@
-/* The rarer calls of instrumented code: prof_abi_notify and prof_abi_coroutine. */
+/* The rarer functions of <prof/abi.h>. Begins and ends come in through record/entry_points.c. */
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/standard_error.h"
-#include "features/adaptive/adaptive.h"
-#include "features/devices/capture.h"
-#include "features/devices/devices.h"
-#include "record/claim.h"
+#include "process/lifecycle.h"
+#include "record/control.h"
 #include "record/jumps.h"
+#include "record/observer.h"
 #include "record/slow_path.h"
 #include "record/tasks.h"
+#include "record/threads.h"
 
+EXPORTED void prof_abi_attach(struct prof_abi_link *link, uint32_t version, uint32_t flags) {
+  static atomic_bool warned;
+  lifecycle_start();
+  if (version != PROF_ABI_VERSION) {
+    if (first_time(&warned))
+      warn("code built for ABI version %lu runs unprofiled, since this runtime has version %d; "
+           "use the runtime of the plugin that built it",
+           (unsigned long)version, PROF_ABI_VERSION);
+    return;
+  }
+  int saved_errno = errno;
+  if (flags & PROF_ABI_DEFAULT_OFF) control_switch(SWITCH_BY_BUILD, false);
+  if (control_is_recording()) threads_attach();
+  NOTIFY(module_attached);
+  *link = (struct prof_abi_link){(const uint32_t *)&control_gate,
+                                 prof_abi_begin,
+                                 prof_abi_end,
+                                 prof_abi_marker,
+                                 prof_abi_coroutine,
+                                 prof_abi_notify};
+  errno = saved_errno;
+}
+
+/* Returns the recorder's next token, by which a later jump says where it lands. */
 static uint64_t follow_jump(uint32_t event, uint64_t value, uintptr_t stack_position) {
-  struct recorder *recorder = boundary_visit(stack_position).recorder;
-  if (!recorder) return 0;
-  uint64_t next_token = recorder->next_token;
-  /* A jump lands in the innermost open range, so its function must be one. */
-  const struct node *untimed =
-      event == PROF_ABI_BEFORE_SETJMP ? sampler_untimed_node(recorder) : NULL;
-  if (untimed) estimates_keep_exact(recorder, tree_stats(&recorder->tree, untimed->label));
-  if (event != PROF_ABI_BEFORE_SETJMP && recorder->top != &recorder->bottom) {
+  struct slow_path path = slow_path_visit(stack_position);
+  struct recorder *recorder = path.recorder;
+  uint64_t next_token = recorder ? recorder->next_token : 0;
+  if (recorder && event != PROF_ABI_BEFORE_SETJMP && recorder->top != recorder->bottom) {
     uint64_t now = clock_now();
     if (event == PROF_ABI_BEFORE_LONGJMP)
       jumps_note_leaving(recorder, now);
@@ -31,23 +51,16 @@ static uint64_t follow_jump(uint32_t event, uint64_t value, uintptr_t stack_posi
       jumps_return_to_frame(recorder, value, now);
     if (event == PROF_ABI_EXITING) jumps_exit(recorder, now);
   }
-  if (event == PROF_ABI_JUMP_LANDED || event == PROF_ABI_EXITING) sampler_forget_untimed(recorder);
-  claim_release(recorder);
+  slow_path_leave(path);
   return next_token;
 }
 
-static void follow_host_function(bool is_entered) {
-  struct recorder *thread = threads_attach();
-  if (thread && (is_entered || thread->sync.host_functions))
-    thread->sync.host_functions += is_entered ? 1 : -1;
-}
-
 static uint64_t dispatch(uint32_t event, uint64_t value, uintptr_t stack_position) {
+  /* A child made by vfork shares our memory, and its exit is not ours. */
+  if (event == PROF_ABI_EXITING && !control_is_own_process()) return 0;
+  NOTIFY(event, event, value);
   switch (event) {
   case PROF_ABI_EXITING:
-    if (!control_is_own_process()) break;
-    sync_stop();
-    return follow_jump(event, value, stack_position);
   case PROF_ABI_BEFORE_SETJMP:
   case PROF_ABI_JUMP_LANDED:
   case PROF_ABI_BEFORE_LONGJMP:
@@ -67,15 +80,6 @@ static uint64_t dispatch(uint32_t event, uint64_t value, uintptr_t stack_positio
     break;
   case PROF_ABI_COROUTINE_END:
     tasks_end(value);
-    break;
-  case PROF_ABI_CAPTURE_BEGINS:
-    capture_begins(value);
-    break;
-  case PROF_ABI_CAPTURE_ENDED:
-    capture_ended(value);
-    break;
-  case PROF_ABI_HOST_FUNCTION:
-    follow_host_function(value);
     break;
   default:
     break;

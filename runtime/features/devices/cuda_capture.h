@@ -1,8 +1,8 @@
 /* Keeps waits for the device apart from stream capture, which a wait on any thread would ruin. The
  * plugin and CUPTI may both report one capture, so repeating a call changes nothing. Thread-safe.
  */
-#ifndef PROF_DEVICES_CAPTURE_H
-#define PROF_DEVICES_CAPTURE_H
+#ifndef PROF_DEVICES_CUDA_CAPTURE_H
+#define PROF_DEVICES_CUDA_CAPTURE_H
 
 #include "base/compiler.h"
 

@@ -4,15 +4,16 @@
 #include <errno.h>
 
 #include "base/standard_error.h"
+#include "features/counters/counters.h"
 #include "features/devices/devices.h"
 #include "features/memory/memory.h"
+#include "features/tags/tags.h"
 #include "process/lifecycle.h"
 #include "process/publish.h"
 #include "process/schedule.h"
-#include "record/calls.h"
 #include "record/control.h"
-#include "record/markers.h"
-#include "record/slow_path.h"
+#include "record/entry_points.h"
+#include "record/observer.h"
 #include "record/tasks.h"
 
 static bool is_usable(const char *label, const char *function) {
@@ -23,20 +24,17 @@ static bool is_usable(const char *label, const char *function) {
   return label;
 }
 
-static struct label *recorded_label(const char *text, const char *file, uint32_t line) {
-  struct label *label = label_for_text(text, file, line);
-  return label ? label : label_for_excess();
-}
-
 static void switch_recording(bool is_on) {
   lifecycle_start();
   control_switch(SWITCH_BY_PROGRAM, is_on);
-  boundary_switch_gpu_profiler();
+  int saved_errno = errno;
+  NOTIFY(recording_switched);
+  errno = saved_errno;
 }
 
 EXPORTED void prof_enable(void) { switch_recording(true); }
 EXPORTED void prof_disable(void) { switch_recording(false); }
-EXPORTED void prof_reset(void) { lifecycle_reset(); }
+EXPORTED void prof_reset(void) { control_reset(); }
 
 EXPORTED void prof_step(void) {
   lifecycle_start();
@@ -48,17 +46,48 @@ EXPORTED void prof_set_cycle_callback(prof_cycle_callback callback, void *contex
   schedule_set_callback(callback, context);
 }
 
+static void mark(const char *text, uint32_t flags) {
+  bool is_recorded = !flags && control_is_recording();
+  struct prof_abi_site site = label_as_site(label_for_text(text, NULL, 0, is_recorded), flags);
+  second_tier.marker(&site);
+}
+
 EXPORTED void prof_begin(const char *label) {
-  if (is_usable(label, "prof_begin")) markers_begin_text(label);
+  if (is_usable(label, "prof_begin")) mark(label, 0);
 }
 
 EXPORTED void prof_end(const char *label) {
-  if (is_usable(label, "prof_end")) markers_end_text(label);
+  if (is_usable(label, "prof_end")) mark(label, PROF_ABI_SITE_MARKER_END);
+}
+
+static NEVER_INLINE void start_and_count(const char *name, int64_t amount) {
+  static atomic_bool warned;
+  lifecycle_start();
+  if (!name && first_time(&warned))
+    warn("prof_count was given a null name, and is ignored; pass a string");
+  if (name && control_is_recording()) counters_add(name, amount);
+}
+
+EXPORTED void prof_count(const char *name, int64_t amount) {
+  if (UNLIKELY(!control_is_recording())) return;
+  if (LIKELY(name && this_thread))
+    counters_add(name, amount);
+  else
+    start_and_count(name, amount);
+}
+
+EXPORTED void prof_tag(const char *format, ...) {
+  lifecycle_start();
+  if (!control_is_recording()) return;
+  va_list arguments;
+  va_start(arguments, format);
+  tags_set(format, arguments);
+  va_end(arguments);
 }
 
 EXPORTED prof_span prof_span_begin(const char *label) {
   if (!is_usable(label, "prof_span_begin") || !control_gate_is_open()) return 0;
-  return tasks_begin(recorded_label(label, NULL, 0), TASK_SPAN, 0);
+  return tasks_begin(label_for_text(label, NULL, 0, true), TASK_SPAN, 0);
 }
 
 EXPORTED void prof_span_end(prof_span span) { tasks_end(span); }
@@ -66,11 +95,9 @@ EXPORTED void prof_span_end(prof_span span) { tasks_end(span); }
 EXPORTED uint64_t prof_detail_scope_begin(const char *label, const char *file, int line,
                                           const void *frame_pointer) {
   if (!is_usable(label, "PROF_SCOPE") || !control_gate_is_open()) return 0;
+  struct prof_abi_site site = label_as_site(label_for_text(label, file, (uint32_t)line, true), 0);
   /* The return address, by which the plugin knows a frame, lies just above the frame pointer. */
-  struct opening opening = {.kind = RANGE_CALL,
-                            .frame = (uintptr_t)frame_pointer + sizeof(void *),
-                            .call_address = CALL_ADDRESS()};
-  return calls_begin(recorded_label(label, file, (uint32_t)line), opening, STACK_POSITION());
+  return second_tier.begin(&site, (uintptr_t)frame_pointer + sizeof(void *), CALL_ADDRESS());
 }
 
 EXPORTED void prof_detail_scope_end(const uint64_t *token) {
@@ -81,8 +108,8 @@ static void change_memory(enum prof_memory memory, size_t bytes, int sign) {
   static atomic_bool warned;
   lifecycle_start();
   if ((memory == PROF_MEMORY_HOST || memory == PROF_MEMORY_DEVICE) && bytes <= INT64_MAX)
-    peaks_change_level(memory == PROF_MEMORY_HOST ? MEMORY_HOST : MEMORY_DEVICE,
-                       sign * (int64_t)bytes);
+    memory_change_level(memory == PROF_MEMORY_HOST ? MEMORY_HOST : MEMORY_DEVICE,
+                        sign * (int64_t)bytes);
   else if (first_time(&warned))
     warn("prof_allocated or prof_freed was given memory %d and %lu bytes, and is ignored; pass "
          "PROF_MEMORY_HOST or PROF_MEMORY_DEVICE, and a size that is not negative",
@@ -114,6 +141,6 @@ EXPORTED int prof_save(const char *path) {
 EXPORTED void prof_set_sync(prof_sync_callback callback, void *context) {
   lifecycle_start();
   int saved_errno = errno;
-  sync_set_callback(callback, context);
+  devices_set_callback(callback, context);
   errno = saved_errno;
 }

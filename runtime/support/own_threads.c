@@ -1,6 +1,6 @@
-/* Beside the jobs runs a deputy, which shares the program's descriptors. It prints their warnings,
- * and calls exit when the program's last thread has ended, as libc would have. */
-#include "record/own_threads.h"
+/* Beside the jobs runs a supervisor thread, which shares the program's descriptors. It prints their
+ * warnings, and calls exit when the program's last thread has ended, as libc would have. */
+#include "support/own_threads.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/standard_error.h"
-#include "base/system.h"
+#include "base/wait.h"
 #include "base/words.h"
 #include "record/threads.h"
 
@@ -26,17 +26,17 @@ static struct {
   size_t size;
 } mailbox;
 
-static void hand_to_deputy(void *unused, const char *bytes, size_t size) {
+static void hand_to_supervisor(void *unused, const char *bytes, size_t size) {
   (void)unused;
-  for (unsigned attempt = 0;
-       !atomic_compare_exchange_strong(&mailbox.state, &(uint32_t){MAILBOX_EMPTY}, MAILBOX_FILLING);
-       attempt++)
-    system_nap(attempt);
+  struct wait wait = wait_at_most(NO_DEADLINE);
+  while (
+      !atomic_compare_exchange_strong(&mailbox.state, &(uint32_t){MAILBOX_EMPTY}, MAILBOX_FILLING))
+    wait_nap(&wait);
   mailbox.bytes = bytes;
   mailbox.size = size;
   mailbox.state = MAILBOX_FULL;
-  system_wake(&mailbox.state);
-  for (unsigned attempt = 0; mailbox.state == MAILBOX_FULL; attempt++) system_nap(attempt);
+  wait_wake(&mailbox.state);
+  while (mailbox.state == MAILBOX_FULL) wait_nap(&wait);
 }
 
 enum liveness { PROGRAM_LIVES, PROGRAM_IS_GONE, LIVENESS_UNKNOWN };
@@ -70,16 +70,16 @@ static void *exit_for_program(void *unused) {
   exit(0);
 }
 
-static void *run_deputy(void *unused) {
+static void *run_supervisor(void *unused) {
   threads_ignore_caller();
-  prctl(PR_SET_NAME, "prof-deputy");
+  prctl(PR_SET_NAME, "prof-supervisor");
   for (bool is_exiting = false;;) {
     uint32_t state = mailbox.state;
     if (state == MAILBOX_FULL) {
       standard_error_deliver(NULL, mailbox.bytes, mailbox.size);
       mailbox.state = MAILBOX_EMPTY;
     } else {
-      system_sleep_on(&mailbox.state, state, LOOK_PERIOD_NS);
+      wait_on(&(struct wait){.most_ns = LOOK_PERIOD_NS}, &mailbox.state, state);
     }
     if (is_exiting || !first_thread_has_ended() || look_at_program() != PROGRAM_IS_GONE) continue;
     /* On another thread, since the exit handlers may hold ranges, and the jobs may yet warn. */
@@ -90,11 +90,11 @@ static void *run_deputy(void *unused) {
 }
 
 static void *run_job(void *argument) {
-  const struct background_job *job = argument;
+  const struct own_thread_job *job = argument;
   threads_ignore_caller();
   prctl(PR_SET_NAME, job->thread_name);
   if (syscall(CLOSE_RANGE_CALL, 0, ~0u, CLOSE_RANGE_UNSHARING) == 0)
-    standard_error_relay_warnings(hand_to_deputy);
+    standard_error_relay_warnings(hand_to_supervisor);
   job->run();
   return NULL;
 }
@@ -110,12 +110,12 @@ static int start_thread(void *(*run)(void *), const void *argument) {
   return pthread_detach(thread);
 }
 
-bool background_start(const struct background_job *job) {
+bool own_thread_start(const struct own_thread_job *job) {
   if (look_at_program() == LIVENESS_UNKNOWN) {
     warn("%s has no effect, since /proc cannot be read; mount it", job->option);
     return false;
   }
-  int error = own_threads ? 0 : start_thread(run_deputy, NULL);
+  int error = own_threads ? 0 : start_thread(run_supervisor, NULL);
   if (!error) error = start_thread(run_job, job);
   if (error)
     warn("%s has no effect, since its thread did not start: %s; raise the process's limits",
@@ -123,7 +123,7 @@ bool background_start(const struct background_job *job) {
   return !error;
 }
 
-void background_forget_all(void) {
+void own_threads_after_fork(void) {
   own_threads = 0;
   mailbox.state = MAILBOX_EMPTY;
 }

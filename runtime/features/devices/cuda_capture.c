@@ -1,8 +1,8 @@
-#include "features/devices/capture.h"
+#include "features/devices/cuda_capture.h"
 
 #include <pthread.h>
 
-#include "base/system.h"
+#include "base/wait.h"
 
 enum { MOST_STREAMS = 256, LAST_DEFAULT_STREAM = 2 };
 
@@ -30,8 +30,7 @@ void capture_begins(uint64_t stream) {
   /* With the table full the count never falls again: no wait is safer than a ruined capture. */
   atomic_fetch_add(&captures, 1);
   replace(0, key);
-  for (unsigned attempt = 0; atomic_load(&waits) && attempt < SYSTEM_NAPS_PER_SECOND; attempt++)
-    system_nap(attempt);
+  for (struct wait wait = wait_at_most(NS_PER_SECOND); atomic_load(&waits) && wait_nap(&wait);) {}
 }
 
 void capture_ended(uint64_t stream) {

@@ -1,0 +1,24 @@
+/* A kind of device that ranges wait for. To add one, define this and list it in devices.c. */
+#ifndef PROF_FEATURES_DEVICES_BACKEND_H
+#define PROF_FEATURES_DEVICES_BACKEND_H
+
+#include "record/recorder.h"
+
+/* In order of precedence, where several devices give one result. */
+enum wait_result {
+  NOTHING_TO_WAIT_FOR,
+  HAS_WAITED,
+  IS_CAPTURING,
+  IS_IN_HOST_FUNCTION,
+  WAIT_RESULT_COUNT
+};
+
+struct device_backend {
+  /* When this turns true, the back end must call recorders_interrupt. */
+  bool (*is_in_use)(void);
+  /* Waits for the work queued so far, or says why it may not. The test for a capture is part of
+   * this, since one could begin between a separate test and the wait. */
+  enum wait_result (*wait)(struct recorder *thread);
+};
+
+#endif

@@ -1,0 +1,28 @@
+/* The one list of features. Their hooks run in this order. */
+#include "process/features.h"
+
+#include "record/observer.h"
+
+#define FEATURES(EACH)                                                                             \
+  EACH(signals)                                                                                    \
+  EACH(adaptive)                                                                                   \
+  EACH(open_labels)                                                                                \
+  EACH(counters)                                                                                   \
+  EACH(tags)                                                                                       \
+  EACH(work)                                                                                       \
+  EACH(memory)                                                                                     \
+  EACH(trace)                                                                                      \
+  EACH(schedule)     /* after trace, which must be running when the first cycle begins */          \
+  EACH(gpu_activity) /* after work and memory, whose figures it completes */                       \
+  EACH(nvtx)                                                                                       \
+  EACH(cuda) /* after gpu_activity, which may load the driver */                                   \
+  EACH(devices)                                                                                    \
+  EACH(flush)
+
+#define DECLARE(name) extern HIDDEN struct observer name##_observer;
+#define ADDRESS(name) &name##_observer,
+FEATURES(DECLARE)
+
+void features_install(void) {
+  observers_install((struct observer *const[]){FEATURES(ADDRESS) NULL});
+}

@@ -1,0 +1,111 @@
+#include "record/entry_points.h"
+
+#include <errno.h>
+
+#include "base/clock.h"
+#include "record/calls.h"
+#include "record/claim.h"
+#include "record/fast_path.h"
+#include "record/observer.h"
+
+enum tier { FIRST_TIER, SECOND_TIER };
+
+/* Returns the thread's recorder, claimed, with the time in `*now`; or NULL if this tier cannot
+ * serve. One comparison stands for every reason to take the slow path; see recorders_interrupt. */
+ALWAYS_INLINE struct recorder *claim_in_time(enum tier tier, uint64_t *now) {
+  struct recorder *recorder = tier == FIRST_TIER ? unobserved_thread : this_thread;
+  if ((tier == SECOND_TIER && !recorder) || !claim_try(recorder, STACK_POSITION())) return NULL;
+  *now = tier == FIRST_TIER ? clock_counter() : clock_now();
+  if (LIKELY(*now < LOAD_RELAXED(recorder->deadline))) return recorder;
+  claim_release(recorder);
+  return NULL;
+}
+
+ALWAYS_INLINE bool try_to_begin(enum tier tier, const struct prof_abi_site *site,
+                                struct range_begin begin, uint64_t *token) {
+  uint64_t now;
+  struct recorder *recorder = claim_in_time(tier, &now);
+  if (UNLIKELY(!recorder)) return false;
+  const struct edge *edge = fast_path_edge(recorder, site, &begin);
+  if (UNLIKELY(!edge)) {
+    claim_release(recorder);
+    return false;
+  }
+  *token = fast_path_push(recorder, edge, begin, now);
+  if (tier == SECOND_TIER) NOTIFY_WATCHING(joined, recorder, recorder->top, true);
+  claim_release(recorder);
+  return true;
+}
+
+static NEVER_INLINE void close_and_release(struct recorder *recorder, uint64_t now) {
+  int saved_errno = errno;
+  stack_close(recorder, recorder->top, now);
+  claim_release(recorder);
+  errno = saved_errno;
+}
+
+ALWAYS_INLINE bool try_to_end(enum tier tier, struct range_end end) {
+  uint64_t now;
+  struct recorder *recorder = claim_in_time(tier, &now);
+  if (UNLIKELY(!recorder)) return false;
+  if (UNLIKELY(!fast_path_is_top(recorder, end))) {
+    claim_release(recorder);
+    return false;
+  }
+  struct open_range *range = recorder->top;
+  uint64_t duration = now - range->start;
+  uint64_t *bucket = series_usual_bucket(&range->stats->totals.time, duration);
+  if (UNLIKELY(!bucket || (tier == SECOND_TIER && now < range->start))) {
+    close_and_release(recorder, now);
+    return true;
+  }
+  if (tier == SECOND_TIER) NOTIFY_WATCHING(leaving, recorder, range, now);
+  fast_path_pop(recorder, end.kind, bucket, duration, now);
+  if (tier == SECOND_TIER) NOTIFY_WATCHING(closed, recorder, range, now, false);
+  claim_release(recorder);
+  return true;
+}
+
+ALWAYS_INLINE bool try_to_mark(enum tier tier, const struct prof_abi_site *site) {
+  if (site->flags & PROF_ABI_SITE_MARKER_END)
+    return try_to_end(tier, (struct range_end){RANGE_MARKER, .label = label_cached_in(site)});
+  return try_to_begin(tier, site, (struct range_begin){.kind = RANGE_MARKER}, &(uint64_t){0});
+}
+
+static uint64_t begin_observed(struct prof_abi_site *site, uintptr_t frame, uint32_t call_address) {
+  struct range_begin begin = {RANGE_CALL, .frame = frame, .call_address = call_address};
+  uint64_t token;
+  /* With the gate kept open, most calls come while recording is off, and need no clock. */
+  if (LIKELY(control_is_recording() && try_to_begin(SECOND_TIER, site, begin, &token)))
+    return token;
+  return calls_begin(site, begin, STACK_POSITION());
+}
+
+static void end_observed(uint64_t token) {
+  if (UNLIKELY(!try_to_end(SECOND_TIER, (struct range_end){RANGE_CALL, .token = token})))
+    calls_end(token, STACK_POSITION());
+}
+
+static void mark_observed(struct prof_abi_site *site) {
+  if (UNLIKELY(!control_is_recording() || !try_to_mark(SECOND_TIER, site)))
+    markers_mark(site, STACK_POSITION());
+}
+
+struct entry_points second_tier = {begin_observed, end_observed, mark_observed};
+
+EXPORTED uint64_t prof_abi_begin(struct prof_abi_site *site, const void *frame) {
+  struct range_begin begin = {RANGE_CALL, .frame = (uintptr_t)frame,
+                              .call_address = CALL_ADDRESS()};
+  uint64_t token;
+  if (LIKELY(try_to_begin(FIRST_TIER, site, begin, &token))) return token;
+  return second_tier.begin(site, begin.frame, begin.call_address);
+}
+
+EXPORTED void prof_abi_end(uint64_t token) {
+  if (UNLIKELY(!try_to_end(FIRST_TIER, (struct range_end){RANGE_CALL, .token = token})))
+    second_tier.end(token);
+}
+
+EXPORTED void prof_abi_marker(struct prof_abi_site *site) {
+  if (UNLIKELY(!try_to_mark(FIRST_TIER, site))) second_tier.marker(site);
+}

@@ -1,0 +1,87 @@
+/* The one seam between recording and everything optional. A feature fills in a struct observer
+ * with the hooks that it needs, and process/features.c lists it. Hooks run in the order of that
+ * list. */
+#ifndef PROF_RECORD_OBSERVER_H
+#define PROF_RECORD_OBSERVER_H
+
+#include "record/recorder.h"
+
+struct cost_test;
+struct snapshot;
+struct task;
+
+struct observer {
+  /* If this returns false, the observer is left out for the whole run, slots and all. */
+  bool (*is_wanted)(void);
+  size_t slot_sizes[SLOT_KIND_COUNT];
+
+  /* The process. No claim is held. */
+  void (*start)(void);
+  void (*module_attached)(void); /* in a constructor, where the loader may be called */
+  void (*event)(uint32_t event, uint64_t value); /* enum prof_abi_event */
+  void (*recording_switched)(void);
+  void (*reset)(void);
+  void (*before_fork)(void);
+  void (*after_fork)(void); /* in the child, after a reset */
+  void (*step_label_ended)(void);
+  void (*step_made)(uint64_t step, uint64_t began_at);
+
+  /* Reports. All but `flush` may run in a signal handler. A cycle is what one report covers. */
+  void (*cycle_began)(uint64_t step, bool is_one_of_many);
+  void (*cycle_ended)(void);
+  void (*cycle_reported)(void);
+  void (*flush)(void);                        /* a running program is about to take a snapshot */
+  void (*collect)(struct snapshot *snapshot); /* during its pause */
+  void (*measure_cost)(struct cost_test *test);
+
+  /* A thread. It may have taken over the recorder, and its slot, from one that has finished. */
+  void (*thread_started)(struct recorder *thread);
+  void (*thread_finished)(struct recorder *recorder); /* under the claim */
+  void (*cleared)(struct recorder *recorder); /* under the claim, just before a reset empties it */
+
+  /* The slow path of a begin or an end, before it takes the claim and reads the clock. Each thread
+   * comes here about every 0.1 ms, and polls then. To be called at the thread's next begin or end
+   * as well, before_clock returns true. Neither is called from a range inside itself. */
+  void (*poll)(void);
+  bool (*before_clock)(struct recorder *thread, bool may_wait);
+
+  /* Ranges, under the claim, and only after observer_watch_ranges. They must keep errno. A range
+   * that is suspended leaves the stack and may join it again. It is closed once, when its duration
+   * is final. */
+  void (*joined)(struct recorder *recorder, struct open_range *range, bool is_new);
+  void (*leaving)(struct recorder *recorder, struct open_range *range, uint64_t now);
+  void (*closed)(struct recorder *recorder, struct open_range *range, uint64_t end,
+                 bool was_suspended);
+  void (*span_began)(struct recorder *recorder, struct task *span);
+  void (*span_ended)(struct recorder *recorder, struct task *span);
+
+  /* Set by observers_install. */
+  uint32_t bit;
+  size_t slot_offsets[SLOT_KIND_COUNT];
+};
+
+/* An observer's own bytes in an object of that kind. */
+#define SLOT(observer, kind, object)                                                               \
+  ((void *)((char *)(object)->slots + (observer).slot_offsets[kind]))
+
+/* Takes a list that ends with NULL, and keeps the wanted ones. Once, before anything is recorded.
+ */
+void observers_install(struct observer *const *list);
+
+/* From now on the observer's range hooks are called. Until the first observer asks for that, the
+ * fast path has none of their code. Safe on any thread. */
+void observer_watch_ranges(const struct observer *observer);
+
+extern HIDDEN struct observer *observers[]; /* ends with NULL */
+extern HIDDEN _Atomic uint32_t observers_watching;
+
+#define NOTIFY(hook, ...)                                                                          \
+  for (struct observer **each_ = observers; *each_; each_++)                                       \
+    if ((*each_)->hook) (*each_)->hook(__VA_ARGS__)
+
+#define NOTIFY_WATCHING(hook, recorder, ...)                                                       \
+  for (uint32_t bits_ = (recorder)->observers; bits_; bits_ &= bits_ - 1)                          \
+    if (observers[__builtin_ctz(bits_)]->hook)                                                     \
+  observers[__builtin_ctz(bits_)]->hook(recorder, __VA_ARGS__)
+
+#endif

@@ -1,0 +1,109 @@
+#include "support/loader.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "base/standard_error.h"
+#include "base/strings.h"
+#include "base/wait.h"
+#include "record/threads.h"
+
+/* Weak, so that a static program links without the loader. */
+#pragma weak _DYNAMIC
+#pragma weak dlopen
+#pragma weak dlsym
+#pragma weak dlerror
+
+#define MODULE_NAME "libprofcupti.so"
+
+const struct r_debug *loader_state;
+const struct link_map *loader_own_library;
+static int (*find_object)(const void *address, void *result);
+
+void loader_start(void) {
+  if (!_DYNAMIC || !dlopen || !dlsym || !dlerror) return;
+  const struct r_debug *state = dlsym(RTLD_DEFAULT, "_r_debug");
+  const struct link_map *own = state ? state->r_map : NULL;
+  while (own && own->l_ld != _DYNAMIC) own = own->l_next;
+  /* Linked into another library, the runtime's handlers must outlive that library's dlclose. */
+  if (own && own->l_name[0] && !string_contains(own->l_name, "/libprofrt.so"))
+    dlopen(own->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+  loader_state = state;
+  loader_own_library = own;
+  *(void **)&find_object = dlsym(RTLD_DEFAULT, "_dl_find_object");
+  dlerror();
+}
+
+const struct link_map *loader_library_at(const void *address) {
+  /* struct dl_find_object, which older headers lack. */
+  struct {
+    uint64_t flags;
+    void *start, *end;
+    const struct link_map *library;
+    uint64_t rest[16];
+  } found;
+  return find_object && find_object(address, &found) == 0 ? found.library : NULL;
+}
+
+struct errand {
+  void (*function)(void *context);
+  void *context;
+  atomic_bool is_taken;
+};
+
+static void *run_errand(void *argument) {
+  struct errand *errand = argument;
+  threads_ignore_caller();
+  dlopen(NULL, RTLD_LAZY); /* waits for the loader's lock */
+  if (first_time(&errand->is_taken)) errand->function(errand->context);
+  return NULL;
+}
+
+/* The other thread cannot call the loader while this one is in a constructor, and holds its lock.
+ * So if it does not get going, this thread runs the function after all. */
+void loader_run_aside(void (*function)(void *context), void *context) {
+  int saved_errno = errno, cancel_state;
+  sigset_t signals; /* a handler that jumped out would leave the loader locked */
+  system_block_signals(&signals);
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  struct scratch memory = {0};
+  struct errand *errand = loader_state ? scratch_allocate(&memory, 1, sizeof *errand) : NULL;
+  if (errand) *errand = (struct errand){function, context, false};
+  pthread_t thread;
+  bool has_thread = errand && pthread_create(&thread, NULL, run_errand, errand) == 0;
+  for (struct wait wait = wait_at_most(NS_PER_SECOND);
+       has_thread && !errand->is_taken && wait_nap(&wait);) {}
+  if (!has_thread || first_time(&errand->is_taken)) {
+    function(context);
+    if (has_thread) pthread_detach(thread); /* it will still read the errand, which must stay */
+  } else {
+    pthread_join(thread, NULL);
+    scratch_free(&memory);
+  }
+  pthread_setcancelstate(cancel_state, NULL);
+  system_restore_signals(&signals);
+  errno = saved_errno;
+}
+
+static void *open_module_beside_runtime(void) {
+  char path[PATH_MAX];
+  const char *own = loader_own_library ? loader_own_library->l_name : "",
+             *slash = strrchr(own, '/');
+  if (!slash || (size_t)(slash + 1 - own) + sizeof MODULE_NAME > sizeof path) return NULL;
+  memcpy(mempcpy(path, own, (size_t)(slash + 1 - own)), MODULE_NAME, sizeof MODULE_NAME);
+  return dlopen(path, RTLD_NOW);
+}
+
+const void *loader_module_table(const char *table_name, const char *feature) {
+  void *module = loader_state ? open_module_beside_runtime() : NULL;
+  if (!module && loader_state) module = dlopen(MODULE_NAME, RTLD_NOW);
+  const void *table = module ? dlsym(module, table_name) : NULL;
+  if (!table)
+    warn("%s has no effect, since " MODULE_NAME " did not load (%s); build profrewrite where a "
+         "CUDA toolkit is installed",
+         feature, loader_state ? dlerror() : "the program is static");
+  return table;
+}

@@ -1,0 +1,30 @@
+/* Uses the dynamic loader without disturbing the program's own use of it. Safe on any thread after
+ * loader_start. */
+#ifndef PROF_SUPPORT_LOADER_H
+#define PROF_SUPPORT_LOADER_H
+
+#include <link.h>
+
+#include "base/compiler.h"
+
+void loader_start(void);
+
+/* What the loader tells debuggers; NULL in a static program. */
+extern HIDDEN const struct r_debug *loader_state;
+
+/* The runtime's own entry in its list, which is never unloaded. */
+extern HIDDEN const struct link_map *loader_own_library;
+
+/* The library that holds an address, or NULL; always NULL before glibc 2.35. Takes no lock. */
+const struct link_map *loader_library_at(const void *address);
+
+/* Runs a function that calls the loader, and waits for it. Any such call clears the thread's
+ * dlerror, so it runs on a short-lived thread. Not needed in a constructor. Keeps errno. */
+void loader_run_aside(void (*function)(void *context), void *context);
+
+/* A table of functions from libprofcupti.so, which holds all that needs the CUDA toolkit, and is
+ * built and shipped with the runtime. Else NULL, after a warning that names `feature`, such as
+ * "PROF_GPU=1". It calls the loader. */
+const void *loader_module_table(const char *table_name, const char *feature);
+
+#endif
