@@ -1,5 +1,5 @@
-# Finds every Clang whose development files are installed. For each major version NN in the list
-# `result`, CLANG_NN_PREFIX is the folder with its bin, include and lib.
+# Finds every Clang that is installed with its development files. For each major version NN in the
+# list `result`, CLANG_NN_PREFIX is the folder with its bin, include and lib.
 #
 # find_package(Clang) cannot do this: it handles one version, and needs all of LLVM's libraries.
 function(profrewrite_find_clangs result)
@@ -16,6 +16,10 @@ function(profrewrite_find_clangs result)
   foreach(prefix IN LISTS CMAKE_PREFIX_PATH prefixes)
     set(config "${prefix}/include/llvm/Config/llvm-config.h")
     if(NOT EXISTS "${config}" OR NOT EXISTS "${prefix}/include/clang/AST/ASTConsumer.h")
+      continue()
+    endif()
+    # The compiler itself makes the bitcode of the plugin's stub.
+    if(NOT EXISTS "${prefix}/bin/clang")
       continue()
     endif()
     file(STRINGS "${config}" line REGEX "define LLVM_VERSION_MAJOR")

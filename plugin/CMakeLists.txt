@@ -7,13 +7,14 @@ elseif(PROFREWRITE_CLANG_VERSIONS)
   foreach(version IN LISTS PROFREWRITE_CLANG_VERSIONS)
     if(NOT version IN_LIST versions)
       message(FATAL_ERROR "Clang ${version}'s development files were not found. Install "
-        "libclang-${version}-dev and llvm-${version}-dev, or add its folder to CMAKE_PREFIX_PATH.")
+        "clang-${version}, libclang-${version}-dev and llvm-${version}-dev, or add its folder to "
+        "CMAKE_PREFIX_PATH.")
     endif()
   endforeach()
   set(versions ${PROFREWRITE_CLANG_VERSIONS})
 elseif(NOT versions)
   message(WARNING "No development files of Clang 14 or later were found, so only the runtime is "
-    "built. On Debian and Ubuntu, install libclang-dev and llvm-dev.")
+    "built. On Debian and Ubuntu, install clang, libclang-dev and llvm-dev.")
 endif()
 # The newest Clang reads the most code.
 if(versions)
@@ -36,16 +37,34 @@ target_link_libraries(profrewrite_loader PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(profrewrite_loader PROPERTIES OUTPUT_NAME profrewrite)
 add_dependencies(profrewrite_loader profrt)
 
+# Bitcode is not portable between versions, so each Clang compiles the stub for its own plugin.
+function(embed_stub version output)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/pass/stub_bitcode.c)
+  set(headers ${PROJECT_SOURCE_DIR}/include)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedFile.cmake)
+  # The flags keep out all that would tie the instructions to this machine or to its libc.
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CLANG_${version}_PREFIX}/bin/clang -c -emit-llvm ${source} -I${headers} -Os -g0 -fPIC
+      -ffreestanding -fno-strict-aliasing -fno-vectorize -fno-slp-vectorize -o stub-${version}.bc
+    COMMAND ${CMAKE_COMMAND} -DFILE=stub-${version}.bc -DNAME=stub_bitcode -DOUTPUT=${output}
+      -P ${script}
+    DEPENDS ${source} ${script} ${headers}/prof/abi.h ${headers}/prof/detail/constants.h
+      ${headers}/prof/detail/stub.h
+    BYPRODUCTS stub-${version}.bc VERBATIM)
+endfunction()
+
 set(plugins "")
 set(plugin_files "")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 foreach(version IN LISTS versions)
+  embed_stub(${version} stub-${version}.c)
   # Linked against nothing: its symbols come from the Clang that loads it.
   set(plugin profrewrite-${version})
-  add_library(${plugin} MODULE ${sources})
+  add_library(${plugin} MODULE ${sources} stub-${version}.c)
   target_include_directories(${plugin} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
   target_include_directories(${plugin} SYSTEM PRIVATE ${CLANG_${version}_PREFIX}/include)
-  target_compile_options(${plugin} PRIVATE -fno-rtti -fno-exceptions -fvisibility-inlines-hidden -O1)
+  target_compile_options(${plugin} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions;-fvisibility-inlines-hidden;-O1>")
   list(APPEND plugins ${plugin})
   list(APPEND plugin_files $<TARGET_FILE:${plugin}>)
 endforeach()

@@ -1,0 +1,135 @@
+/* The stub, which finds the runtime and attaches an executable or a shared library to it. This is
+ * its one definition: rewritten code includes it, and the plugin copies it from its own bitcode. It
+ * runs from a constructor and never from a range, since dlopen calls malloc and clears dlerror.
+ *
+ * It includes nothing, compiles as C89 and C++98, and is the same for every 64-bit processor. The
+ * file that includes it first declares the ABI, and defines these:
+ *
+ *   PROF_STUB_FUNCTION       the storage class and attributes of each function
+ *   PROF_STUB_STATIC_ADVICE  what the user must do to profile a static program */
+#ifndef PROF_STUB_H
+#define PROF_STUB_H
+
+#include "constants.h"
+
+typedef void prof_stub_attach(struct prof_abi_link *, __UINT32_TYPE__, __UINT32_TYPE__);
+
+/* These match struct iovec, and the first members of <link.h>'s struct link_map and r_debug. */
+struct prof_stub_text {
+  const char *bytes;
+  __SIZE_TYPE__ size;
+};
+struct prof_stub_library {
+  __UINTPTR_TYPE__ address;
+  const char *name;
+  const void *dynamic_section;
+  const struct prof_stub_library *next;
+};
+struct prof_stub_loader {
+  int version;
+  const struct prof_stub_library *libraries;
+};
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* These have names of their own, since the program may declare them too. The stub avoids write and
+ * the string functions, whose names programs often take for their own. */
+extern int *prof_stub_errno(void) __asm__("__errno_location");
+extern long prof_stub_writev(int, const void *, int) __asm__("writev");
+/* This is exported, so that the libraries of one program share it and only one of them speaks. */
+__attribute__((__weak__, __visibility__("default"))) int
+    prof_stub_has_said __asm__("__prof_runtime_is_missing") = 0;
+#ifdef __cplusplus
+}
+#endif
+
+/* Weak references need no link flag. Before glibc 2.34, dlopen is there only with -ldl. */
+#define PROF_STUB_WEAK(name) static __attribute__((__weakref__(name), __unused__))
+PROF_STUB_WEAK("prof_abi_attach") prof_stub_attach prof_stub_linked_attach;
+PROF_STUB_WEAK("dlopen") void *prof_stub_dlopen(const char *, int);
+PROF_STUB_WEAK("dlsym") void *prof_stub_dlsym(void *, const char *);
+PROF_STUB_WEAK("dlerror") char *prof_stub_dlerror(void);
+
+/* The sanitizers see neither the loader's lock nor its stores, so they would give false alarms. */
+#ifdef __clang__
+#define PROF_STUB_READS_LOADER __attribute__((__no_sanitize__("thread", "memory")))
+#else
+#define PROF_STUB_READS_LOADER __attribute__((__no_sanitize_thread__))
+#endif
+
+/* For a library that is not loaded, even RTLD_NOLOAD tries a hundred files. The loader's list is
+ * quicker to read. */
+PROF_STUB_FUNCTION PROF_STUB_READS_LOADER int
+prof_stub_seems_loaded(const struct prof_stub_loader *loader) {
+  const char *wanted = "libprofrt";
+  const struct prof_stub_library *library;
+  const char *rest;
+  for (library = loader->libraries; library; library = library->next) {
+    for (rest = library->name; *rest; rest++) {
+      int same = 0;
+      while (wanted[same] && rest[same] == wanted[same]) same++;
+      if (!wanted[same]) return 1;
+    }
+  }
+  return 0;
+}
+
+PROF_STUB_FUNCTION prof_stub_attach *prof_stub_open(const char *name, int flags) {
+  enum { lazy_and_kept = 0x1001 }; /* RTLD_LAZY | RTLD_NODELETE */
+  void *library = prof_stub_dlopen(name, lazy_and_kept | flags);
+  return library ? (prof_stub_attach *)prof_stub_dlsym(library, "prof_abi_attach") : 0;
+}
+
+/* A runtime that is loaded already comes first, so that the program has only one. */
+PROF_STUB_FUNCTION prof_stub_attach *prof_stub_load(const struct prof_stub_loader *loader,
+                                                    const char *path) {
+  enum { only_if_loaded = 4 }; /* RTLD_NOLOAD */
+  prof_stub_attach *attach = 0;
+  if (prof_stub_seems_loaded(loader)) attach = prof_stub_open(PROF_ABI_SONAME, only_if_loaded);
+  if (!attach) attach = prof_stub_open(path, 0);
+  if (!attach) attach = prof_stub_open(PROF_ABI_SONAME, 0);
+  return attach;
+}
+
+#define PROF_STUB_SET(text, literal) ((text).bytes = (literal), (text).size = sizeof(literal) - 1)
+
+PROF_STUB_FUNCTION void prof_stub_say_once(int has_loader, const char *path, unsigned path_size) {
+  struct prof_stub_text parts[3];
+  if (prof_stub_has_said) return;
+  prof_stub_has_said = 1;
+  if (has_loader) {
+    PROF_STUB_SET(parts[0], "prof: cannot load ");
+    parts[1].bytes = path;
+    parts[1].size = path_size;
+    PROF_STUB_SET(parts[2], ", so the program runs unprofiled; put " PROF_ABI_SONAME
+                            " there or on LD_LIBRARY_PATH\n");
+  } else {
+    PROF_STUB_SET(parts[0], "prof: this program cannot load the runtime, so it runs unprofiled; ");
+    PROF_STUB_SET(parts[1], PROF_STUB_STATIC_ADVICE);
+    PROF_STUB_SET(parts[2], "\n");
+  }
+  prof_stub_writev(2, parts, 3);
+}
+
+/* `path` is where the runtime was when the program was compiled. */
+PROF_STUB_FUNCTION void prof_stub_start(struct prof_abi_link *module, unsigned flags,
+                                        const char *path, unsigned path_size) {
+  int saved_errno = *prof_stub_errno();
+  prof_stub_attach *attach = prof_stub_linked_attach;
+  const struct prof_stub_loader *loader = 0;
+  if (!attach && prof_stub_dlopen && prof_stub_dlsym && prof_stub_dlerror) {
+    /* A static program has no symbols for dlsym to find. It must not load the runtime, which would
+     * get a second libc and never hear of the exit. */
+    loader = (const struct prof_stub_loader *)prof_stub_dlsym(/* RTLD_DEFAULT */ 0, "_r_debug");
+    if (loader) attach = prof_stub_load(loader, path);
+    if (!attach) prof_stub_dlerror();
+  }
+  if (attach)
+    attach(module, PROF_ABI_VERSION, flags);
+  else
+    prof_stub_say_once(loader != 0, path, path_size);
+  *prof_stub_errno() = saved_errno;
+}
+
+#endif
