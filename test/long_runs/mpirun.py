@@ -12,10 +12,16 @@ result = run("prof", "run", "--", "mpirun", "-n", 4, "./heat", PROF_TRACE="trace
 print(result.stderr)
 assert "degrees" in result.stdout and "missing" not in result.stderr
 assert ranges.counts(result.stderr) == {"diffuse": 80, "exchange": 80}
-assert re.search(r"^diffuse +4 .*% +2$", result.stderr, re.MULTILINE)
-parts = [rows(f"profiles/run-001.parts/{name}") for name in names_in("profiles/run-001.parts")]
+files = [f"profiles/run-001.parts/{name}" for name in names_in("profiles/run-001.parts")]
+parts = {load(file)["rank"]: rows(file)["diffuse"] for file in files}
 merged = rows("profiles/run-001.json")["diffuse"]
-assert len(parts) == 4 and merged["total_ns"] == sum(part["diffuse"]["total_ns"] for part in parts)
+assert len(files) == 4 and merged["total_ns"] == sum(part["total_ns"] for part in parts.values())
+
+# Rank 2 has 20 times the work. A stall can give any rank the largest total, but it cannot lengthen
+# every one of that rank's calls.
+assert max(parts, key=lambda rank: parts[rank]["min_ns"]) == 2
+slowest = max(parts, key=lambda rank: parts[rank]["total_ns"])
+assert re.search(rf"^diffuse +4 .*% +{slowest}$", result.stderr, re.MULTILINE)
 
 # On one clock, no rank finishes an exchange before its neighbour has begun it.
 exchanges = [[event for event in load("trace.json") if event["name"] == "exchange"

@@ -1,5 +1,11 @@
 // The report owns up to the runtime's cost, its advice works, and estimates are marked.
-// RUN: %clang %plugin %arg-functions='*' %s -o %t && env PROF_REPORT=stats,tree %t 2> %t.exact
+// REQUIRES: prof
+// RUN: %clang %plugin %arg-functions='*' %s -o %t
+// RUN: env PROF_REPORT=stats,tree PROF_OUTPUT=%t.saved.json %t 2> %t.printed
+// RUN: prof report --report stats,tree %t.saved.json | diff - %t.printed
+//
+// A stall shrinks the overhead's share of the time, so the shares are checked with stalls removed.
+// RUN: jq -f %S/Inputs/without_stalls.jq %t.saved.json | prof report --report stats,tree - > %t.exact
 // RUN: FileCheck %s --implicit-check-not='~' < %t.exact
 // CHECK: {{^}}tiny 5000000 {{.*}} (mostly overhead)
 // CHECK-NEXT: {{^}}sleeps 1 {{[^(]*$}}

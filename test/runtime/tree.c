@@ -8,8 +8,8 @@
 
 // CHECK: Call tree:
 // CHECK-NEXT: Label{{ +}}Count     Total      Self    Parent  Location
-// CHECK-NEXT: {{^main +1 .* 100.0%  .*tree.c}}:[[#@LINE+33]]
-// CHECK-NEXT: {{^  solve +3 .*tree.c}}:[[#@LINE+17]]
+// CHECK-NEXT: {{^main +1 .* 100.0%  .*tree.c}}:[[#@LINE+35]]
+// CHECK-NEXT: {{^  solve +3 .*tree.c}}:[[#@LINE+19]]
 // CHECK-NEXT: {{^    wait_ms +3 }}
 // CHECK-NEXT: {{^  wait_ms +1 }}
 // CHECK-NEXT: {{^  start_phase +1 }}
@@ -25,15 +25,17 @@
 // CUT-NEXT: 6 more (folded) 8
 PROF static void wait_ms(long milliseconds) { sleep_ms(milliseconds); }
 
+static long pause_ms;
+
 // Recursion folds into the first call's node.
 PROF static void solve(int depth) {
-  wait_ms(100);
+  wait_ms(pause_ms);
   if (depth > 1) solve(depth - 1);
 }
 
 PROF static void start_phase(void) {
   print("phase", true);
-  sleep_ms(100);
+  sleep_ms(pause_ms);
 }
 
 PROF static void tiny_a(void) {}
@@ -42,12 +44,15 @@ PROF static void tiny_c(void) {}
 
 // The marker outlives the function that began it, and goes on under main.
 PROF int main(void) {
+  double start = now_ms();
   tiny_a();
-  solve(3);
-  wait_ms(100);
   tiny_b();
-  start_phase();
-  wait_ms(100);
-  print("phase", false);
   tiny_c();
+  // Six such pauses keep the tiny calls under 1% of the whole, even if one of them was stalled.
+  pause_ms = 100 + (long)(20 * (now_ms() - start));
+  solve(3);
+  wait_ms(pause_ms);
+  start_phase();
+  wait_ms(pause_ms);
+  print("phase", false);
 }

@@ -19,4 +19,25 @@ NOT_PROFILED static inline void sleep_ms(long milliseconds) {
   while (nanosleep(&left, &left) != 0) {}
 }
 
+NOT_PROFILED static inline double now_ms(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+/* A case calls these just before a range can begin and just after it must have ended, and
+ * check_case.py requires the range to fit between them. A stall lengthens both times alike. */
+NOT_PROFILED static inline void may_begin(const char *label) {
+  fprintf(stderr, "@begin %f %s\n", now_ms(), label);
+}
+
+NOT_PROFILED static inline void has_ended(const char *label) {
+  fprintf(stderr, "@end %f %s\n", now_ms(), label);
+}
+
+/* This replaces has_ended for a range that is still open in the last report. */
+NOT_PROFILED static inline void ends_with_process(const char *label) {
+  fprintf(stderr, "@end exit %s\n", label);
+}
+
 #endif

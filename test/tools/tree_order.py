@@ -21,3 +21,12 @@ for key, order in {"count": "jumps fib solve", "total": "fib solve jumps",
                                      input=json.dumps(profile), text=True)
     rows = report.split("Location\n")[1].splitlines()[:4]
     assert [row.split()[0] for row in rows if row[0] != " "] == order.split(), (key, report)
+
+# Small branches fold into one last row, wherever they stand among their siblings.
+profile["tree"] = [
+    {**profile["tree"][0], "range": index_of[label], "parent": None, "self_ns": self_ns}
+    for label, self_ns in (("fib", 9), ("solve", 600), ("jumps", 9), ("whole", 373), ("worker", 9))]
+report = subprocess.check_output(["prof", "report", "--report", "tree", "-"],
+                                 input=json.dumps(profile), text=True)
+rows = report.split("Location\n")[1].splitlines()[:3]
+assert [row.split("  ")[0] for row in rows] == ["solve", "whole", "3 more (folded)"], report
