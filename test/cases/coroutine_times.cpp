@@ -5,11 +5,11 @@
 // EXPECT: 1 never_really_suspends
 // EXPECT: 1 leaked
 // EXPECT: 1 throws
-// TIME: 40 190 two_stretches
-// MAX: 40 190 two_stretches
-// MAX: 40 190 never_really_suspends
-// MAX: 10 190 leaked
-// MAX: 10 190 throws
+// TIME: 40 two_stretches
+// MAX: 40 two_stretches
+// MAX: 40 never_really_suspends
+// MAX: 10 leaked
+// MAX: 10 throws
 // STDERR: ^Note: still open when the program ended.*: leaked$
 #include <coroutine>
 
@@ -61,14 +61,27 @@ PROF static Task throws() {
 }
 
 int main() {
-  Task task = two_stretches(), failing = throws();
+  may_begin("two_stretches");
+  Task task = two_stretches();
+  has_ended("two_stretches");
+  may_begin("throws");
+  Task failing = throws();
+  has_ended("throws");
+  may_begin("never_really_suspends");
   never_really_suspends();
+  has_ended("never_really_suspends");
+  may_begin("leaked");
   leaked();
+  has_ended("leaked");
   try {
+    may_begin("throws");
     failing.handle.resume();
   } catch (int thrown) {
+    has_ended("throws");
     printf("%d\n", thrown);
   }
   sleep_ms(200);
+  may_begin("two_stretches");
   task.handle.resume();
+  has_ended("two_stretches");
 }

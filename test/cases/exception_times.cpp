@@ -4,9 +4,9 @@
 // EXPECT: 1 Widget::Widget
 // EXPECT: 1 with_local
 // EXPECT: 1 wrong_catch
-// TIME: 20 2000 Widget::Widget
-// TIME: 20 2000 with_local
-// TIME: 10 150 wrong_catch
+// TIME: 20 Widget::Widget
+// TIME: 20 with_local
+// TIME: 10 wrong_catch
 // NOT: ^Note
 #include "testing.h"
 
@@ -37,11 +37,17 @@ PROF static void wrong_catch() {
 }
 
 int main() {
+  may_begin("Widget::Widget");
   Widget widget;
+  has_ended("Widget::Widget");
+  may_begin("with_local");
   with_local();
+  has_ended("with_local");
   try {
+    may_begin("wrong_catch");
     wrong_catch();
   } catch (int) {
+    has_ended("wrong_catch");
     sleep_ms(200);
   }
 }

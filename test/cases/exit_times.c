@@ -3,10 +3,10 @@
 // EXPECT: 1 leave
 // EXPECT: 1 handler
 // EXPECT: 1 phase
-// TIME: 20 150 leave
-// TIME: 20 150 phase
+// TIME: 20 leave
+// TIME: 20 phase
 // EXPECT: 1 until the handler
-// TIME: 220 2000 until the handler
+// TIME: 220 until the handler
 // STDERR: ^Note: still open when the program ended.*: phase, leave$
 #include <err.h>
 #include <prof/markers.h>
@@ -15,8 +15,11 @@
 #include "testing.h"
 
 PROF static void handler(void) {
+  has_ended("leave");
+  has_ended("phase");
   sleep_ms(200);
   print("until the handler", false);
+  has_ended("until the handler");
 }
 
 PROF static void leave(void) {
@@ -26,7 +29,10 @@ PROF static void leave(void) {
 
 int main(void) {
   atexit(handler);
+  may_begin("until the handler");
   print("until the handler", true);
+  may_begin("phase");
   print("phase", true);
+  may_begin("leave");
   leave();
 }

@@ -3,7 +3,7 @@
 // UNMARKED: fiber.inc.c
 // EXPECT: 1 traveller
 // EXPECT: 2 resume
-// TIME: 40 190 traveller
+// TIME: 40 traveller
 // NOT: ^Note
 #include <pthread.h>
 #include <ucontext.h>
@@ -42,9 +42,11 @@ int main(void) {
   start_fiber(&fiber, stack, sizeof stack, traveller, &scheduler);
   WITH_TSAN(tsan_fiber = __tsan_create_fiber(0);)
   pthread_t thread;
+  may_begin("traveller");
   REQUIRE(pthread_create(&thread, NULL, resume, NULL) == 0);
   pthread_join(thread, NULL);
   sleep_ms(40);
   resume(NULL);
+  has_ended("traveller");
   sleep_ms(200);
 }

@@ -4,8 +4,8 @@
 // UNMARKED: fiber.inc.c
 // EXPECT: 4 task
 // EXPECT: 8 wait_turn
-// TIME: 240 4000 task
-// TIME: 240 4000 wait_turn
+// TIME: 240 task
+// TIME: 240 wait_turn
 // NOT: ^Note
 #include <ucontext.h>
 
@@ -21,8 +21,10 @@ static int current;
 PROF static void wait_turn(void) { swapcontext(&fibers[current], &scheduler); }
 
 PROF static void task(void) {
+  may_begin("wait_turn");
   wait_turn();
   wait_turn();
+  has_ended("wait_turn");
 }
 
 int main(void) {
@@ -32,6 +34,10 @@ int main(void) {
   for (int i = 0; i < FIBERS; i++) start_fiber(&fibers[i], stacks[i], STACK_SIZE, task, &scheduler);
   for (int round = 0; round < 3; round++) {
     if (round) sleep_ms(30);
-    for (current = 0; current < FIBERS; current++) swapcontext(&scheduler, &fibers[current]);
+    for (current = 0; current < FIBERS; current++) {
+      if (round == 0) may_begin("task");
+      swapcontext(&scheduler, &fibers[current]);
+      if (round == 2) has_ended("task");
+    }
   }
 }

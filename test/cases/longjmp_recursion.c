@@ -1,7 +1,7 @@
 // A jump out of the inner calls of a recursion leaves the outer one open, and Total holds it once.
 // FLAGS: -O2
 // EXPECT: 20 descend
-// TIME: 60 300 descend
+// TIME: 60 descend
 #include <setjmp.h>
 
 #include "testing.h"
@@ -19,4 +19,8 @@ PROF static void descend(int depth) {
   }
 }
 
-int main(void) { descend(20); }
+int main(void) {
+  may_begin("descend");
+  descend(20);
+  has_ended("descend");
+}

@@ -3,9 +3,9 @@
 // EXPECT: 1 outer
 // EXPECT: 1 middle
 // EXPECT: 1 inner
-// TIME: 220 2000 outer
-// TIME: 20 150 middle
-// TIME: 20 150 inner
+// TIME: 220 outer
+// TIME: 20 middle
+// TIME: 20 inner
 // STDERR: ^Note: left without an end.*: middle, inner$
 #include <setjmp.h>
 
@@ -20,9 +20,17 @@ PROF static void inner(void) {
 PROF static void middle(void) { inner(); }
 
 static void unmarked_catcher(void) {
+  may_begin("middle");
+  may_begin("inner");
   if (!setjmp(back)) middle();
+  has_ended("inner");
+  has_ended("middle");
   sleep_ms(200);
 }
 PROF static void outer(void) { unmarked_catcher(); }
 
-int main(void) { outer(); }
+int main(void) {
+  may_begin("outer");
+  outer();
+  has_ended("outer");
+}

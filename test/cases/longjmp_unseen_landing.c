@@ -3,7 +3,7 @@
 // UNMARKED: interpreter.inc.c
 // EXPECT: 1 fails
 // EXPECT: 1 succeeds
-// TIME: 20 150 fails
+// TIME: 20 fails
 // ENV: PROF_REPORT=table,tree
 // NOT: ^ +succeeds
 #include <setjmp.h>
@@ -20,7 +20,9 @@ PROF static void fails(void) {
 PROF static void succeeds(void) { sleep_ms(20); }
 
 int main(void) {
+  may_begin("fails");
   protected_call(fails);
+  has_ended("fails");
   sleep_ms(200);
   return protected_call(succeeds);
 }

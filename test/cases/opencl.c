@@ -4,9 +4,9 @@
 // EXPECT: 1 waits
 // EXPECT: 1 afterwards
 // EXPECT: 1 does_not_wait
-// TIME: 30 2000 waits
-// TIME: 0 25 afterwards
-// TIME: 0 25 does_not_wait
+// TIME: 30 waits
+// TIME: 0 afterwards
+// TIME: 0 does_not_wait
 // STDOUT: done
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -17,8 +17,15 @@
 
 static cl_command_queue queue;
 static cl_kernel kernel;
+static int finishes;
+static const char *label_after_finish;
 
-static void finish(void *command_queue) { clFinish(command_queue); }
+static void finish(void *command_queue) {
+  clFinish(command_queue);
+  finishes++;
+  if (label_after_finish) may_begin(label_after_finish);
+  label_after_finish = NULL;
+}
 
 static cl_event launch(cl_ulong rounds) {
   cl_event event;
@@ -63,12 +70,20 @@ PROF static void afterwards(void) {}
 int main(void) {
   start_device();
   prof_set_sync(finish, queue);
+  may_begin("waits");
   REQUIRE(status_of(waits()) == CL_COMPLETE);
+  has_ended("waits");
   cl_event earlier = launch(ROUNDS);
+  label_after_finish = "afterwards";
   afterwards();
+  has_ended("afterwards");
   REQUIRE(status_of(earlier) == CL_COMPLETE);
   prof_set_sync(NULL, NULL);
+  finishes = 0;
+  may_begin("does_not_wait");
   does_not_wait();
+  has_ended("does_not_wait");
+  REQUIRE(finishes == 0);
   clFinish(queue);
   puts("done");
 }

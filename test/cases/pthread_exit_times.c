@@ -1,7 +1,7 @@
 // A range that pthread_exit leaves ends with its thread.
 // FLAGS: -O2 -pthread
 // EXPECT: 1 leave
-// TIME: 20 150 leave
+// TIME: 20 leave
 // STDERR: ^Note: left without an end.*: leave$
 #include <pthread.h>
 
@@ -14,7 +14,9 @@ PROF static void *leave(void *result) {
 
 int main(void) {
   pthread_t thread;
+  may_begin("leave");
   REQUIRE(pthread_create(&thread, NULL, leave, NULL) == 0);
   pthread_join(thread, NULL);
+  has_ended("leave");
   sleep_ms(200);
 }

@@ -3,7 +3,7 @@
 // EXPECT: 3 round
 // EXPECT: 3 item 7
 // EXPECT: 1 work
-// TIME: 30 190 round
+// TIME: 30 round
 // NOT: ^Note
 #include <prof/prof.h>
 
@@ -22,8 +22,10 @@ PROF static void work() {
 
 int main() {
   try {
+    may_begin("round");
     work();
   } catch (int) {
+    has_ended("round");
     sleep_ms(200);
   }
 }

@@ -3,7 +3,7 @@
 // EXPECT: 1 ends_while_off
 // EXPECT: 1 marker
 // EXPECT: 2 plain
-// TIME: 20 190 marker
+// TIME: 20 marker
 // NOT: ^Note
 #include <prof/markers.h>
 #include <prof/prof.h>
@@ -22,6 +22,7 @@ int main(void) {
   print("before reset", false);
 
   plain();
+  may_begin("marker");
   print("marker", true);
   ends_while_off();
   plain();
@@ -34,5 +35,6 @@ int main(void) {
   plain();
   prof_disable();
   print("marker", false);
+  has_ended("marker");
   sleep_ms(200);
 }

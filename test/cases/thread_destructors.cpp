@@ -5,7 +5,8 @@
 // EXPECT: 200 destroy_key
 // EXPECT: 50 whole thread
 // EXPECT: 50 never ended
-// MAX: 0 150 never ended
+// TIME: 0 never ended
+// MAX: 0 never ended
 // STDERR: ^Note: left without an end.*: never ended \(50 calls\)$
 #include <prof/markers.h>
 #include <pthread.h>
@@ -29,13 +30,17 @@ PROF static void destroy_key(void *value) {
 static void run() {
   thread_local Local local;
   print("whole thread", true);
+  may_begin("never ended");
   print("never ended", true);
   pthread_setspecific(key, rounds);
 }
 
 int main() {
   pthread_key_create(&key, destroy_key);
-  for (int i = 0; i < 50; i++) std::thread(run).join();
+  for (int i = 0; i < 50; i++) {
+    std::thread(run).join();
+    has_ended("never ended");
+  }
   sleep_ms(200);
 }
 // NO-SANITIZER: thread

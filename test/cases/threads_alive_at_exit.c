@@ -3,7 +3,7 @@
 // EXPECT: 1 sleeper
 // EXPECT: 2 worker
 // EXPECT: 2-1000000000 item
-// TIME: 30 5000 sleeper
+// TIME: 30 sleeper
 // STDERR: ^Note: still open when the program ended.*worker \(2 calls\)
 #include <pthread.h>
 
@@ -29,7 +29,9 @@ PROF static void *sleeper(void *unused) {
 int main(void) {
   pthread_t thread;
   pthread_barrier_init(&started, NULL, 4);
+  may_begin("sleeper");
   for (int i = 0; i < 3; i++) REQUIRE(!pthread_create(&thread, NULL, i ? worker : sleeper, NULL));
   pthread_barrier_wait(&started);
   sleep_ms(30);
+  ends_with_process("sleeper");
 }

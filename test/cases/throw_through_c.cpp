@@ -3,7 +3,7 @@
 // LINKED: through_c.inc.c
 // EXPECT: 2 call_from_c
 // EXPECT: 2 fail
-// TIME: 20 150 call_from_c
+// TIME: 20 call_from_c
 // STDERR: ^Note: left without an end.*: call_from_c \(2 calls\)$
 #include "testing.h"
 
@@ -17,8 +17,10 @@ PROF static void fail() {
 int main() {
   for (int i = 0; i < 2; i++) {
     try {
+      may_begin("call_from_c");
       call_from_c(fail);
     } catch (int) {
+      has_ended("call_from_c");
       sleep_ms(100);
     }
   }

@@ -2,7 +2,8 @@
 // make no call of the driver.
 // FLAGS: -O2 -lcuda
 // EXPECT: 3 idle
-// STDERR: ^launches +1 +([2-9]\d|\d{3})\.\d+ms
+// TIME: 20 launches
+// STDERR: ^launches +1\b
 // STDERR: \(pid \d+\):\n.*\nidle +2\b
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -25,7 +26,9 @@ static void in_child(void (*function)(void)) {
 int main(void) {
   atexit(idle);
   idle();
+  may_begin("launches");
   in_child(launches);
+  has_ended("launches");
   use_device(0);
   idle();
   in_child(idle);

@@ -4,7 +4,7 @@
 // DSO-FLAGS: -lcuda
 // EXPECT: 100000 warm_up
 // EXPECT: 1 first_call
-// TIME: 20 2000 first_call
+// TIME: 20 first_call
 #include <dlfcn.h>
 #include <string.h>
 
@@ -21,7 +21,9 @@ PROF static void first_call(void) {
 
 int main(void) {
   for (int i = 0; i < 100000; i++) warm_up();
+  may_begin("first_call");
   first_call();
+  has_ended("first_call");
   const char *error = dlerror();
   REQUIRE(error && strstr(error, "absent"));
 }

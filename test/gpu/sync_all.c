@@ -3,7 +3,9 @@
 // ALSO: two_devices.inc.c
 // ENV: PROF_SYNC=all
 // EXPECT: 1 on_both
-// TIME: 200 2000 on_both
-void use_two_devices(void);
+// TIME: 200 on_both
+#include <stdbool.h>
 
-int main(void) { use_two_devices(); }
+void use_two_devices(bool holds_second);
+
+int main(void) { use_two_devices(false); }

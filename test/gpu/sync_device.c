@@ -2,7 +2,9 @@
 // FLAGS: -O2 -lcuda
 // ALSO: two_devices.inc.c
 // EXPECT: 1 on_both
-// TIME: 20 190 on_both
-void use_two_devices(void);
+// TIME: 20 on_both
+#include <stdbool.h>
 
-int main(void) { use_two_devices(); }
+void use_two_devices(bool holds_second);
+
+int main(void) { use_two_devices(true); }

@@ -9,34 +9,48 @@ usage: check_case.py SOURCE FOLDER CLANG [PLUGIN FLAG...]
   // DSO: NAME.inc.c       a source to build as ./libNAME.so; LINKED: one that is also linked
   // DSO-FLAGS: ...        more flags for those
   // EXPECT: N LABEL       a row and its Count; there are no other rows. N may be a range: 1-5
-  // TIME: LOW HIGH LABEL  its Total in milliseconds; MAX: likewise, its Max
+  // TIME: LOW LABEL       its Total is LOW milliseconds or more; MAX: likewise, its Max
   // STDERR: PATTERN       a regular expression to find there; NOT: one that must not be found
   // STDOUT: LINE          the output, if not that of the plain build
   // EXIT: N or SIGNAME
   // NO-SANITIZER: NAME    one that the program itself cannot run under
+
+TIME and MAX have no fixed upper bound, since a busy machine can stretch any time. Instead the
+program calls may_begin(LABEL) and has_ended(LABEL) from testing.h, and the figure must fit in the
+sum of the intervals between those calls.
 
 The program is checked at its own optimisation level, at the other one, with LTO, and with
 adaptive timing. Where SANITIZED_RUNTIMES names a folder, it is also checked on the runtimes there,
 under sanitizers.
 """
 
+import collections
 import os
 import re
 import shlex
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import ranges
 
-# A starved machine can stretch any time, but the mistakes that HIGH guards against do so always.
-ATTEMPTS_AT_UPPER_BOUNDS = 5
 SANITIZERS = {"address": "address,undefined", "thread": "thread"}
+CLOCK_READING = re.compile(r"^@(begin|end) (\S+) (.*)\n", re.MULTILINE)
+# A report rounds to four digits, and its clock is calibrated against the one that the cases read.
+RELATIVE_ERROR, ERROR_MS = 0.001, 0.01
 
 
-class TooSlow(AssertionError):
-    pass
+def measured_times(stderr, exit_ms):
+    """For each label, the milliseconds from its may_begin calls to its has_ended calls."""
+    times, unended = collections.Counter(), collections.Counter()
+    for kind, reading, label in CLOCK_READING.findall(stderr):
+        sign = 1 if kind == "end" else -1
+        times[label] += sign * (exit_ms if reading == "exit" else float(reading))
+        unended[label] -= sign
+    assert not any(unended.values()), f"may_begin and has_ended do not pair up: {unended}"
+    return dict(times)
 
 
 class Case:
@@ -108,52 +122,53 @@ class Case:
             expected[label] = actual[label] if is_within else count
         assert not ranges.differences(actual, expected), ranges.differences(actual, expected)
 
-    def check_times(self, rows):
+    def check_times(self, rows, measured, is_adaptive):
         for label, row in rows.items():
-            assert row.min is None or row.min <= row.mean <= row.max, label
+            assert is_adaptive or not row.is_estimate, f"{label} is an estimate"
+            # An estimate's Min and Max are those of the sample, but its Mean is of every call.
+            assert row.min is None or row.min <= row.max, label
+            assert row.min is None or row.is_estimate or row.min <= row.mean <= row.max, label
         for directive, column in (("TIME", "total"), ("MAX", "max")):
             for value in self.values(directive):
-                low, high, label = value.split(" ", 2)
-                time = getattr(rows[label], column)
-                assert time >= float(low), f"{column} of {label} is {time} ms, below {low}"
-                if time > float(high):
-                    raise TooSlow(f"{column} of {label} is {time} ms, above {high}")
+                low, label = value.split(" ", 1)
+                assert label in measured, f"the case never calls may_begin for {label}"
+                figure = getattr(rows[label], column)
+                high = measured[label] * (1 + RELATIVE_ERROR) + ERROR_MS
+                assert float(low) <= figure <= high, (
+                    f"{column} of {label} is {figure} ms, not within {low} to {high:.3f}")
 
-    def check_run(self, folder, output):
-        result = self.run(folder, (value.split("=", 1) for value in self.values("ENV")))
-        print(result.stderr[:4000])
+    def check_run(self, folder, output, timing="exact"):
+        environment = {"PROF_TIMING": timing,
+                       **dict(value.split("=", 1) for value in self.values("ENV"))}
+        result = self.run(folder, environment)
+        exit_ms = time.clock_gettime(time.CLOCK_MONOTONIC) * 1000
+        stderr = CLOCK_READING.sub("", result.stderr)
+        print(stderr[:4000])
         assert result.returncode == self.expected_status(), f"exit status {result.returncode}"
         assert result.stdout == output, f"printed {result.stdout!r}, expected {output!r}"
         for pattern in self.values("STDERR"):
-            assert re.search(pattern, result.stderr, re.MULTILINE), f"nothing matches {pattern}"
+            assert re.search(pattern, stderr, re.MULTILINE), f"nothing matches {pattern}"
         unwanted = [*self.values("NOT"), "Sanitizer:|runtime error:"]
         if not any("prof: " in pattern for pattern in self.values("STDERR")):
             unwanted.append("^prof: ")
         for pattern in unwanted:
-            assert not re.search(pattern, result.stderr, re.MULTILINE), f"found {pattern}"
-        rows = ranges.table(result.stderr)
+            assert not re.search(pattern, stderr, re.MULTILINE), f"found {pattern}"
+        rows = ranges.table(stderr)
         self.check_counts(rows)
-        self.check_times(rows)
+        all_rows = collections.ChainMap(rows, *ranges.tables_of_children(stderr))
+        self.check_times(all_rows, measured_times(result.stderr, exit_ms),
+                         environment["PROF_TIMING"] == "adaptive")
 
     def check(self, folder, extra_flags, output):
         print("With", *self.flags, *extra_flags, flush=True)
         self.build(folder, self.flags + extra_flags, True)
-        for _ in range(ATTEMPTS_AT_UPPER_BOUNDS - 1):
-            try:
-                return self.check_run(folder, output)
-            except TooSlow as slow:
-                print(slow)
         self.check_run(folder, output)
 
     def check_adaptive(self, folder, output):
-        """The same counts and behaviour, though a note names no call that was untimed."""
-        if "PROF_TRACE" in self.text:
-            return
-        result = self.run(folder, [("PROF_TIMING", "adaptive"),
-                                   *(value.split("=", 1) for value in self.values("ENV"))])
-        assert result.returncode == self.expected_status() and result.stdout == output, result
-        assert not re.search("Sanitizer:|runtime error:", result.stderr), result.stderr
-        self.check_counts(ranges.table(result.stderr))
+        # A trace turns adaptive timing off, with a warning.
+        if "PROF_TRACE" not in self.text:
+            print("With adaptive timing", flush=True)
+            self.check_run(folder, output, "adaptive")
 
 
 def main(source, folder, clang, *plugin_flags):

@@ -3,6 +3,7 @@
 #ifndef DEVICE_H
 #define DEVICE_H
 
+#include <stdatomic.h>
 #include <stdint.h>
 
 #include <cuda.h>
@@ -57,6 +58,16 @@ NOT_PROFILED static inline void launch(CUfunction kernel, uint64_t milliseconds,
   uint64_t nanoseconds = milliseconds * 1000000;
   void *parameters[] = {&nanoseconds};
   CUDA(cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, stream, parameters, NULL));
+}
+
+NOT_PROFILED static inline void wait_for_release(void *is_released) {
+  while (!atomic_load((atomic_int *)is_released)) sleep_ms(1);
+}
+
+/* The stream does no further work until the flag is set. A range that wrongly waits for it hangs,
+ * so a test can show that none does without timing anything. */
+NOT_PROFILED static inline void hold_stream(CUstream stream, atomic_int *is_released) {
+  CUDA(cuLaunchHostFunc(stream, wait_for_release, is_released));
 }
 
 #endif

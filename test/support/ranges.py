@@ -3,7 +3,7 @@
 import re
 from collections import namedtuple
 
-Row = namedtuple("Row", "count total mean min max")
+Row = namedtuple("Row", "count total mean min max is_estimate")
 
 DURATION = r"(?:~?\d+(?:\.\d+)?(?:ns|us|ms|s)|-)"
 ROW = re.compile(rf"(.*?) +(\d+)((?: +{DURATION}){{4}})")
@@ -27,7 +27,7 @@ def parse_table(lines):
             break
         label, count, times = match.groups()
         assert label not in rows, f"two rows for {label}"
-        rows[label] = Row(int(count), *map(milliseconds, times.split()))
+        rows[label] = Row(int(count), *map(milliseconds, times.split()), "~" in times)
     return rows
 
 
@@ -36,6 +36,11 @@ def table(stderr):
     parts = stderr.split("\nRanges:\n")
     assert len(parts) <= 2, "more than one table"
     return parse_table(parts[1].splitlines()) if len(parts) == 2 else {}
+
+
+def tables_of_children(stderr):
+    parts = re.split(r"\nRanges \(pid \d+\):\n", stderr)
+    return [parse_table(part.splitlines()) for part in parts[1:]]
 
 
 def counts(stderr):

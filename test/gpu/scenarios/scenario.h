@@ -45,6 +45,10 @@ static inline double figure(const char *text, const char *label, const char *hea
   return -1;
 }
 
+/* The most that a report may show for a time. It rounds to four digits, and its clock is calibrated
+ * against that of now_ms. */
+static inline double with_error(double milliseconds) { return milliseconds * 1.001 + 0.01; }
+
 static inline void expect_within(const char *text, const char *label, const char *heading,
                                  double low, double high) {
   double actual = figure(text, label, heading);

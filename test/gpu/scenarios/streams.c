@@ -1,6 +1,8 @@
 // With no waits, a pipeline is not stalled, each range still gets its own kernels, and time in
 // which two streams overlap counts once. Until the kernels finish, their figures are unknown.
 // ENV: PROF_GPU=1 PROF_SYNC=none
+#include <dlfcn.h>
+
 #include "device.h"
 #include "scenario.h"
 
@@ -19,13 +21,24 @@ int main(void) {
   CUstream streams[2];
   for (int i = 0; i < 2; i++) CUDA(cuStreamCreate(&streams[i], CU_STREAM_NON_BLOCKING));
   launch(device.spin, 0, streams[0]);
+  static atomic_int is_released;
+  for (int i = 0; i < 2; i++) hold_stream(streams[i], &is_released);
+  double before_range = now_ms();
   both(streams);
+  double after_range = now_ms();
   expect(report(0), "first", "Kernels", -1);
+  double before_kernels = now_ms();
+  is_released = 1;
   CUDA(cuCtxSynchronize());
+  double after_kernels = now_ms();
   const char *text = report(0);
-  expect_within(text, "both", "Total", 0, 700);
+  expect_within(text, "both", "Total", 0, with_error(after_range - before_range));
   expect_within(text, "first", "Device", 999, 1010);
   expect_within(text, "second", "Device", 799, 810);
-  expect_within(text, "both", "Device", 999, 1700);
+  expect_within(text, "both", "Device", 999, with_error(after_kernels - before_kernels));
+  // Tracing must not make a real device run one kernel at a time. The simulator's streams are
+  // threads, which may start late, so it checks the calls of CUPTI instead.
+  if (!dlsym(dlopen(NULL, RTLD_NOW), "simulator_tracer"))
+    expect_within(text, "both", "Device", 999, 1700);
   expect(text, "both", "Kernels", 2);
 }

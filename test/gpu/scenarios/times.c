@@ -12,22 +12,21 @@ PROF static void timed(void) {
   CUDA(cuEventRecord(end, NULL));
 }
 
+static void read_clock(void *milliseconds) { *(double *)milliseconds = now_ms(); }
+
 int main(void) {
   device = use_device(0);
   CUDA(cuEventCreate(&start, 0));
   CUDA(cuEventCreate(&end, 0));
+  double earliest_begin;
+  launch(device.spin, 50, NULL);
+  CUDA(cuLaunchHostFunc(NULL, read_clock, &earliest_begin));
+  timed();
+  double latest_end = now_ms();
   float by_events;
-  const char *text;
-  // A busy host can delay any one reading, but a mistake would spoil them all.
-  int attempts = 30;
-  do {
-    prof_reset();
-    launch(device.spin, 50, NULL);
-    timed();
-    CUDA(cuEventElapsedTime(&by_events, start, end));
-    text = report(0);
-  } while (figure(text, "timed", "Total") > by_events + 2 && --attempts);
-  expect_within(text, "timed", "Total", 0.99 * by_events, by_events + 2);
+  CUDA(cuEventElapsedTime(&by_events, start, end));
+  const char *text = report(0);
+  expect_within(text, "timed", "Total", 0.99 * by_events, with_error(latest_end - earliest_begin));
   expect_within(text, "timed", "Device", 19.9, 1.01 * by_events);
   printf("events %.3f ms, Total %.3f ms, Device %.3f ms\n", by_events,
          figure(text, "timed", "Total"), figure(text, "timed", "Device"));
