@@ -3,31 +3,28 @@
 #include "llvm/IR/Module.h"
 
 #include "pass/CallSites.h"
+#include "prof/detail/constants.h"
 
 using namespace llvm;
 
 namespace profrewrite {
-namespace {
 
-// The driver and cudart share these numbers. After either, the stream is still being captured.
-constexpr uint64_t AlreadyCapturing = 401, WrongThread = 908;
-
-Value *differsFrom(CallBase &Call, uint64_t Result, Instruction *Before) {
+static Value *differsFrom(CallBase &Call, uint64_t Result, Instruction *Before) {
   return IRBuilder<>(Before).CreateICmpNE(&Call, ConstantInt::get(Call.getType(), Result));
 }
 
-void bracketBegin(CallBase &Call, Runtime &Calls) {
+void reportBeginCapture(CallBase &Call, Runtime &Calls) {
   Calls.notify(&Call, PROF_ABI_CAPTURE_BEGINS, Call.getArgOperand(0));
   Instruction *Next = after(Call);
   Value *HasFailed = differsFrom(Call, 0, Next),
-        *WasIdle = differsFrom(Call, AlreadyCapturing, Next);
+        *WasIdle = differsFrom(Call, PROF_CUDA_ALREADY_CAPTURING, Next);
   Calls.notifyIf(Next, IRBuilder<>(Next).CreateAnd(HasFailed, WasIdle), PROF_ABI_CAPTURE_ENDED,
                  Call.getArgOperand(0));
 }
 
-void bracketEnd(CallBase &Call, Runtime &Calls) {
+void reportEndCapture(CallBase &Call, Runtime &Calls) {
   Instruction *Next = after(Call);
-  Calls.notifyIf(Next, differsFrom(Call, WrongThread, Next), PROF_ABI_CAPTURE_ENDED,
+  Calls.notifyIf(Next, differsFrom(Call, PROF_CUDA_WRONG_THREAD, Next), PROF_ABI_CAPTURE_ENDED,
                  Call.getArgOperand(0));
 }
 
@@ -47,34 +44,6 @@ void wrapHostFunction(CallBase &Call, Runtime &Calls) {
   Calls.notify(Inner, PROF_ABI_HOST_FUNCTION, Builder.getInt64(1));
   Calls.notify(Return, PROF_ABI_HOST_FUNCTION, Builder.getInt64(0));
   Call.setArgOperand(1, Wrapper);
-}
-
-// By the start of the name after "cu" or "cuda", so that versions and _ptsz forms match too.
-constexpr std::pair<StringLiteral, void (*)(CallBase &, Runtime &)> Watched[] = {
-    {"StreamBeginCapture", bracketBegin},    {"StreamEndCapture", bracketEnd},
-    {"StreamDestroy", bracketEnd},           {"LaunchHostFunc", wrapHostFunction},
-    {"StreamAddCallback", wrapHostFunction},
-};
-
-} // namespace
-
-bool reportCudaEvents(Module &M, Runtime &Calls) {
-  bool HasChanged = false;
-  for (Function &Callee : M) {
-    StringRef Name = Callee.getName();
-    if (!Name.consume_front("cuda") && !Name.consume_front("cu")) continue;
-    for (auto [Start, Report] : Watched) {
-      if (Name.take_front(Start.size()) != Start ||
-          Callee.arg_size() < (Report == wrapHostFunction ? 2U : 1U) ||
-          !Callee.getArg(0)->getType()->isPointerTy() || !Callee.getReturnType()->isIntegerTy())
-        continue;
-      for (CallBase *Call : callsTo(&Callee)) {
-        Report(*Call, Calls);
-        HasChanged = true;
-      }
-    }
-  }
-  return HasChanged;
 }
 
 } // namespace profrewrite

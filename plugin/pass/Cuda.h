@@ -7,8 +7,9 @@
 
 namespace profrewrite {
 
-/// Returns whether the module changed.
-bool reportCudaEvents(llvm::Module &M, Runtime &Calls);
+void reportBeginCapture(llvm::CallBase &Call, Runtime &Calls);
+void reportEndCapture(llvm::CallBase &Call, Runtime &Calls);
+void wrapHostFunction(llvm::CallBase &Call, Runtime &Calls);
 
 } // namespace profrewrite
 

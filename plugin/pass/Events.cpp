@@ -2,46 +2,14 @@
 
 #include "llvm/IR/Module.h"
 
+#include "Watched.h"
 #include "pass/CallSites.h"
+#include "pass/Cuda.h"
 
 using namespace llvm;
 
 namespace profrewrite {
 namespace {
-
-void reportSetjmp(CallBase &Call, prof_abi_event Event, Runtime &Calls) {
-  if (!Call.getType()->isIntegerTy()) return;
-  Value *Mark = Calls.notify(&Call, PROF_ABI_BEFORE_SETJMP, nullptr);
-  Calls.notifyIf(after(Call), &Call, Event, Mark);
-}
-
-void reportFrame(CallBase &Call, prof_abi_event Event, Runtime &Calls) {
-  Calls.notify(&Call, Event, Calls.frame(&Call));
-}
-
-void reportResult(CallBase &Call, prof_abi_event Event, Runtime &Calls) {
-  if (Call.getType()->isIntOrPtrTy()) Calls.notify(after(Call), Event, &Call);
-}
-
-struct WatchedCalls {
-  std::initializer_list<StringLiteral> Names;
-  void (*Report)(CallBase &Call, prof_abi_event Event, Runtime &Calls);
-  prof_abi_event Event;
-  bool IsRare;
-};
-
-const WatchedCalls Watched[] = {
-    {{"setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"}, reportSetjmp, PROF_ABI_JUMP_LANDED, true},
-    {{"longjmp", "_longjmp", "siglongjmp", "__longjmp_chk"},
-     reportFrame,
-     PROF_ABI_BEFORE_LONGJMP,
-     true},
-    {{"dup2", "dup3"}, reportResult, PROF_ABI_DUPLICATED_TO, true},
-    {{"freopen", "freopen64"}, reportResult, PROF_ABI_REOPENED, true},
-    // An exception may have passed through C functions, which have no cleanups.
-    {{"__cxa_begin_catch"}, reportFrame, PROF_ABI_CAUGHT, false},
-    {{"exit", "quick_exit", "err", "errx", "verr", "verrx"}, reportFrame, PROF_ABI_EXITING, true},
-};
 
 // UBSan takes noreturn away, and follows the call with a check that always fails.
 bool neverReturns(CallBase &Call) {
@@ -53,6 +21,49 @@ bool neverReturns(CallBase &Call) {
           isa<ConstantInt>(Check->getCondition()));
 }
 
+CallShape shapeOf(CallBase &Call) {
+  CallResult Result = neverReturns(Call)              ? CallResult::NeverReturns
+                      : Call.getType()->isIntegerTy() ? CallResult::Integer
+                      : Call.getType()->isPointerTy() ? CallResult::Pointer
+                                                      : CallResult::Other;
+  return {Call.arg_size(), !Call.arg_empty() && Call.getArgOperand(0)->getType()->isPointerTy(),
+          Result};
+}
+
+void reportSetjmp(CallBase &Call, Runtime &Calls) {
+  Value *Mark = Calls.notify(&Call, PROF_ABI_BEFORE_SETJMP, nullptr);
+  Calls.notifyIf(after(Call), &Call, PROF_ABI_JUMP_LANDED, Mark);
+}
+
+void reportFrame(Instruction &Before, prof_abi_event Event, Runtime &Calls) {
+  Calls.notify(&Before, Event, Calls.frame(&Before));
+}
+
+void reportResult(CallBase &Call, prof_abi_event Event, Runtime &Calls) {
+  Calls.notify(after(Call), Event, &Call);
+}
+
+void report(CallBase &Call, WatchedKind Kind, Runtime &Calls) {
+  switch (Kind) {
+  case WatchedKind::Setjmp:
+    return reportSetjmp(Call, Calls);
+  case WatchedKind::Longjmp:
+    return reportFrame(Call, PROF_ABI_BEFORE_LONGJMP, Calls);
+  case WatchedKind::Exit:
+    return reportFrame(Call, PROF_ABI_EXITING, Calls);
+  case WatchedKind::Duplicate:
+    return reportResult(Call, PROF_ABI_DUPLICATED_TO, Calls);
+  case WatchedKind::Reopen:
+    return reportResult(Call, PROF_ABI_REOPENED, Calls);
+  case WatchedKind::BeginCapture:
+    return reportBeginCapture(Call, Calls);
+  case WatchedKind::EndCapture:
+    return reportEndCapture(Call, Calls);
+  case WatchedKind::HostFunction:
+    return wrapHostFunction(Call, Calls);
+  }
+}
+
 void reportReturnsOfMain(Function *Main, Runtime &Calls) {
   // In C, main may call itself.
   if (!Main || !callsTo(Main).empty()) return;
@@ -60,26 +71,31 @@ void reportReturnsOfMain(Function *Main, Runtime &Calls) {
   for (BasicBlock &Block : *Main)
     if (isa<ReturnInst>(Block.getTerminator()) && !Block.getTerminatingMustTailCall())
       Returns.push_back(Block.getTerminator());
-  for (Instruction *Return : Returns) Calls.notify(Return, PROF_ABI_EXITING, Calls.frame(Return));
+  for (Instruction *Return : Returns) reportFrame(*Return, PROF_ABI_EXITING, Calls);
 }
 
 } // namespace
 
-bool reportEvents(Module &M, Runtime &Calls, bool HasSites) {
-  bool HasChanged = HasSites;
-  for (const WatchedCalls &Kind : Watched) {
-    if (!Kind.IsRare && !HasSites) continue;
-    for (StringRef Name : Kind.Names) {
-      for (CallBase *Call : callsTo(M.getFunction(Name))) {
-        // A program may have an err of its own, which returns.
-        if (Kind.Event == PROF_ABI_EXITING && !neverReturns(*Call)) continue;
-        Kind.Report(*Call, Kind.Event, Calls);
-        HasChanged = true;
-      }
+ReportedCalls reportWatchedCalls(Module &M, Runtime &Calls) {
+  ReportedCalls Reported;
+  for (Function &Callee : M) {
+    const WatchedCall *Watched = findWatchedCall(Callee.getName());
+    if (!Watched) continue;
+    for (CallBase *Call : callsTo(&Callee)) {
+      if (!Watched->accepts(shapeOf(*Call))) continue;
+      report(*Call, Watched->Kind, Calls);
+      Reported.HasAny = true;
+      Reported.HasCuda |= Watched->isCuda();
     }
   }
-  if (HasSites) reportReturnsOfMain(M.getFunction("main"), Calls);
-  return HasChanged;
+  return Reported;
+}
+
+void reportCatchesAndEndOfMain(Module &M, Runtime &Calls) {
+  // An exception may have passed through C functions, which have no cleanups.
+  for (CallBase *Call : callsTo(M.getFunction("__cxa_begin_catch")))
+    reportFrame(*Call, PROF_ABI_CAUGHT, Calls);
+  reportReturnsOfMain(M.getFunction("main"), Calls);
 }
 
 } // namespace profrewrite

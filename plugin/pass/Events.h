@@ -1,5 +1,5 @@
-// Tells the runtime of the calls that change what its records mean: jumps, exits, and redirections
-// of standard error.
+// Tells the runtime of what changes the meaning of its records: the calls that Watched.h lists,
+// catch clauses, and the return from main.
 #ifndef PROFREWRITE_PASS_EVENTS_H
 #define PROFREWRITE_PASS_EVENTS_H
 
@@ -7,9 +7,14 @@
 
 namespace profrewrite {
 
-/// A module with no sites reports only the rare calls, so that most such files stay as they are.
-/// Returns whether the module changed.
-bool reportEvents(llvm::Module &M, Runtime &Calls, bool HasSites);
+struct ReportedCalls {
+  bool HasAny = false, HasCuda = false;
+};
+
+ReportedCalls reportWatchedCalls(llvm::Module &M, Runtime &Calls);
+
+/// This is only for a module with sites, so that most other files stay as they are.
+void reportCatchesAndEndOfMain(llvm::Module &M, Runtime &Calls);
 
 } // namespace profrewrite
 

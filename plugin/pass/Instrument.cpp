@@ -5,7 +5,6 @@
 
 #include "Compat.h"
 #include "pass/Coroutines.h"
-#include "pass/Cuda.h"
 #include "pass/Events.h"
 #include "pass/Runtime.h"
 #include "pass/Stub.h"
@@ -75,11 +74,12 @@ bool instrumentModule(Module &M, const LinkOptions &Options) {
     borrowPersonality(*F, Personality);
     wrapFunction(*F, Where, Calls);
   }
-  bool HasEvents = reportEvents(M, Calls, HasSites);
-  // A library with no ranges of its own must still report these, so it needs the stub too.
-  bool NeedsStub = reportCudaEvents(M, Calls) || HasSites || Options.DefaultOff;
+  ReportedCalls Reported = reportWatchedCalls(M, Calls);
+  if (HasSites) reportCatchesAndEndOfMain(M, Calls);
+  // A library with no ranges of its own must still report CUDA's calls, so it needs the stub too.
+  bool NeedsStub = Reported.HasCuda || HasSites || Options.DefaultOff;
   if (NeedsStub) addStub(M, Calls, Options);
-  return Found.HasChangedModule || HasEvents || NeedsStub;
+  return Found.HasChangedModule || Reported.HasAny || NeedsStub;
 }
 
 } // namespace profrewrite

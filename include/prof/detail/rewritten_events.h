@@ -3,6 +3,8 @@
 #ifndef PROF_REWRITTEN_EVENTS_H
 #define PROF_REWRITTEN_EVENTS_H
 
+#include "constants.h"
+
 /* The return address, by which the runtime knows a frame, lies just above the frame pointer. */
 #define PROF_REWRITTEN_FRAME ((const char *)__builtin_frame_address(0) + sizeof(void *))
 
@@ -51,16 +53,13 @@ PROF_REWRITTEN_INLINE struct _IO_FILE *prof_rewritten_reopened(struct _IO_FILE *
 #define PROF_REWRITTEN_DUP(function, ...) prof_rewritten_duplicated(function(__VA_ARGS__))
 #define PROF_REWRITTEN_FREOPEN(function, ...) prof_rewritten_reopened(function(__VA_ARGS__))
 
-/* The driver and cudart share these numbers. After either, the stream is still being captured. */
-enum { PROF_REWRITTEN_ALREADY_CAPTURING = 401, PROF_REWRITTEN_WRONG_THREAD = 908 };
-
 #define PROF_REWRITTEN_CAPTURE(function, stream, ...)                                              \
   __extension__({                                                                                  \
     struct CUstream_st *prof_stream = (stream);                                                    \
-    __typeof__(function(prof_stream, __VA_ARGS__)) prof_result =                                   \
+    __typeof__(function(prof_stream, ##__VA_ARGS__)) prof_result =                                 \
         (prof_rewritten_notify(PROF_ABI_CAPTURE_BEGINS, (__UINTPTR_TYPE__)prof_stream),            \
-         function(prof_stream, __VA_ARGS__));                                                      \
-    if (prof_result && (int)prof_result != PROF_REWRITTEN_ALREADY_CAPTURING)                       \
+         function(prof_stream, ##__VA_ARGS__));                                                    \
+    if (prof_result && (int)prof_result != PROF_CUDA_ALREADY_CAPTURING)                            \
       prof_rewritten_notify(PROF_ABI_CAPTURE_ENDED, (__UINTPTR_TYPE__)prof_stream);                \
     prof_result;                                                                                   \
   })
@@ -69,7 +68,7 @@ enum { PROF_REWRITTEN_ALREADY_CAPTURING = 401, PROF_REWRITTEN_WRONG_THREAD = 908
     struct CUstream_st *prof_stream = (stream);                                                    \
     __typeof__(function(prof_stream, ##__VA_ARGS__)) prof_result =                                 \
         function(prof_stream, ##__VA_ARGS__);                                                      \
-    if ((int)prof_result != PROF_REWRITTEN_WRONG_THREAD)                                           \
+    if ((int)prof_result != PROF_CUDA_WRONG_THREAD)                                                \
       prof_rewritten_notify(PROF_ABI_CAPTURE_ENDED, (__UINTPTR_TYPE__)prof_stream);                \
     prof_result;                                                                                   \
   })

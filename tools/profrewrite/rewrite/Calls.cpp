@@ -1,10 +1,9 @@
 #include "rewrite/Calls.h"
 
-#include <fnmatch.h>
-
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"
 
+#include "Watched.h"
 #include "rewrite/Bodies.h"
 #include "select/Headers.h"
 
@@ -13,31 +12,6 @@ using namespace clang;
 namespace profrewrite {
 namespace {
 
-struct WatchedCall {
-  const char *Names;  ///< An extended pattern of the shell's
-  unsigned Arguments; ///< The fewest
-  llvm::StringLiteral Macro;
-};
-
-// CUDA's names end with a star, so that versions and _ptsz forms match too.
-constexpr WatchedCall WatchedCalls[] = {
-    {"?(_)?(_)?(sig)setjmp", 1, "SETJMP"},
-    {"?(_|sig)longjmp", 2, "LONGJMP"},
-    {"?(quick_)exit", 1, "EXIT"},
-    {"?(v)err?(x)", 2, "ERR"},
-    {"dup[23]", 2, "DUP"},
-    {"freopen?(64)", 3, "FREOPEN"},
-    {"cu?(da)StreamBeginCapture*", 2, "CAPTURE"},
-    {"cu?(da)Stream@(EndCapture|Destroy)*", 1, "END_CAPTURE"},
-    {"cu?(da)@(LaunchHostFunc|StreamAddCallback)*", 3, "HOST_FUNCTION"},
-};
-
-const WatchedCall *watchedByName(StringRef Name) {
-  for (const WatchedCall &Kind : WatchedCalls)
-    if (fnmatch(Kind.Names, Name.str().c_str(), FNM_EXTMATCH) == 0) return &Kind;
-  return nullptr;
-}
-
 bool isNameOfFunction(const Expr &Argument) {
   const Expr *Inner = Argument.IgnoreParenImpCasts();
   const auto *Reference = dyn_cast<DeclRefExpr>(Inner);
@@ -45,15 +19,25 @@ bool isNameOfFunction(const Expr &Argument) {
          !Reference->hasExplicitTemplateArgs() && !Reference->hadMultipleCandidates();
 }
 
-// A program may have a function of its own under one of these names.
-const WatchedCall *watchedKindOf(const CallExpr &Call) {
+CallShape shapeOf(const CallExpr &Call) {
   const FunctionDecl &Callee = *Call.getDirectCallee();
-  const WatchedCall *Kind = Callee.isExternC() ? watchedByName(Callee.getName()) : nullptr;
-  if (!Kind || Call.getNumArgs() < Kind->Arguments) return nullptr;
-  if (Kind->Macro == "EXIT" || Kind->Macro == "ERR") return Callee.isNoReturn() ? Kind : nullptr;
+  QualType Type = Callee.getReturnType();
+  CallResult Result = Callee.isNoReturn()                   ? CallResult::NeverReturns
+                      : Type->isIntegralOrEnumerationType() ? CallResult::Integer
+                      : Type->isPointerType()               ? CallResult::Pointer
+                                                            : CallResult::Other;
+  return {Call.getNumArgs(),
+          !Callee.param_empty() && Callee.getParamDecl(0)->getType()->isPointerType(), Result};
+}
+
+const WatchedCall *watchedCallOf(const CallExpr &Call) {
+  const FunctionDecl &Callee = *Call.getDirectCallee();
+  const WatchedCall *Watched = Callee.isExternC() ? findWatchedCall(Callee.getName()) : nullptr;
+  if (!Watched || !Watched->accepts(shapeOf(Call))) return nullptr;
   // A function that is not known here is left to the runtime.
-  if (Kind->Macro == "HOST_FUNCTION" && !isNameOfFunction(*Call.getArg(1))) return nullptr;
-  return Kind;
+  if (Watched->Kind == WatchedKind::HostFunction && !isNameOfFunction(*Call.getArg(1)))
+    return nullptr;
+  return Watched;
 }
 
 } // namespace
@@ -109,13 +93,13 @@ void Calls::wrap(const WrittenCall &Call, StringRef Macro) {
 }
 
 void Calls::writeEvent(const CallExpr &Call, const FunctionDecl &Enclosing) {
-  const WatchedCall *Kind = watchedKindOf(Call);
-  if (!Kind) return;
-  auto Written = findText(Call, [&](StringRef Name) { return watchedByName(Name) == Kind; });
-  bool IsCuda = Call.getDirectCallee()->getName().take_front(2) == "cu";
+  const WatchedCall *Watched = watchedCallOf(Call);
+  if (!Watched) return;
+  auto Written = findText(Call, [&](StringRef Name) { return findWatchedCall(Name) == Watched; });
+  bool IsCuda = Watched->isCuda();
   if (Written && Source.Text.canChange(Written->Start) &&
       (IsCuda || !hasDirective(*Written, Call))) {
-    wrap(*Written, Kind->Macro);
+    wrap(*Written, Watched->Macro);
     HasCudaEvents |= IsCuda;
   } else if (IsCuda && !isInCudaToolkit(Source.Sources, Enclosing.getLocation())) {
     // The runtime notices the other events by itself, if later.
