@@ -26,13 +26,13 @@ EXPORTED void prof_abi_attach(struct prof_abi_link *link, uint32_t version, uint
   int saved_errno = errno;
   if (flags & PROF_ABI_DEFAULT_OFF) control_switch(SWITCH_BY_BUILD, false);
   if (control_is_recording()) threads_attach();
-  NOTIFY(module_attached);
   *link = (struct prof_abi_link){(const uint32_t *)&control_gate,
                                  prof_abi_begin,
                                  prof_abi_end,
                                  prof_abi_marker,
                                  prof_abi_coroutine,
                                  prof_abi_notify};
+  NOTIFY(module_attached, link);
   errno = saved_errno;
 }
 

@@ -34,6 +34,14 @@
 #define STORE_RELAXED(object, value) atomic_store_explicit(&(object), value, memory_order_relaxed)
 #define STORE_RELEASE(object, value) atomic_store_explicit(&(object), value, memory_order_release)
 
+/* LOAD_RELAXED for a 64-bit word on the hot path, straight after a fence or a call. gcc never folds
+ * an atomic load into a comparison, which costs an instruction each time. */
+#ifdef PROF_SANITIZED
+#define LOAD_FOLDABLE LOAD_RELAXED
+#else
+#define LOAD_FOLDABLE(object) (*(const uint64_t *)&(object))
+#endif
+
 /* Keeps the order of stores as a signal handler on this thread would see it. */
 #define SIGNAL_FENCE() atomic_signal_fence(memory_order_seq_cst)
 

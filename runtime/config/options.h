@@ -4,7 +4,7 @@
 
 #include "base/words.h"
 #include "config/schedule_plan.h"
-#include "report/report.h"
+#include "report/style.h"
 
 enum switch_setting { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON };
 enum sync_scope { SYNC_DEVICE, SYNC_ALL, SYNC_NONE };

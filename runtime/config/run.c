@@ -8,16 +8,14 @@
 
 #include "base/standard_error.h"
 #include "base/system.h"
-#include "config/options.h"
 #include "config/ranks.h"
 
 struct profile_run this_run;
 static char folder[PATH_MAX];
 static bool is_chosen;
 
-static void choose_ranks(void) {
+static void choose_ranks(struct word list) {
   struct job job = ranks_read_job();
-  struct word list = options.ranks.size ? options.ranks : word_trimmed("0");
   struct rank_choice choice = ranks_choose(list, job.rank);
   this_run.has_rank = job.has_rank;
   this_run.rank = job.rank;
@@ -32,13 +30,13 @@ static void choose_ranks(void) {
          job.world_size - 1);
 }
 
-void run_start(void) {
+void run_start(struct word ranks) {
   static struct utsname system;
   if (uname(&system) == 0) this_run.host = system.nodename;
   if (syscall(SYS_getcwd, folder, sizeof folder) < 0 || folder[0] != '/') folder[0] = '\0';
   this_run.pid = (uint64_t)system_process_id();
   this_run.start_time = (uint64_t)time(NULL);
-  choose_ranks();
+  choose_ranks(ranks);
 }
 
 void run_after_fork(void) {

@@ -3,11 +3,13 @@
 #define PROF_CONFIG_RUN_H
 
 #include "base/memory.h"
+#include "base/words.h"
 #include "profile/profile.h"
 
 extern HIDDEN struct profile_run this_run;
 
-void run_start(void);
+/* `ranks` is the value of PROF_RANKS. */
+void run_start(struct word ranks);
 void run_after_fork(void);
 
 /* Whether PROF_RANKS has this process record, and write files. */

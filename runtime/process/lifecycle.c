@@ -51,7 +51,7 @@ void lifecycle_start(void) {
   options_read(getauxval(AT_SECURE) ? NULL : environ);
   if (options.enable != SWITCH_UNSET)
     control_switch(SWITCH_BY_ENVIRONMENT, options.enable == SWITCH_ON);
-  run_start();
+  run_start(options.ranks.size ? options.ranks : word_trimmed("0"));
   if (!run_is_chosen()) control_veto(VETO_BY_RANK, true);
   clock_start();
   features_install();

@@ -87,10 +87,15 @@ static void thread_started(struct recorder *thread) {
   sigaltstack(&(stack_t){.ss_sp = *stack, .ss_size = SIGNAL_STACK_SIZE}, NULL);
 }
 
+static void module_attached(struct prof_abi_link *link) {
+  (void)link;
+  install();
+}
+
 static bool is_wanted(void) { return options.signals == SWITCH_ON; }
 
 struct observer signals_observer = {.is_wanted = is_wanted,
                                     .slot_sizes = {[PER_RECORDER] = sizeof(void *)},
-                                    .module_attached = install,
+                                    .module_attached = module_attached,
                                     .thread_started = thread_started,
                                     .poll = install};

@@ -7,7 +7,7 @@
 
 /* False if it is claimed already. After true, check the recorder's deadline before using it. */
 ALWAYS_INLINE bool claim_try(struct recorder *recorder, uintptr_t stack_position) {
-  if (UNLIKELY(LOAD_RELAXED(recorder->claim))) return false;
+  if (UNLIKELY(LOAD_FOLDABLE(recorder->claim))) return false;
   STORE_RELAXED(recorder->claim, stack_position);
   SIGNAL_FENCE();
   return true;

@@ -7,32 +7,40 @@
 #include "record/claim.h"
 #include "record/fast_path.h"
 #include "record/observer.h"
+#include "record/slow_path.h"
 
 enum tier { FIRST_TIER, SECOND_TIER };
 
-/* Returns the thread's recorder, claimed, with the time in `*now`; or NULL if this tier cannot
- * serve. One comparison stands for every reason to take the slow path; see recorders_interrupt. */
-ALWAYS_INLINE struct recorder *claim_in_time(enum tier tier, uint64_t *now) {
-  struct recorder *recorder = tier == FIRST_TIER ? unobserved_thread : this_thread;
-  if ((tier == SECOND_TIER && !recorder) || !claim_try(recorder, STACK_POSITION())) return NULL;
-  *now = tier == FIRST_TIER ? clock_counter() : clock_now();
-  if (LIKELY(*now < LOAD_RELAXED(recorder->deadline))) return recorder;
-  claim_release(recorder);
-  return NULL;
+ALWAYS_INLINE struct recorder *recorder_for(enum tier tier) {
+  return tier == FIRST_TIER ? unobserved_thread : this_thread ? this_thread : &no_recorder;
+}
+
+/* Claims the recorder and reads the clock, if the fast path may serve. One comparison stands for
+ * every reason to take the slow path; see recorders_interrupt. */
+ALWAYS_INLINE bool claim_in_time(enum tier tier, struct recorder *recorder, uint64_t *now) {
+  for (bool may_renew = tier == SECOND_TIER; claim_try(recorder, STACK_POSITION());
+       may_renew = false) {
+    *now = tier == FIRST_TIER ? clock_counter() : clock_now();
+    if (LIKELY(*now < LOAD_FOLDABLE(recorder->deadline))) return true;
+    claim_release(recorder);
+    if (!may_renew || !slow_path_renew(recorder, *now, STACK_POSITION())) break;
+  }
+  return false;
 }
 
 ALWAYS_INLINE bool try_to_begin(enum tier tier, const struct prof_abi_site *site,
                                 struct range_begin begin, uint64_t *token) {
   uint64_t now;
-  struct recorder *recorder = claim_in_time(tier, &now);
-  if (UNLIKELY(!recorder)) return false;
-  const struct edge *edge = fast_path_edge(recorder, site, &begin);
+  struct recorder *recorder = recorder_for(tier);
+  if (UNLIKELY(!claim_in_time(tier, recorder, &now))) return false;
+  struct open_range *range = recorder->top->above;
+  const struct edge *edge = fast_path_edge(recorder, range, site, begin, now);
   if (UNLIKELY(!edge)) {
     claim_release(recorder);
     return false;
   }
-  *token = fast_path_push(recorder, edge, begin, now);
-  if (tier == SECOND_TIER) NOTIFY_WATCHING(joined, recorder, recorder->top, true);
+  *token = fast_path_push(recorder, range, edge, begin.kind, site);
+  if (tier == SECOND_TIER) NOTIFY_WATCHING(joined, recorder, range, true);
   claim_release(recorder);
   return true;
 }
@@ -46,21 +54,25 @@ static NEVER_INLINE void close_and_release(struct recorder *recorder, uint64_t n
 
 ALWAYS_INLINE bool try_to_end(enum tier tier, struct range_end end) {
   uint64_t now;
-  struct recorder *recorder = claim_in_time(tier, &now);
-  if (UNLIKELY(!recorder)) return false;
+  struct recorder *recorder = recorder_for(tier);
+  if (UNLIKELY(!claim_in_time(tier, recorder, &now))) return false;
   if (UNLIKELY(!fast_path_is_top(recorder, end))) {
     claim_release(recorder);
     return false;
   }
   struct open_range *range = recorder->top;
+  struct totals *totals = &range->stats->totals;
   uint64_t duration = now - range->start;
-  uint64_t *bucket = series_usual_bucket(&range->stats->totals.time, duration);
+  uint64_t *bucket = series_usual_bucket(&totals->time, duration);
   if (UNLIKELY(!bucket || (tier == SECOND_TIER && now < range->start))) {
     close_and_release(recorder, now);
     return true;
   }
   if (tier == SECOND_TIER) NOTIFY_WATCHING(leaving, recorder, range, now);
-  fast_path_pop(recorder, end.kind, bucket, duration, now);
+  fast_path_pop(recorder, range, end.kind, duration);
+  fast_path_raise(recorder, bucket);
+  range_add_to_total(range, totals, duration);
+  series_add_to_sums(&totals->time, duration, now);
   if (tier == SECOND_TIER) NOTIFY_WATCHING(closed, recorder, range, now, false);
   claim_release(recorder);
   return true;
@@ -98,7 +110,7 @@ EXPORTED uint64_t prof_abi_begin(struct prof_abi_site *site, const void *frame) 
                               .call_address = CALL_ADDRESS()};
   uint64_t token;
   if (LIKELY(try_to_begin(FIRST_TIER, site, begin, &token))) return token;
-  return second_tier.begin(site, begin.frame, begin.call_address);
+  return second_tier.begin(site, (uintptr_t)frame, CALL_ADDRESS());
 }
 
 EXPORTED void prof_abi_end(uint64_t token) {

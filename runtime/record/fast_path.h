@@ -9,40 +9,41 @@
 #include "record/markers.h"
 #include "record/stack.h"
 
-/* Returns the site's edge under the innermost range, and completes `begin`. NULL if entering it
- * needs something new, or if the stack shows signs of a jump or a fiber. */
+/* Prepares `range`, the spare entry above the innermost one, and returns the site's edge. NULL if
+ * entering it needs something new, or if the stack shows signs of a jump or a fiber. */
 ALWAYS_INLINE const struct edge *fast_path_edge(const struct recorder *recorder,
+                                                struct open_range *range,
                                                 const struct prof_abi_site *site,
-                                                struct range_begin *begin) {
+                                                struct range_begin begin, uint64_t now) {
   const struct open_range *top = recorder->top;
-  const struct label *label = label_cached_in(site);
-  const struct edge *edge = tree_probe(&recorder->tree, top->node, label,
+  if (begin.kind == RANGE_MARKER) begin.frame = top->frame;
+  if (UNLIKELY(!range || top->frame < begin.frame)) return NULL;
+  range_prepare(range, begin, now);
+  SIGNAL_FENCE(); /* storing those now leaves enough registers that none has to be saved */
+  const struct edge *edge = tree_probe(&recorder->tree, top->node, label_cached_in(site),
                                        __atomic_load_n(&site->notes, __ATOMIC_RELAXED));
-  /* A node's first call is left to the slow path, which notes the order of first entries. */
-  if (UNLIKELY(!edge->parent || !edge->node->count || !top->above)) return NULL;
-  begin->is_recursive = edge->stats->innermost;
-  if (begin->kind == RANGE_MARKER) {
-    begin->frame = top->frame;
-    return LIKELY(LOAD_RELAXED(label->has_recorded_marker) && control_is_recording() &&
-                  recorder->open_markers < MAX_OPEN_MARKERS)
-               ? edge
-               : NULL;
+  if (UNLIKELY(!edge->parent)) return NULL;
+  if (UNLIKELY(edge->stats->innermost)) {
+    range->is_recursive = true;
+    if (begin.kind == RANGE_CALL &&
+        (!recorder_owns_frame(recorder, begin.frame) ||
+         jumps_find_repeat(edge->stats, begin.frame, range->call_address)))
+      return NULL;
   }
-  begin->token_flags = site->flags & TOKEN_NOSYNC;
-  if (UNLIKELY(top->frame < begin->frame)) return NULL;
-  if (UNLIKELY(begin->is_recursive) &&
-      (!recorder_owns_frame(recorder, begin->frame) ||
-       jumps_find_repeat(edge->stats, begin->frame, begin->call_address)))
+  if (begin.kind == RANGE_MARKER &&
+      UNLIKELY(!LOAD_RELAXED(edge->label->has_recorded_marker) || !control_is_recording() ||
+               recorder->open_markers >= MAX_OPEN_MARKERS))
     return NULL;
   return edge;
 }
 
 /* Returns the token. */
-ALWAYS_INLINE uint64_t fast_path_push(struct recorder *recorder, const struct edge *edge,
-                                      struct range_begin begin, uint64_t now) {
-  edge->stats->totals.count++;
+ALWAYS_INLINE uint64_t fast_path_push(struct recorder *recorder, struct open_range *range,
+                                      const struct edge *edge, enum range_kind kind,
+                                      const struct prof_abi_site *site) {
   edge->node->count++;
-  return stack_push(recorder, edge, begin, now);
+  edge->stats->totals.count++;
+  return stack_push(recorder, range, edge, kind, site->flags & TOKEN_NOSYNC);
 }
 
 /* What an end says of its range: a call has a token, and a marker its label. */
@@ -59,27 +60,29 @@ ALWAYS_INLINE bool fast_path_is_top(const struct recorder *recorder, struct rang
          !top->stats->excess_markers;
 }
 
-/* Ends the innermost range, with the bucket that series_usual_bucket gave for its duration.
- *
- * That bucket is raised one range late. Its address comes from the clock, and many processors hold
- * up every later load until the address of a store is known, which would add a third to the cost.
- */
-ALWAYS_INLINE void fast_path_pop(struct recorder *recorder, enum range_kind kind, uint64_t *bucket,
-                                 uint64_t duration, uint64_t now) {
-  struct open_range *range = recorder->top, *below = range->below;
+/* Takes the innermost range off the stack, and gives its duration to the tree. */
+ALWAYS_INLINE void fast_path_pop(struct recorder *recorder, struct open_range *range,
+                                 enum range_kind kind, uint64_t duration) {
   struct label_stats *stats = range->stats;
-  ASSERT(LOAD_RELAXED(recorder->claim) && range->kind == kind && stats->innermost == range);
-  uint64_t *pending = recorder->pending_bucket;
-  recorder->pending_bucket = bucket;
-  ++*pending;
+  ASSERT(LOAD_RELAXED(recorder->claim) && range == recorder->top && range->kind == kind &&
+         stats->innermost == range);
   recorder->open_markers -= kind == RANGE_MARKER;
+  struct open_range *below = range->below, *outer = range->outer;
+  struct node *node = range->node, *parent = below->node;
+  SIGNAL_FENCE(); /* the loads come first, so that no store holds them up */
   recorder->top = below;
   SIGNAL_FENCE();
-  stats->innermost = range->outer;
-  below->node->self -= duration;
-  range->node->self += duration;
-  range_add_to_total(range, &stats->totals, duration);
-  series_add_to_sums(&stats->totals.time, duration, now);
+  stats->innermost = outer;
+  node->self += duration;
+  parent->self -= duration;
+}
+
+/* Raises a histogram's bucket, one range late. Its address comes from the clock, and many
+ * processors hold up every later load until the address of a store is known, which would add a
+ * third to the cost. */
+ALWAYS_INLINE void fast_path_raise(struct recorder *recorder, uint64_t *bucket) {
+  ++*recorder->pending_bucket;
+  recorder->pending_bucket = bucket;
 }
 
 #endif

@@ -17,7 +17,8 @@ struct observer {
 
   /* The process. No claim is held. */
   void (*start)(void);
-  void (*module_attached)(void); /* in a constructor, where the loader may be called */
+  void (*module_attached)(
+      struct prof_abi_link *link); /* in a constructor, where the loader may be called */
   void (*event)(uint32_t event, uint64_t value); /* enum prof_abi_event */
   void (*recording_switched)(void);
   void (*reset)(void);

@@ -28,8 +28,8 @@ struct open_range {
   /* The stack frame that began it. A range with none of its own takes that of the range below. */
   uintptr_t frame;
   uint32_t call_address; /* the lower half, which tells apart the calls inlined into one frame */
-  uint8_t kind;          /* enum range_kind */
-  bool is_recursive;
+  uint16_t kind;         /* enum range_kind */
+  uint16_t is_recursive;
 
   /* These are set only while it is suspended. */
   bool is_on_thread_stack, is_left_by_exit;

@@ -30,7 +30,7 @@ struct recorder {
   _Atomic uint64_t deadline; /* the fast path serves until this tick */
   struct open_range *top;    /* the innermost range; the entries above it are spare */
   uint64_t next_token;
-  uint64_t *pending_bucket, no_bucket; /* see fast_path_pop */
+  uint64_t *pending_bucket, no_bucket; /* see fast_path_raise */
   uintptr_t stack_top, stack_size;     /* of the thread's own stack; the size is an estimate */
   size_t open_markers;
   uint32_t observers; /* a bit for each observer that watches its ranges */

@@ -16,9 +16,12 @@ void series_start(struct series *series) {
 
 static bool is_exact(const struct series *series) { return series->octaves == no_octaves; }
 
+static unsigned first_bucket(uint64_t octave) { return octave > OCTAVE_BITS ? OCTAVE_BUCKETS : 0; }
+
 void series_clear(struct series *series) {
   for (unsigned octave = 0; !is_exact(series) && octave < OCTAVE_COUNT; octave++)
-    for (unsigned bucket = 0; series->octaves[octave] && bucket < OCTAVE_BUCKETS; bucket++)
+    for (unsigned bucket = first_bucket(octave);
+         series->octaves[octave] && bucket < 2 * OCTAVE_BUCKETS; bucket++)
       series->octaves[octave][bucket] = 0;
   *series = (struct series){.octaves = no_octaves, .min = UINT64_MAX, .store = series->store};
 }
@@ -29,9 +32,13 @@ static uint64_t exact_value(const struct series *series, uint32_t index) {
 
 static bool add_to_bucket(struct series *series, uint64_t value, uint64_t count,
                           struct arena *arena) {
-  unsigned octave = series_octave_of(value);
+  uint64_t octave = series_octave_of(value);
   uint64_t **buckets = &series->store->octaves[octave];
-  if (!*buckets) *buckets = record_allocate(arena, OCTAVE_BUCKETS * sizeof **buckets);
+  if (!*buckets) {
+    uint64_t *made =
+        record_allocate(arena, (2 * OCTAVE_BUCKETS - first_bucket(octave)) * sizeof *made);
+    if (made) *buckets = made - first_bucket(octave);
+  }
   if (*buckets) (*buckets)[series_bucket_of(value, octave)] += count;
   return *buckets;
 }
@@ -76,8 +83,8 @@ static void store_value(struct series *series, uint64_t value, uint64_t count,
 
 /* Where the values of a bucket lie, give or take 1/128. */
 static uint64_t middle_of(unsigned octave, unsigned bucket) {
-  if (octave == 0) return bucket;
-  return ((uint64_t)(OCTAVE_BUCKETS + bucket) << (octave - 1)) + (UINT64_C(1) << (octave - 1)) / 2;
+  unsigned shift = octave - OCTAVE_BITS;
+  return ((uint64_t)bucket << shift) + (UINT64_C(1) << shift) / 2;
 }
 
 /* Returns the number of points. `visit` may be NULL. */
@@ -88,7 +95,7 @@ static size_t visit_points(const struct series *series,
     if (visit) visit((struct point){exact_value(series, (uint32_t)points), 1}, context);
   for (unsigned octave = 0; !is_exact(series) && octave < OCTAVE_COUNT; octave++) {
     const uint64_t *buckets = series->octaves[octave];
-    for (unsigned bucket = 0; buckets && bucket < OCTAVE_BUCKETS; bucket++) {
+    for (unsigned bucket = first_bucket(octave); buckets && bucket < 2 * OCTAVE_BUCKETS; bucket++) {
       if (!buckets[bucket]) continue;
       if (visit) visit((struct point){middle_of(octave, bucket), buckets[bucket]}, context);
       points++;
@@ -130,16 +137,17 @@ void series_merge(struct series *into, const struct series *from, struct arena *
   visit_points(from, store_point, &(struct destination){into, arena});
 }
 
-void series_add(struct series *series, uint64_t value, uint64_t now, struct arena *arena) {
-  struct series one = {.min = value, .max = value, .first = value, .first_at = now};
-  series_add_to_sums(&one, value, now);
-  merge_sums(series, &one);
-  store_value(series, value, 1, arena);
-}
-
-void series_add_zeros(struct series *series, uint64_t count, struct arena *arena) {
-  merge_sums(series, &(struct series){0});
-  store_value(series, 0, count, arena);
+void series_add(struct series *series, uint64_t value, uint64_t count, uint64_t now,
+                struct arena *arena) {
+  merge_sums(series, &(struct series){.sum = value * count,
+                                      .sum_of_squares = (uint128)value * value * count,
+                                      .min = value,
+                                      .max = value,
+                                      .first = value,
+                                      .first_at = now,
+                                      .last = value,
+                                      .last_at = now});
+  store_value(series, value, count, arena);
 }
 
 static void add_count(struct point point, void *count) { *(uint64_t *)count += point.count; }

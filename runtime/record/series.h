@@ -11,7 +11,7 @@ enum {
   SERIES_EXACT_VALUES = 64,
   OCTAVE_BITS = 6,
   OCTAVE_BUCKETS = 1 << OCTAVE_BITS,
-  OCTAVE_COUNT = 64 - OCTAVE_BITS + 1, /* the first holds the values below OCTAVE_BUCKETS */
+  OCTAVE_COUNT = 64, /* the first is number OCTAVE_BITS */
 };
 
 struct series {
@@ -33,19 +33,22 @@ void series_start(struct series *series);
 /* Keeps the memory. */
 void series_clear(struct series *series);
 
-ALWAYS_INLINE unsigned series_octave_of(uint64_t value) {
-  return 64 - OCTAVE_BITS - (unsigned)__builtin_clzll(value | (OCTAVE_BUCKETS - 1));
+/* An octave is numbered by its values' top bit. The first also holds all smaller values, exactly.
+ */
+ALWAYS_INLINE uint64_t series_octave_of(uint64_t value) {
+  return 63 - (uint64_t)__builtin_clzll(value | OCTAVE_BUCKETS);
 }
 
-ALWAYS_INLINE unsigned series_bucket_of(uint64_t value, unsigned octave) {
-  return (value >> (octave - (octave > 0))) & (OCTAVE_BUCKETS - 1);
+/* This keeps the top bit, so the buckets of every later octave are numbered from OCTAVE_BUCKETS. */
+ALWAYS_INLINE uint64_t series_bucket_of(uint64_t value, uint64_t octave) {
+  return value >> (octave - OCTAVE_BITS);
 }
 
 /* The bucket for a value that needs nothing new: it is no new minimum or maximum, and its octave
  * exists. Else NULL. Raising that bucket, with series_add_to_sums, adds the value. */
 ALWAYS_INLINE uint64_t *series_usual_bucket(const struct series *series, uint64_t value) {
   if (UNLIKELY(value < series->min || value > series->max)) return NULL;
-  unsigned octave = series_octave_of(value);
+  uint64_t octave = series_octave_of(value);
   uint64_t *buckets = series->octaves[octave];
   return LIKELY(buckets) ? &buckets[series_bucket_of(value, octave)] : NULL;
 }
@@ -57,11 +60,9 @@ ALWAYS_INLINE void series_add_to_sums(struct series *series, uint64_t value, uin
   series->last_at = now;
 }
 
-/* `now` need not be later than that of the values before. */
-void series_add(struct series *series, uint64_t value, uint64_t now, struct arena *arena);
-
-/* For values from before the series was kept. */
-void series_add_zeros(struct series *series, uint64_t count, struct arena *arena);
+/* Adds a value `count` times. `now` need not be later than that of the values before. */
+void series_add(struct series *series, uint64_t value, uint64_t count, uint64_t now,
+                struct arena *arena);
 
 void series_merge(struct series *into, const struct series *from, struct arena *arena);
 

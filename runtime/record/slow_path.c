@@ -10,12 +10,18 @@
 
 static _Atomic uint64_t lost_calls, lost_calls_epoch;
 
-/* Returns the deadline that the observers allow. A hook may call instrumented code, such as the
- * program's malloc, and must not be run again from there. */
-static uint64_t run_hooks(struct recorder *thread, uintptr_t stack_position, bool may_wait) {
-  if (thread->hook_position && !claim_was_left(thread, thread->hook_position, stack_position))
-    return DEADLINE_PASSED;
+/* A hook may call instrumented code, such as the program's malloc, and must not be run again from
+ * there. A claim means a signal handler, in which no hook is safe. */
+static bool may_run_hooks(struct recorder *thread, uintptr_t stack_position) {
+  if (LOAD_RELAXED(thread->claim) ||
+      (thread->hook_position && !claim_was_left(thread, thread->hook_position, stack_position)))
+    return false;
   thread->hook_position = stack_position;
+  return true;
+}
+
+/* Returns the deadline that the observers allow. */
+static uint64_t run_hooks(struct recorder *thread, bool may_wait) {
   uint64_t deadline = LOAD_RELAXED(thread->deadline), now = clock_now();
   if (now >= deadline) {
     deadline = now + clock_short_interval();
@@ -26,6 +32,16 @@ static uint64_t run_hooks(struct recorder *thread, uintptr_t stack_position, boo
       deadline = DEADLINE_PASSED;
   thread->hook_position = 0;
   return deadline;
+}
+
+bool slow_path_renew(struct recorder *thread, uint64_t now, uintptr_t stack_position) {
+  uint64_t deadline = LOAD_RELAXED(thread->deadline);
+  if (deadline <= DEADLINE_PASSED || !may_run_hooks(thread, stack_position)) return false;
+  int saved_errno = errno;
+  NOTIFY(poll);
+  errno = saved_errno;
+  thread->hook_position = 0;
+  return atomic_compare_exchange_strong(&thread->deadline, &deadline, now + clock_short_interval());
 }
 
 /* `interruptions` was read before anything that the deadline rests on. If it has changed since, our
@@ -42,8 +58,7 @@ struct slow_path slow_path_enter(uintptr_t stack_position, bool may_wait) {
   struct recorder *thread = threads_attach();
   if (!thread) return path;
   uint64_t interruptions = recorders_interruptions, deadline = DEADLINE_PASSED;
-  /* A claim here means a signal handler, in which no hook is safe. */
-  if (!LOAD_RELAXED(thread->claim)) deadline = run_hooks(thread, stack_position, may_wait);
+  if (may_run_hooks(thread, stack_position)) deadline = run_hooks(thread, may_wait);
   path.recorder = claim_acquire(thread, stack_position);
   if (path.recorder == thread)
     set_deadline(thread, control_is_recording() && !thread->jumped_at ? deadline : DEADLINE_PASSED,

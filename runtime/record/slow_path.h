@@ -21,6 +21,10 @@ struct slow_path slow_path_attach(uintptr_t stack_position);
 
 void slow_path_leave(struct slow_path path);
 
+/* For a thread whose deadline has passed with nothing changed: lets the observers poll, and sets a
+ * new deadline. False if the whole slow path is needed. */
+bool slow_path_renew(struct recorder *thread, uint64_t now, uintptr_t stack_position);
+
 /* A call that found no recorder still counts, under (other). */
 void slow_path_count_lost_call(void);
 uint64_t slow_path_lost_calls(void);

@@ -39,7 +39,8 @@ uint64_t stack_open(struct recorder *recorder, struct label *label, struct range
     edge.node->count++;
   }
   begin.is_recursive = begin.is_recursive && edge.stats->innermost;
-  uint64_t token = stack_push(recorder, &edge, begin, clock_now());
+  range_prepare(recorder->top->above, begin, clock_now());
+  uint64_t token = stack_push(recorder, recorder->top->above, &edge, begin.kind, begin.token_flags);
   NOTIFY_WATCHING(joined, recorder, recorder->top, true);
   return token;
 }
@@ -140,7 +141,7 @@ void stack_relabel(struct recorder *recorder, struct label *label) {
     settle_self(recorder, range, edge.node, clock_now());
   range->stats->innermost = range->outer;
   range->outer = edge.stats->innermost;
-  range->is_recursive = range->outer;
+  range->is_recursive = range->outer != NULL;
   range->stats = edge.stats;
   range->node = edge.node;
   edge.stats->innermost = range;

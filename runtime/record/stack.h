@@ -20,24 +20,29 @@ struct range_begin {
   bool is_recursive;
 };
 
-/* Needs a spare entry. It counts no call, and calls no observer. Returns the token. */
-ALWAYS_INLINE uint64_t stack_push(struct recorder *recorder, const struct edge *edge,
-                                  struct range_begin begin, uint64_t now) {
-  struct open_range *range = recorder->top->above;
-  ASSERT(LOAD_RELAXED(recorder->claim) && range && range->below == recorder->top);
-  struct label_stats *stats = edge->stats;
-  uint64_t token = recorder->next_token | begin.token_flags;
-  recorder->next_token += TOKEN_SERIAL;
-  range->token = token;
+ALWAYS_INLINE void range_prepare(struct open_range *range, struct range_begin begin, uint64_t now) {
   range->start = now;
+  range->frame = begin.frame;
+  range->call_address = begin.call_address;
+  range->kind = (uint16_t)begin.kind;
+  range->is_recursive = begin.is_recursive;
+}
+
+/* Makes the spare entry, once prepared, the innermost range. It counts no call, and calls no
+ * observer. Returns the token. */
+ALWAYS_INLINE uint64_t stack_push(struct recorder *recorder, struct open_range *range,
+                                  const struct edge *edge, enum range_kind kind,
+                                  uint32_t token_flags) {
+  ASSERT(LOAD_RELAXED(recorder->claim) && range == recorder->top->above &&
+         range->below == recorder->top);
+  struct label_stats *stats = edge->stats;
   range->node = edge->node;
   range->stats = stats;
   range->outer = stats->innermost;
-  range->frame = begin.frame;
-  range->call_address = begin.call_address;
-  range->kind = (uint8_t)begin.kind;
-  range->is_recursive = begin.is_recursive;
-  if (begin.kind == RANGE_MARKER) {
+  uint64_t token = range->token = recorder->next_token | token_flags;
+  SIGNAL_FENCE();
+  recorder->next_token += TOKEN_SERIAL;
+  if (kind == RANGE_MARKER) {
     range->unrecorded_markers = 0;
     recorder->open_markers++;
   }

@@ -22,7 +22,7 @@ void totals_start(struct totals *totals, struct arena *arena);
 void totals_clear(struct totals *totals);
 
 static inline void totals_add_duration(struct totals *totals, uint64_t duration, uint64_t end) {
-  series_add(&totals->time, duration, end, totals->arena);
+  series_add(&totals->time, duration, 1, end, totals->arena);
 }
 
 /* Counts a call, and notes when the label was first entered. */

@@ -12,9 +12,21 @@ struct limit tree_limit = {
 /* The table of edges also finds each label's stats: they are its edge under this parent. */
 static const struct node parent_of_stats = {.key = 0x9e3779b9};
 
+/* After a reset each edge is dormant until the slow path has used it again, and so has noted the
+ * order of first entries. A dormant edge has this bit set in its label's address. */
+enum { DORMANT = 1 };
+
+static const struct label *label_of(const struct edge *edge) {
+  return (const struct label *)((uintptr_t)edge->label & ~(uintptr_t)DORMANT);
+}
+
 static struct edge *probe(const struct tree *tree, const struct node *parent,
                           const struct label *label) {
-  return tree_probe(tree, parent, label, label_key(label));
+  struct edge *edge = tree_probe(tree, parent, label, label_key(label));
+  if (!edge->parent)
+    edge = tree_probe(tree, parent, (const struct label *)((uintptr_t)label | DORMANT),
+                      label_key(label));
+  return edge;
 }
 
 static struct label_stats *new_stats(struct tree *tree, struct label *label) {
@@ -47,12 +59,22 @@ static struct node *new_node(struct tree *tree, struct node *parent, struct labe
   return node;
 }
 
+static size_t capacity_of(const struct tree *tree) {
+  return tree->offset_mask / sizeof(struct edge) + 1;
+}
+
+static bool new_table(struct tree *tree, size_t capacity) {
+  struct edge *edges = record_allocate(tree->arena, capacity * 3 / 2 * sizeof *edges);
+  if (!edges) return false;
+  tree->edges = edges;
+  tree->offset_mask = (uint32_t)((capacity - 1) * sizeof *edges);
+  return true;
+}
+
 bool tree_start(struct tree *tree, struct arena *arena) {
   tree->arena = arena;
-  tree->edges = record_allocate(arena, FIRST_CAPACITY * sizeof *tree->edges);
-  tree->edge_mask = FIRST_CAPACITY - 1;
   tree->last_node = tree->root = ALLOCATE_WITH_SLOTS(arena, struct node, PER_NODE);
-  if (!tree->edges || !tree->root) return false;
+  if (!tree->root || !new_table(tree, FIRST_CAPACITY)) return false;
   tree->root->far_ancestor = tree->root;
   return (tree->other = new_node(tree, tree->root, other_label)) &&
          (tree->other_stats = new_stats(tree, other_label));
@@ -62,28 +84,26 @@ void tree_clear(struct tree *tree) {
   for (struct node *node = tree->root; node; node = node->next) node->count = node->self = 0;
   for (struct label_stats *stats = tree->other_stats; stats; stats = stats->next)
     totals_clear(&stats->totals);
+  for (struct edge *edge = tree->edges; edge < tree->edges + capacity_of(tree) * 3 / 2; edge++)
+    if (edge->parent) edge->label = (const struct label *)((uintptr_t)edge->label | DORMANT);
 }
 
 static bool make_room_for_edge(struct tree *tree) {
-  size_t capacity = (size_t)tree->edge_mask + 1;
+  size_t capacity = capacity_of(tree);
   if (tree->entry_count < capacity / 2) return true;
-  struct edge *old = tree->edges,
-              *grown = record_allocate(tree->arena, 2 * capacity * sizeof *grown);
-  if (!grown) return false;
-
   sigset_t signals; /* a handler that jumped out of here would leave half a table */
   system_block_signals(&signals);
-  tree->edges = grown;
-  tree->edge_mask = 2 * tree->edge_mask + 1;
-  for (const struct edge *edge = old; edge < old + capacity; edge++)
-    if (edge->parent) *probe(tree, edge->parent, edge->label) = *edge;
+  const struct edge *old = tree->edges;
+  bool has_grown = new_table(tree, 2 * capacity);
+  for (const struct edge *edge = old; has_grown && edge < old + capacity * 3 / 2; edge++)
+    if (edge->parent) *probe(tree, edge->parent, label_of(edge)) = *edge;
   system_restore_signals(&signals);
-  return true;
+  return has_grown;
 }
 
 static void add_edge(struct tree *tree, struct edge edge) {
   struct edge *entry = probe(tree, edge.parent, edge.label);
-  ASSERT(!entry->parent && tree->entry_count <= tree->edge_mask / 2);
+  ASSERT(!entry->parent && tree->entry_count < capacity_of(tree) / 2);
   tree->entry_count++;
   *entry = (struct edge){NULL, edge.label, edge.node, edge.stats};
   SIGNAL_FENCE();
@@ -116,8 +136,11 @@ static struct node *find_ancestor(struct node *node, const struct label_stats *s
 }
 
 struct edge tree_edge(struct tree *tree, struct node *parent, struct label *label) {
-  const struct edge *known = probe(tree, parent, label);
-  if (known->parent) return *known;
+  struct edge *known = probe(tree, parent, label);
+  if (known->parent) {
+    known->label = label;
+    return *known;
+  }
 
   struct edge edge = {parent, label, tree->other, tree_stats(tree, label)};
   if (tree->edge_count >= tree_limit.most) {

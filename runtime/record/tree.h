@@ -30,8 +30,10 @@ struct edge {
 };
 
 struct tree {
-  struct edge *edges; /* a hash table with open addressing, at most half full */
-  uint32_t edge_mask;
+  /* A hash table with linear probing, at most half full. It has half as many entries again at its
+   * end, so that no probe wraps round. */
+  struct edge *edges;
+  uint32_t offset_mask; /* takes a hash to an entry's offset in bytes */
   size_t entry_count, edge_count, node_count;
   struct arena *arena;
   struct node *root, *other, *last_node;
@@ -48,9 +50,12 @@ void tree_clear(struct tree *tree);
  * come at even steps, and for some steps any cheap hash of them clusters. */
 ALWAYS_INLINE struct edge *tree_probe(const struct tree *tree, const struct node *parent,
                                       const struct label *label, uint32_t label_key) {
-  for (uint32_t index = parent->key + label_key;; index++) {
-    struct edge *edge = &tree->edges[index & tree->edge_mask];
-    if (LIKELY(edge->parent == parent && edge->label == label) || !edge->parent) return edge;
+  struct edge *edge =
+      (struct edge *)((char *)tree->edges + ((parent->key + label_key) & tree->offset_mask));
+  for (;; edge++) {
+    if (LIKELY(edge->parent == parent && edge->label == label)) return edge;
+    SIGNAL_FENCE(); /* so that the comparisons above keep nothing in a register */
+    if (!edge->parent) return edge;
   }
 }
 

@@ -2,7 +2,7 @@
 #ifndef PROF_REPORT_PARTS_H
 #define PROF_REPORT_PARTS_H
 
-#include "report/report.h"
+#include "report/style.h"
 
 /* How far the times of a row can be trusted. */
 struct accuracy {

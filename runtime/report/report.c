@@ -1,17 +1,10 @@
 #include "report/report.h"
 
-#include <string.h>
-
 #include "base/sort.h"
 #include "report/parts.h"
 
 const char *const report_part_names[] = {
     [REPORT_TABLE] = "table", [REPORT_STATS] = "stats", [REPORT_TREE] = "tree"};
-
-int report_compare(const struct profile_range *a, const struct profile_range *b, enum figure key) {
-  if (key == FIGURE_LABEL) return strcmp(a->label, b->label);
-  return compare_u64(*figure_in(b, key), *figure_in(a, key));
-}
 
 static int compare_rows(uint32_t a, uint32_t b, const void *context) {
   const struct report *report = context;
@@ -33,16 +26,6 @@ static bool select_rows(struct report *report) {
     sort_indices(report->rows, report->row_count, compare_rows, report);
   report->shown_count = min_u64(report->row_count, report->style->limit);
   return true;
-}
-
-void report_named_heading(const struct report *report, const char *title, const char *name) {
-  text_string(report->out, report->style->has_colour ? "\n\033[1m" : "\n");
-  text_format(report->out, "%s%s", title, name);
-  const struct profile_run *run = &report->profile->run;
-  if (run->has_peers) text_format(report->out, " (rank %lu)", run->rank);
-  if (run->is_forked) text_format(report->out, " (pid %lu)", run->pid);
-  if (report->style->group) text_format(report->out, " of %s", report->style->group);
-  text_string(report->out, report->style->has_colour ? ":\033[0m\n" : ":\n");
 }
 
 bool report_write(struct text *out, const struct profile *profile, const struct report_style *style,

@@ -4,24 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "profile/figures.h"
-#include "report/spelling.h"
-
-enum report_part { REPORT_TABLE, REPORT_STATS, REPORT_TREE, REPORT_PART_COUNT };
-extern const char *const report_part_names[REPORT_PART_COUNT];
-
-#define REPORT_ALL_ROWS UINT64_MAX
-
-struct report_style {
-  unsigned parts; /* a bit for each enum report_part */
-  enum figure sort;
-  uint64_t limit;
-  enum time_unit unit;
-  bool has_colour;
-  const char *group;      /* named in each heading; may be NULL */
-  const char *only_label; /* NULL: every label */
-  uint64_t iterations;    /* above 0: also give figures for one iteration */
-};
+#include "report/style.h"
 
 /* Writes nothing for a profile with no rows. Returns false if memory ran out. */
 bool report_write(struct text *out, const struct profile *profile, const struct report_style *style,

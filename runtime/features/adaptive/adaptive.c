@@ -1,8 +1,8 @@
 /* PROF_TIMING=adaptive: most calls of a hot and tiny range read no clock.
  *
  * Such a call goes on the stack like any other, so counts and the tree stay exact. Its start lies
- * in the far future, which gives it no duration. When it ends, its start is set back, so that it
- * lasts as long as the latest timed call at the same tree node did. */
+ * in the far future, which gives it no duration. When it ends, it is taken to have lasted as long
+ * as the latest timed call at the same tree node did. */
 #include "config/options.h"
 #include "features/adaptive/rate.h"
 #include "record/claim.h"
@@ -19,13 +19,11 @@ enum { CLOCK_READINGS = 16, READING_ATTEMPTS = 4 };
 /* A node has one for each of these, since their durations differ. */
 enum call_kind { OUTERMOST_CALL, RECURSIVE_CALL, CALL_OF_ITSELF, CALL_KIND_COUNT };
 struct sampler {
-  uint64_t calls_to_skip, estimate, untimed_count;
+  uint64_t calls_to_skip, estimate;
+  uint64_t pending_calls; /* have ended, and their estimates are not yet in the label's totals */
+  uint64_t untimed_count; /* the rest */
+  uint64_t sampled_at;
   struct rate rate;
-};
-
-struct adaptive_thread {
-  uint64_t last_reading; /* of the clock; it serves as the end of untimed calls */
-  uint64_t last_long_end;
 };
 
 extern HIDDEN struct observer adaptive_observer;
@@ -49,7 +47,7 @@ ALWAYS_INLINE struct sampler *sampler_of(const struct open_range *range) {
 ALWAYS_INLINE struct recorder *claim_alone(void) {
   struct recorder *recorder = this_thread;
   if (UNLIKELY(!recorder || !claim_try(recorder, STACK_POSITION()))) return NULL;
-  if (LIKELY(LOAD_RELAXED(recorder->deadline) > DEADLINE_PASSED &&
+  if (LIKELY(LOAD_FOLDABLE(recorder->deadline) > DEADLINE_PASSED &&
              recorder->observers == adaptive_observer.bit))
     return recorder;
   claim_release(recorder);
@@ -61,11 +59,13 @@ ALWAYS_INLINE uint64_t begin_untimed(const struct prof_abi_site *site, struct ra
   struct recorder *recorder = claim_alone();
   if (UNLIKELY(!recorder)) return 0;
   uint64_t token = 0;
-  const struct edge *edge = fast_path_edge(recorder, site, &begin);
-  struct sampler *sampler = edge ? sampler_at(edge->node, edge->parent, begin.is_recursive) : NULL;
+  struct open_range *range = recorder->top->above;
+  const struct edge *edge = fast_path_edge(recorder, range, site, begin, UNTIMED);
+  struct sampler *sampler =
+      edge ? sampler_at(edge->node, edge->parent, edge->stats->innermost) : NULL;
   if (LIKELY(sampler && sampler->calls_to_skip && !edge->stats->was_relabelled)) {
     sampler->calls_to_skip--;
-    token = fast_path_push(recorder, edge, begin, UNTIMED);
+    token = fast_path_push(recorder, range, edge, begin.kind, site);
   }
   claim_release(recorder);
   return token;
@@ -74,24 +74,25 @@ ALWAYS_INLINE uint64_t begin_untimed(const struct prof_abi_site *site, struct ra
 ALWAYS_INLINE bool end_untimed(struct range_end end) {
   struct recorder *recorder = claim_alone();
   if (UNLIKELY(!recorder)) return false;
-  uint64_t *bucket = NULL;
-  if (LIKELY(recorder->top->start == UNTIMED && fast_path_is_top(recorder, end))) {
-    struct sampler *sampler = sampler_of(recorder->top);
-    const struct adaptive_thread *thread = SLOT(adaptive_observer, PER_RECORDER, recorder);
-    if (LIKELY(bucket =
-                   series_usual_bucket(&recorder->top->stats->totals.time, sampler->estimate))) {
-      sampler->untimed_count++;
-      fast_path_pop(recorder, end.kind, bucket, sampler->estimate, thread->last_reading);
-    }
+  struct open_range *range = recorder->top;
+  bool is_untimed = range->start == UNTIMED && fast_path_is_top(recorder, end);
+  if (LIKELY(is_untimed)) {
+    struct sampler *sampler = sampler_of(range);
+    fast_path_pop(recorder, range, end.kind, sampler->estimate);
+    sampler->pending_calls++;
   }
   claim_release(recorder);
-  return bucket;
+  return is_untimed;
 }
 
-static uint64_t begin(struct prof_abi_site *site, uintptr_t frame, uint32_t call_address) {
+ALWAYS_INLINE uint64_t begin(struct prof_abi_site *site, uintptr_t frame, uint32_t call_address) {
   uint64_t token = begin_untimed(
       site, (struct range_begin){RANGE_CALL, .frame = frame, .call_address = call_address});
   return LIKELY(token) ? token : timed.begin(site, frame, call_address);
+}
+
+static uint64_t begin_here(struct prof_abi_site *site, const void *frame) {
+  return begin(site, (uintptr_t)frame, CALL_ADDRESS());
 }
 
 static void end(uint64_t token) {
@@ -112,9 +113,23 @@ static void start_timing(struct open_range *range, uint64_t now) {
   range->start = now - min_u64(sampler->estimate, now);
 }
 
+static void add_pending(const struct sampler *sampler, bool is_recursive, struct totals *totals) {
+  if (!sampler->pending_calls) return;
+  if (is_recursive)
+    totals->recursive_count += sampler->pending_calls;
+  else
+    totals->total += sampler->pending_calls * sampler->estimate;
+  series_add(&totals->time, sampler->estimate, sampler->pending_calls, sampler->sampled_at,
+             totals->arena);
+}
+
 static void take_sample(const struct recorder *recorder, const struct open_range *range,
                         uint64_t now) {
   struct sampler *sampler = sampler_of(range);
+  add_pending(sampler, range->is_recursive, &range->stats->totals);
+  sampler->untimed_count += sampler->pending_calls;
+  sampler->pending_calls = 0;
+  sampler->sampled_at = now;
   uint64_t duration = range_elapsed(range, now);
   /* A function's calls of itself add to no total, so all that matters is how quickly they come. */
   uint64_t calls = range->node == range->below->node
@@ -126,17 +141,17 @@ static void take_sample(const struct recorder *recorder, const struct open_range
 }
 
 static void leaving(struct recorder *recorder, struct open_range *range, uint64_t now) {
-  struct adaptive_thread *thread = SLOT(adaptive_observer, PER_RECORDER, recorder);
-  thread->last_reading = now;
+  uint64_t *last_long_end = SLOT(adaptive_observer, PER_RECORDER, recorder);
   if (range->start == UNTIMED) {
     start_timing(range, now);
     return;
   }
   /* A long range inside is added to untimed callers as it is, so it must not be in their samples
    * too. */
-  if (range->start >= thread->last_long_end) take_sample(recorder, range, now);
+  if (range->start >= *last_long_end && range->node->label == range->stats->label)
+    take_sample(recorder, range, now);
   if (range_elapsed(range, now) <= clock_short_interval()) return;
-  thread->last_long_end = now;
+  *last_long_end = now;
   for (struct open_range *caller = range->below; caller->start == UNTIMED; caller = caller->below)
     start_timing(caller, range->start);
 }
@@ -182,9 +197,13 @@ static void fit_estimates(struct snapshot *snapshot) {
 static void collect(struct snapshot *snapshot) {
   for (struct recorder **recorder = snapshot->recorders; *recorder; recorder++)
     for (const struct node *node = (*recorder)->tree.root->next; node; node = node->next)
-      for (int kind = 0; kind < CALL_KIND_COUNT; kind++)
-        snapshot_range(snapshot, node->label)->untimed_count +=
-            sampler_at(node, NULL, false)[kind].untimed_count;
+      for (int kind = 0; kind < CALL_KIND_COUNT; kind++) {
+        const struct sampler *sampler = sampler_at(node, NULL, false) + kind;
+        uint32_t label = snapshot_index(snapshot, node->label);
+        add_pending(sampler, kind != OUTERMOST_CALL, &snapshot->sums[label].totals);
+        snapshot->profile->ranges[label].untimed_count +=
+            sampler->untimed_count + sampler->pending_calls;
+      }
   fit_estimates(snapshot);
 }
 
@@ -209,11 +228,19 @@ static void start(void) {
   observer_watch_ranges(&adaptive_observer);
 }
 
+/* Spares instrumented code the first tier, which would only pass each call on. */
+static void module_attached(struct prof_abi_link *link) {
+  link->begin = begin_here;
+  link->end = end;
+  link->marker = mark;
+}
+
 struct observer adaptive_observer = {
     .is_wanted = is_wanted,
-    .slot_sizes = {[PER_RECORDER] = sizeof(struct adaptive_thread),
-                   [PER_NODE] = CALL_KIND_COUNT * sizeof(struct sampler)},
+    .slot_sizes =
+        {[PER_RECORDER] = sizeof(uint64_t), [PER_NODE] = CALL_KIND_COUNT * sizeof(struct sampler)},
     .start = start,
+    .module_attached = module_attached,
     .collect = collect,
     .measure_cost = measure_cost,
     .cleared = cleared,

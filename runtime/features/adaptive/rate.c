@@ -3,7 +3,7 @@
 #include "base/clock.h"
 
 enum {
-  FEWEST_CALLS_TO_BE_HOT = 2048,
+  FEWEST_CALLS_TO_BE_HOT = 4096,
   LONGEST_TINY_MEAN_NS = 2000,
   QUANTA_IN_RUN = 25000, /* with so many, a range that takes 5% of the run is within 3% */
   SHORTEST_QUANTUM_NS = 4000,

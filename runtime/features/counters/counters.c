@@ -139,7 +139,7 @@ static NEVER_INLINE void add_slowly(const char *name, int64_t amount) {
 ALWAYS_INLINE void add_quickly(const struct counter *counter, int64_t amount) {
   struct recorder *recorder = this_thread;
   bool is_claimed = recorder && claim_try(recorder, STACK_POSITION());
-  if (UNLIKELY(!is_claimed || LOAD_RELAXED(recorder->deadline) == DEADLINE_INTERRUPTED)) {
+  if (UNLIKELY(!is_claimed || LOAD_FOLDABLE(recorder->deadline) == DEADLINE_INTERRUPTED)) {
     if (is_claimed) claim_release(recorder);
     add_slowly(counter->name, amount);
     return;

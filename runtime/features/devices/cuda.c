@@ -36,6 +36,11 @@ static void look_from_constructor(void) {
   if (!LOAD_RELAXED(is_off_limits)) cuda_look_for_driver(true);
 }
 
+static void module_attached(struct prof_abi_link *link) {
+  (void)link;
+  look_from_constructor();
+}
+
 /* CUDA calls are undefined once the program is exiting. */
 static void stop(void) { STORE_RELAXED(is_off_limits, true); }
 
@@ -110,7 +115,7 @@ static void after_fork(void) {
 struct observer cuda_observer = {
     .slot_sizes = {[PER_RECORDER] = sizeof(struct cuda_thread)},
     .start = look_from_constructor,
-    .module_attached = look_from_constructor,
+    .module_attached = module_attached,
     .event = event,
     .recording_switched = recording_switched,
     .before_fork = before_fork,

@@ -13,6 +13,8 @@
 #include "snapshot/snapshot.h"
 #include "support/loader.h"
 
+enum { READING_ATTEMPTS = 5 };
+
 struct kernel {
   const char *name;
   _Atomic uint64_t count, timed_count, total_ns, min_ns, max_ns;
@@ -44,7 +46,11 @@ static void add_kernel_time(struct kernel *kernel, uint64_t duration) {
  */
 static void add_to_trace(const struct device_activity *activity) {
   static uint64_t origin_ns;
-  if (!origin_ns) origin_ns = module->now_ns() - clock_ns_since_start(clock_rate(), clock_now());
+  /* A stall between the two readings only ever raises the offset, so the least of a few is best. */
+  for (int attempt = origin_ns ? READING_ATTEMPTS : 0; attempt < READING_ATTEMPTS; attempt++) {
+    uint64_t own_ns = clock_ns_since_start(clock_rate(), clock_now());
+    origin_ns = min_u64(module->now_ns() - own_ns, attempt ? origin_ns : UINT64_MAX);
+  }
   const char *name = activity->kernel         ? activity->kernel->name
                      : activity->copied_bytes ? "(copy)"
                                               : "(fill)";

@@ -93,7 +93,7 @@ static void add_call(struct series **slot, const struct range_levels *call, uint
                      struct arena *arena) {
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
     if (is_tracked[kind] && peaks_in(slot, arena))
-      series_add(&(*slot)[kind], (uint64_t)call->peak[kind] - (uint64_t)call->start[kind], end,
+      series_add(&(*slot)[kind], (uint64_t)call->peak[kind] - (uint64_t)call->start[kind], 1, end,
                  arena);
 }
 
@@ -165,7 +165,7 @@ static void collect(struct snapshot *snapshot) {
         continue;
       uint64_t calls = snapshot->sums[node->range].totals.count,
                measured = series_count(&peaks[kind]);
-      if (measured < calls) series_add_zeros(&peaks[kind], calls - measured, &snapshot->arena);
+      if (measured < calls) series_add(&peaks[kind], 0, calls - measured, 0, &snapshot->arena);
       snapshot->is_out_of_memory |= !series_describe(&peaks[kind], (struct clock_rate){1, 1},
                                                      snapshot->rate, result, snapshot->scratch);
     }

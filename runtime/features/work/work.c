@@ -75,7 +75,8 @@ static void add_to_profile(struct work *_Atomic *slot, uint64_t amounts[WORK_KIN
 }
 
 static void collect(struct snapshot *snapshot) {
-  add_to_profile(&(struct work * _Atomic){&whole}, snapshot->profile->work);
+  struct work *_Atomic of_run = &whole;
+  add_to_profile(&of_run, snapshot->profile->work);
   for (uint32_t i = 0; i < snapshot->label_count; i++)
     if (snapshot->sums[i].label)
       add_to_profile(SLOT(work_observer, PER_LABEL, snapshot->sums[i].label),
