@@ -6,8 +6,9 @@
 #include "record/stack.h"
 #include "record/suspended.h"
 
-/* The kernel puts more than this between an interrupted frame and the handler's. */
-enum { SMALLEST_SIGNAL_FRAME = 512 };
+/* More than this lies between an interrupted frame and the handler's. The kernel puts far more
+ * there, but ThreadSanitizer calls a deferred handler itself. */
+enum { SMALLEST_SIGNAL_FRAME = 320 };
 
 bool claim_was_left(const struct recorder *thread, uintptr_t earlier, uintptr_t stack_position) {
   return recorder_same_stack(thread, stack_position, earlier) && !system_on_signal_stack();

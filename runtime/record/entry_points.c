@@ -18,6 +18,7 @@ ALWAYS_INLINE struct recorder *recorder_for(enum tier tier) {
 /* Claims the recorder and reads the clock, if the fast path may serve. One comparison stands for
  * every reason to take the slow path; see recorders_interrupt. */
 ALWAYS_INLINE bool claim_in_time(enum tier tier, struct recorder *recorder, uint64_t *now) {
+  if (tier == SECOND_TIER && LOAD_RELAXED(recorder->deadline) <= DEADLINE_PASSED) return false;
   for (bool may_renew = tier == SECOND_TIER; claim_try(recorder, STACK_POSITION());
        may_renew = false) {
     *now = tier == FIRST_TIER ? clock_counter() : clock_now();
@@ -69,8 +70,8 @@ ALWAYS_INLINE bool try_to_end(enum tier tier, struct range_end end) {
     return true;
   }
   if (tier == SECOND_TIER) NOTIFY_WATCHING(leaving, recorder, range, now);
-  fast_path_pop(recorder, range, end.kind, duration);
   fast_path_raise(recorder, bucket);
+  fast_path_pop(recorder, range, end.kind, duration);
   range_add_to_total(range, totals, duration);
   series_add_to_sums(&totals->time, duration, now);
   if (tier == SECOND_TIER) NOTIFY_WATCHING(closed, recorder, range, now, false);
@@ -87,9 +88,7 @@ ALWAYS_INLINE bool try_to_mark(enum tier tier, const struct prof_abi_site *site)
 static uint64_t begin_observed(struct prof_abi_site *site, uintptr_t frame, uint32_t call_address) {
   struct range_begin begin = {RANGE_CALL, .frame = frame, .call_address = call_address};
   uint64_t token;
-  /* With the gate kept open, most calls come while recording is off, and need no clock. */
-  if (LIKELY(control_is_recording() && try_to_begin(SECOND_TIER, site, begin, &token)))
-    return token;
+  if (LIKELY(try_to_begin(SECOND_TIER, site, begin, &token))) return token;
   return calls_begin(site, begin, STACK_POSITION());
 }
 
@@ -99,8 +98,7 @@ static void end_observed(uint64_t token) {
 }
 
 static void mark_observed(struct prof_abi_site *site) {
-  if (UNLIKELY(!control_is_recording() || !try_to_mark(SECOND_TIER, site)))
-    markers_mark(site, STACK_POSITION());
+  if (UNLIKELY(!try_to_mark(SECOND_TIER, site))) markers_mark(site, STACK_POSITION());
 }
 
 struct entry_points second_tier = {begin_observed, end_observed, mark_observed};

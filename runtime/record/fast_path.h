@@ -67,14 +67,11 @@ ALWAYS_INLINE void fast_path_pop(struct recorder *recorder, struct open_range *r
   ASSERT(LOAD_RELAXED(recorder->claim) && range == recorder->top && range->kind == kind &&
          stats->innermost == range);
   recorder->open_markers -= kind == RANGE_MARKER;
-  struct open_range *below = range->below, *outer = range->outer;
-  struct node *node = range->node, *parent = below->node;
-  SIGNAL_FENCE(); /* the loads come first, so that no store holds them up */
-  recorder->top = below;
+  struct open_range *below = recorder->top = range->below;
   SIGNAL_FENCE();
-  stats->innermost = outer;
-  node->self += duration;
-  parent->self -= duration;
+  stats->innermost = range->outer;
+  range->node->self += duration;
+  below->node->self -= duration;
 }
 
 /* Raises a histogram's bucket, one range late. Its address comes from the clock, and many

@@ -152,9 +152,11 @@ struct open_range *suspended_find(const struct recorder *recorder, uint64_t toke
 }
 
 /* A call that outlives the one that it seemed to recurse from was on a fiber of its own. */
-static void reconsider_recursion(struct open_range *range) {
-  if (range->is_recursive && (!range->outer || range->outer->token != range->outer_token))
-    range->is_recursive = false;
+static void reconsider_recursion(const struct recorder *recorder, struct open_range *range) {
+  if (!range->is_recursive || suspended_find(recorder, range->outer_token)) return;
+  const struct open_range *outer = range->stats->innermost;
+  while (outer && outer->token != range->outer_token) outer = outer->outer;
+  range->is_recursive = outer != NULL;
 }
 
 void suspended_resume(struct recorder *recorder, struct open_range *range, uint64_t now) {
@@ -166,7 +168,7 @@ void suspended_resume(struct recorder *recorder, struct open_range *range, uint6
     outermost = range;
   }
   for (range = outermost; range; range = range->next_in_bucket) {
-    reconsider_recursion(range);
+    reconsider_recursion(recorder, range);
     stack_relink(recorder, range, now);
   }
   set_changing(&recorder->suspended, false);
@@ -174,7 +176,7 @@ void suspended_resume(struct recorder *recorder, struct open_range *range, uint6
 
 void suspended_close(struct recorder *recorder, struct open_range *range, uint64_t now) {
   take_out(recorder, range);
-  reconsider_recursion(range);
+  reconsider_recursion(recorder, range);
   now = max_u64(now, range->suspended_at);
   range_add_to(range, &range->stats->totals, now);
   NOTIFY_WATCHING(closed, recorder, range, now, true);

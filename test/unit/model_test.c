@@ -198,6 +198,7 @@ TEST(random_sequences_agree_with_the_model) {
   for (int seed = 1; seed <= SEEDS; seed++) {
     srand48(seed);
     model.count = 0;
+    clock_is_counter = seed % 4 < 2; /* each kind of clock has its own copy of the fast path */
     reset();
     set_switch(seed % 2 == 0);
     for (int i = 0; i < STEPS; i++) step(__builtin_frame_address(0));

@@ -3,6 +3,8 @@
  *
  * usage: ranges LOOP [R]  over R rounds, prints the ratio, and the floor in nanoseconds
  *        ranges burst     the same for one long round, which leaves a trace's writer no pause
+ *        ranges clock     the same for the flat loop, with two clock_gettime calls as the floor
+ *        ranges calls N   only makes N calls
  *        ranges memory N  prints the peak memory in KiB after N ranges */
 #include <pthread.h>
 #include <stdint.h>
@@ -32,6 +34,11 @@ static void floor_loop(long ranges) {
     read_counter();
     read_counter();
   }
+}
+
+static void clock_loop(long ranges) {
+  struct timespec now;
+  for (long i = 0; i < 2 * ranges; i++) clock_gettime(CLOCK_MONOTONIC, &now);
 }
 
 RANGE leaf(void) { KEEP(); }
@@ -116,6 +123,7 @@ static const struct loop {
 
 static pthread_barrier_t together;
 static int rounds = ROUNDS;
+static void (*floor_of_rounds)(long ranges) = floor_loop;
 
 static double nanoseconds_each(void (*run)(long ranges), long ranges) {
   struct timespec start, end;
@@ -145,7 +153,7 @@ static void *measure(void *argument) {
   struct measurement *result = argument;
   double floors[ROUNDS], ratios[ROUNDS];
   for (int round = 0; round < rounds; round++) {
-    floors[round] = nanoseconds_each(floor_loop, RANGES_PER_ROUND);
+    floors[round] = nanoseconds_each(floor_of_rounds, RANGES_PER_ROUND);
     ratios[round] = nanoseconds_each(result->loop->run, RANGES_PER_ROUND) / floors[round];
   }
   result->ratio = median(ratios);
@@ -187,9 +195,17 @@ static int print_memory(long ranges) {
 int main(int argc, char **argv) {
   if (argc == 3 && strcmp(argv[1], "memory") == 0) return print_memory(strtol(argv[2], NULL, 10));
   if (argc == 2 && strcmp(argv[1], "burst") == 0) return print_burst_cost();
+  if (argc == 3 && strcmp(argv[1], "calls") == 0) {
+    flat_loop(strtol(argv[2], NULL, 10));
+    return 0;
+  }
+  if (argc == 2 && strcmp(argv[1], "clock") == 0) {
+    floor_of_rounds = clock_loop;
+    return print_cost(loops);
+  }
   if (argc == 3) rounds = (int)strtol(argv[2], NULL, 10) % (ROUNDS + 1);
   for (size_t i = 0; argc >= 2 && rounds > 0 && i < sizeof loops / sizeof *loops; i++)
     if (strcmp(argv[1], loops[i].name) == 0) return print_cost(&loops[i]);
-  fputs("usage: ranges LOOP|burst|memory N\n", stderr);
+  fputs("usage: ranges LOOP|burst|clock|calls N|memory N\n", stderr);
   return 2;
 }

@@ -35,7 +35,8 @@ def scaling() -> None:
 
 
 PARTS: Dict[str, Callable[[], None]] = {
-    "loops": cost.loops, "duktape": cost.duktape, "accuracy": cost.accuracy,
+    "loops": cost.loops, "instructions": cost.instructions, "clock": cost.other_clock,
+    "duktape": cost.duktape, "accuracy": cost.accuracy,
     "counters": cost.counters, "start": fixed_costs.start, "build": fixed_costs.build,
     "memory": memory, "scaling": scaling, "trace": long_runs.trace, "merge": long_runs.merge}
 

@@ -32,7 +32,7 @@ static void write_columns(struct text *out) {
   FOR_EACH_FIGURE (id) {
     const struct figure_row *figure = &figures[id];
     if (!figure->page_heading) continue;
-    text_format(out, "%s{\"title\": \"%s\", \"unit\": \"%s\", ", written++ ? ",\n" : "[",
+    text_format(out, "%s{\"title\": \"%s\", \"unit\": \"%s\", ", written++ ? ", " : "[",
                 figure->page_heading, units[figure->unit]);
     if (figure->kind == KIND_PEAK)
       text_format(out, "\"within\": \"%s_peak\", \"key\": \"max_bytes\"}",
