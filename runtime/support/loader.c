@@ -48,17 +48,18 @@ const struct link_map *loader_library_at(const void *address) {
   return find_object && find_object(address, &found) == 0 ? found.library : NULL;
 }
 
-struct errand {
+struct job {
   void (*function)(void *context);
   void *context;
-  atomic_bool is_taken;
+  atomic_bool has_started, is_taken;
 };
 
-static void *run_errand(void *argument) {
-  struct errand *errand = argument;
+static void *run_job(void *argument) {
+  struct job *job = argument;
   threads_ignore_caller();
+  job->has_started = true;
   dlopen(NULL, RTLD_LAZY); /* waits for the loader's lock */
-  if (first_time(&errand->is_taken)) errand->function(errand->context);
+  if (first_time(&job->is_taken)) job->function(job->context);
   return NULL;
 }
 
@@ -70,15 +71,17 @@ void loader_run_aside(void (*function)(void *context), void *context) {
   system_block_signals(&signals);
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   struct scratch memory = {0};
-  struct errand *errand = loader_state ? scratch_allocate(&memory, 1, sizeof *errand) : NULL;
-  if (errand) *errand = (struct errand){function, context, false};
+  struct job *job = loader_state ? scratch_allocate(&memory, 1, sizeof *job) : NULL;
+  if (job) *job = (struct job){function, context, false, false};
   pthread_t thread;
-  bool has_thread = errand && pthread_create(&thread, NULL, run_errand, errand) == 0;
-  for (struct wait wait = wait_at_most(NS_PER_SECOND);
-       has_thread && !errand->is_taken && wait_nap(&wait);) {}
-  if (!has_thread || first_time(&errand->is_taken)) {
+  bool has_thread = job && pthread_create(&thread, NULL, run_job, job) == 0;
+  for (struct wait wait = wait_at_most(5L * NS_PER_SECOND);
+       has_thread && !job->has_started && wait_nap(&wait);) {}
+  for (struct wait wait = wait_at_most(NS_PER_SECOND / 20);
+       has_thread && !job->is_taken && wait_nap(&wait);) {}
+  if (!has_thread || first_time(&job->is_taken)) {
     function(context);
-    if (has_thread) pthread_detach(thread); /* it will still read the errand, which must stay */
+    if (has_thread) pthread_detach(thread); /* it will still read the job, which must stay */
   } else {
     pthread_join(thread, NULL);
     scratch_free(&memory);
