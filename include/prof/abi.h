@@ -51,6 +51,24 @@ enum prof_abi_event {
   PROF_ABI_CAPTURE_BEGINS = 11, /* this CUDA stream is about to be captured */
   PROF_ABI_CAPTURE_ENDED = 12,  /* and is no longer, or never was */
   PROF_ABI_HOST_FUNCTION = 13,  /* 1 on entering a CUDA host function, 0 on leaving it */
+  PROF_ABI_FIND_COUNTERS = 14,  /* see struct prof_abi_counted_file */
+};
+
+struct prof_abi_counted_function {
+  const char *label;
+  const char *symbol; /* its linkage name; may be null */
+  const char *file;
+  uint32_t line;
+};
+
+/* One for each source file that counts calls, in writable static storage. With its address,
+ * PROF_ABI_FIND_COUNTERS returns that of the calling thread's counters: a uint64_t for each
+ * function, which last for good. The code keeps that in a thread-local variable, and adds to them
+ * directly. A result of 0 means that this call cannot be counted, and is not to be kept. */
+struct prof_abi_counted_file {
+  void *resolved; /* the runtime's; starts null */
+  const struct prof_abi_counted_function *functions;
+  uint32_t function_count;
 };
 
 /* `frame` is the address of the function's return address. It is compared, never followed.
