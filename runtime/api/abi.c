@@ -36,7 +36,8 @@ EXPORTED void prof_abi_attach(struct prof_abi_link *link, uint32_t version, uint
   errno = saved_errno;
 }
 
-/* Returns the recorder's next token, by which a later jump says where it lands. */
+/* Returns the recorder's next token. Instrumented code keeps it at a setjmp, and passes it back
+ * when a longjmp lands there. */
 static uint64_t follow_jump(uint32_t event, uint64_t value, uintptr_t stack_position) {
   struct slow_path path = slow_path_visit(stack_position);
   struct recorder *recorder = path.recorder;

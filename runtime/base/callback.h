@@ -1,5 +1,5 @@
-/* A function of the program's and its context, which change as one. Safe on any thread and in
- * signal handlers. */
+/* A callback of the program's and its context, which are read and written atomically as a pair.
+ * Safe on any thread and in signal handlers. */
 #ifndef PROF_BASE_CALLBACK_H
 #define PROF_BASE_CALLBACK_H
 

@@ -25,10 +25,11 @@ ALWAYS_INLINE uint64_t clock_counter(void) { return 0; }
 void clock_start(void);
 uint64_t clock_now(void);
 
-/* Roughly a tenth of a millisecond. */
+/* In ticks: 0.1 ms, except with the x86 counter, whose rate is not known at the start. There it is
+ * 100,000 ticks, or about 0.03 ms at 3 GHz. So it must not be used as a unit of time. */
 uint64_t clock_short_interval(void);
 
-/* So many ticks took so many nanoseconds, from clock_start until now. */
+/* The clock's rate, as the ticks and the nanoseconds that have passed since clock_start. */
 struct clock_rate {
   uint64_t ticks, nanoseconds;
 };

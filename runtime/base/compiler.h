@@ -18,8 +18,8 @@
 /* Spares the hot path a load from the GOT. */
 #define HIDDEN __attribute__((visibility("hidden")))
 
-/* For large zeroed data, which the linker then keeps from between the small: each page that a short
- * run touches adds 1% to its time. */
+/* For large zeroed data. The linker puts it in a section of its own, so that the small variables
+ * share few pages. Each page that a short run touches adds 1% to its time. */
 #define LARGE_DATA __attribute__((section(".bss.large")))
 
 /* The other models of thread-local storage call the loader, and it may call malloc. */

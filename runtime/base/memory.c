@@ -56,8 +56,8 @@ void *memory_permanent(size_t size) {
 
 static void *take(struct arena *arena, size_t size) {
   char *memory = arena->next;
-  /* In this order, a signal handler that never returns loses memory but never hands it out twice.
-   */
+  /* With the stores in this order, a signal handler that jumps out between them wastes memory, but
+   * none is handed out twice. */
   arena->left -= size;
   SIGNAL_FENCE();
   arena->next = memory + size;

@@ -54,7 +54,8 @@ static int open_file(const char *path, int flags) {
   return (int)syscall(SYS_openat, AT_FDCWD, path, O_CLOEXEC | O_NOCTTY | flags, 0666);
 }
 
-/* Processes in other containers, or on other hosts, may share the folder and have the same ids. */
+/* The name is random, since processes in other containers or on other hosts may share the folder
+ * and have the same ids. */
 int whole_file_open_beside(const char *path, char temporary[PATH_MAX], int access) {
   static const char prefix[] = ".prof-";
   size_t size = folder_size(path);

@@ -12,10 +12,12 @@ struct whole_file {
   char path[PATH_MAX], temporary[PATH_MAX]; /* the second is empty for a stream */
 };
 
-/* A device, a pipe, or where standard output or error goes: it is written to, never replaced. */
+/* Whether the path is a device, a pipe, or the file of standard output or error. Those are written
+ * to, and never replaced. */
 bool whole_file_is_stream(const char *path);
 
-/* Those before the last slash. Returns 0, or why the first that could not be made was not. */
+/* Makes the folders before the path's last slash. Returns 0, or the errno value of the first
+ * failure. */
 int whole_file_make_folders(char *path);
 
 /* Makes a file with a new name in the folder of `path`. Returns its descriptor, or -1 with errno.

@@ -20,7 +20,8 @@ size_t word_distance(struct word word, const char *name); /* in edits; a swap is
 /* Moves the first item of a list with commas into `item`. Returns false when none is left. */
 bool word_next_item(struct word *list, struct word *item);
 
-/* A bit for each of `names` that a list holds, or none for "none". False leaves `*set` alone. */
+/* Sets a bit for each of `names` that the list holds, or no bit for "none". For a bad list it
+ * returns false, and leaves `*set` alone. */
 bool word_to_set(struct word list, const char *const *names, size_t count, unsigned *set);
 
 /* The trimmed parts on both sides of the first `separator`. False if there is none. */

@@ -18,7 +18,8 @@ struct file_name {
 /* The absolute path for a name, with `tag` before the extension. False if it is too long. */
 bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]);
 
-/* Makes programs that inherit this entry of the environment write files of their own. At start. */
+/* Adds the process id pattern to the file names in this environment entry, so that child programs
+ * do not overwrite this one's files. Call it at the start. */
 void file_names_protect_from_children(char **variable);
 
 #endif

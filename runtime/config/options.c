@@ -12,7 +12,7 @@ enum { NAME_COLUMN_WIDTH = 17, DEFAULT_COLUMN_WIDTH = 9 };
 
 struct options options;
 
-/* Where a parser can say more than that the value is bad. */
+/* A parser may set this to say why a value is bad. */
 static const char *mistake;
 
 struct option {

@@ -16,13 +16,14 @@ struct prof_metrics {
   prof_detail_caller caller;
   prof_metrics_callback callback;
   void *context;
-  _Atomic uint64_t
-      pid; /* of the process that the lock and the record belong to; 0 while that changes */
+  /* The process that the lock and the record belong to. It is 0 while a forked child resets
+   * them. */
+  _Atomic uint64_t pid;
   pthread_mutex_t lock; /* guards the rest */
   uint64_t depth;
   uint64_t start_ns, steady_start_ns; /* the time of day may jump, and a duration must not */
   struct record record;
-  bool has_failed; /* the callback did, the last time */
+  bool has_failed; /* the last call of the callback failed */
   char message[METRICS_MESSAGE_SIZE];
 };
 
@@ -109,8 +110,8 @@ EXPORTED int prof_metrics_enter(prof_metrics *metrics) {
   return end_visit(metrics, &visit, 0);
 }
 
-/* Ends the visit first, so that the callback may use the context. Standard error hears of a failure
- * when it begins, and not for every record. */
+/* Releases the lock around the callback, so that it may use the context. Of a series of failures,
+ * only the first gives a warning. */
 static int deliver(prof_metrics *metrics, struct visit *visit, int status) {
   struct record record = metrics->record;
   uint64_t duration = system_time_ns(CLOCK_MONOTONIC) - metrics->steady_start_ns;
@@ -118,7 +119,8 @@ static int deliver(prof_metrics *metrics, struct visit *visit, int status) {
                               (const struct prof_metric *)record.metrics.first};
   metrics->record = (struct record){0};
   end_visit(metrics, visit, 0);
-  int cancel_state; /* in C++ the caller catches everything, which a cancellation does not allow */
+  /* In C++ prof_detail_call catches everything, which would abort a thread's cancellation. */
+  int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   int result = metrics->caller(metrics->callback, &shown, metrics->context);
   pthread_setcancelstate(cancel_state, NULL);

@@ -32,7 +32,7 @@ struct entry {
   struct entry_list items;
   size_t most_items;
   uint64_t last_update;        /* the serial number of the update that last named it */
-  enum prof_kind updated_kind; /* and the kind that it gave */
+  enum prof_kind updated_kind; /* the kind of value that it got then */
 };
 
 /* Makes the entry, with no value, if there is none. NULL if memory ran out. */

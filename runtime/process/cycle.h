@@ -14,7 +14,7 @@ struct cycle {
 };
 extern HIDDEN struct cycle cycle;
 
-/* Waits some seconds at most. False if the lock was not taken; this thread may hold it already. */
+/* Waits five seconds at most. False if that ran out, or if this thread holds the lock already. */
 bool cycle_lock(void);
 void cycle_unlock(void);
 

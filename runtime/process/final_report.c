@@ -10,7 +10,8 @@
 static _Atomic pid_t reporting_thread;
 static atomic_bool is_finished, is_dying;
 
-/* The process ends when this thread goes on, so let the other finish, or deliver its signal. */
+/* The process ends as soon as this thread returns. So wait for the other thread to finish the
+ * report and, if that thread caught a fatal signal, to die by it. */
 static void wait_for_other_thread(bool has_signal) {
   struct wait wait = wait_at_most(10L * NS_PER_SECOND);
   while (!(is_finished && (has_signal || !is_dying)) && wait_nap(&wait)) {}

@@ -8,7 +8,7 @@
 #include "record/observer.h"
 #include "support/own_threads.h"
 
-/* Whatever the option says, a thread that wants the cycle's lock must get its chance. */
+/* Flushes are at least this far apart, so that other threads can get the cycle's lock. */
 enum { SHORTEST_PERIOD_NS = NS_PER_MS };
 
 static void sleep_for(uint64_t nanoseconds) {
@@ -16,8 +16,8 @@ static void sleep_for(uint64_t nanoseconds) {
   for (struct wait wait = wait_at_most(nanoseconds); wait_on(&wait, &never_woken, 0);) {}
 }
 
-/* The first comes at once, so that no file of an earlier run passes for this one's. A failure is
- * told of when it begins. */
+/* The first flush comes at once, so that no file of an earlier run passes for this one's. Of a
+ * series of failures, only the first gives a warning. */
 static void flush_for_ever(void) {
   for (bool has_failed = false;; sleep_for(max_u64(options.flush_ns, SHORTEST_PERIOD_NS))) {
     if (!cycle_lock()) continue;

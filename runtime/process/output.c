@@ -34,7 +34,8 @@ static int save_file(struct saving *saving, enum file_format format, enum csv_ta
   const char *tag = format != FORMAT_CSV ? "" : table == CSV_TIMING ? "_timing" : "_memory";
   int error = ENAMETOOLONG;
   if (file_path(saving->name, tag, saving->path)) {
-    /* A flush has no way to the program's streams, and would only repeat itself there. */
+    /* A flush skips streams: its thread does not share the program's descriptors, and each flush
+     * would print the report again. */
     if (saving->occasion != OUTPUT_ONCE && whole_file_is_stream(saving->path)) return 0;
     whole_file_open(&saving->file, saving->path);
     error = whole_file_close(&saving->file, write_contents(saving, format, table) ? 0 : ENOMEM);

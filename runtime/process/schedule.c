@@ -23,7 +23,8 @@ static uint64_t step_began_at;
 
 static struct place_in_schedule place_of(uint64_t step) { return schedule_plan_place(plan, step); }
 
-/* Once cycles are adding up, a warm-up can no longer be discarded, so it is not recorded. */
+/* With accumulate=1, a reset after a later warm-up would lose the earlier cycles too. So those
+ * warm-ups are not recorded at all. */
 static bool is_recorded(enum phase phase) {
   return phase == PHASE_ACTIVE || (phase == PHASE_WARMUP && !(plan->accumulate && cycle.is_kept));
 }

@@ -1,4 +1,4 @@
-/* Steps, and the schedule that they move on. Safe on any thread. */
+/* Counts the program's steps, and switches recording as PROF_SCHEDULE says. Safe on any thread. */
 #ifndef PROF_PROCESS_SCHEDULE_H
 #define PROF_PROCESS_SCHEDULE_H
 

@@ -60,7 +60,8 @@ static void handle_if_default(int number) {
     sigaction(number, &previous, NULL);
 }
 
-/* Not before something is recorded, so that a program with recording off is left alone. */
+/* The handlers are installed only once recording is on, so that a program that never records is
+ * left alone. */
 static void install(void) {
   static atomic_bool is_installed;
   if (!control_is_recording() || !first_time(&is_installed)) return;

@@ -24,7 +24,7 @@ static bool sort_points(struct distribution *distribution, struct scratch *scrat
   return true;
 }
 
-/* sorted[index] */
+/* The value that would be at `index` if all the values were listed in order. */
 static uint64_t value_at(const struct distribution *distribution, uint64_t index) {
   const struct point *point = distribution->points;
   for (; point + 1 < distribution->points + distribution->point_count && index >= point->count;

@@ -7,7 +7,7 @@
 
 enum memory_kind { MEMORY_DEVICE, MEMORY_HOST, MEMORY_KIND_COUNT };
 
-/* The first two are no figures, but rows can be sorted by them too. */
+/* The first two are not figures, but rows can be sorted by them too. */
 enum figure {
   FIGURE_ENTRY,
   FIGURE_LABEL,
@@ -28,7 +28,7 @@ struct point {
   uint64_t value, count;
 };
 
-/* Of the durations, or the memory peaks, of a label's calls. */
+/* The distribution of the durations, or of the memory peaks, of a label's calls. */
 struct distribution {
   uint64_t count; /* with 0, the rest mean nothing */
 #define STATISTIC(id, key, ...) uint64_t key;
@@ -129,8 +129,8 @@ struct profile_waits {
 struct profile_overhead {
   uint64_t timed_ps, inside_ps; /* a timed call in all, and the part within its own duration */
   uint64_t untimed_ps;
-  uint64_t
-      run_ns; /* the time that the profile covers, or that of its threads' ranges if it is more */
+  /* The time that the profile covers or, if it is more, the sum of its ranges' Self times. */
+  uint64_t run_ns;
 };
 
 enum profile_moment {

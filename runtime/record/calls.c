@@ -64,8 +64,8 @@ void calls_close(struct recorder *recorder, uint64_t token, uint64_t now) {
   stack_close(recorder, range, now);
 }
 
-/* The fiber has moved since the call began. Whatever is above the call on its first thread belongs
- * to that thread, and stays open. */
+/* Ends a call whose fiber has moved to another thread since it began. The ranges above it on the
+ * first thread's stack belong to that thread, so they stay open. */
 static void close_on_other_recorder(struct recorder *owner, uint64_t token, uint64_t now) {
   int saved_errno = errno;
   struct pause pause;

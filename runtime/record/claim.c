@@ -6,8 +6,8 @@
 #include "record/stack.h"
 #include "record/suspended.h"
 
-/* More than this lies between an interrupted frame and the handler's. The kernel puts far more
- * there, but ThreadSanitizer calls a deferred handler itself. */
+/* A handler's frame is at least this many bytes deeper than the frame that it interrupted. The
+ * kernel leaves far more, but ThreadSanitizer calls a deferred handler directly. */
 enum { SMALLEST_SIGNAL_FRAME = 320 };
 
 bool claim_was_left(const struct recorder *thread, uintptr_t earlier, uintptr_t stack_position) {

@@ -1,11 +1,13 @@
-/* How a thread takes hold of its own recorder, against its signal handlers and against a pause. A
- * claim is a plain store: only the thread itself ever makes one. */
+/* A thread claims its recorder while it changes it, so that its own signal handlers keep off, and
+ * so that another thread's pause waits. A plain store is enough, since no other thread ever claims
+ * it. */
 #ifndef PROF_RECORD_CLAIM_H
 #define PROF_RECORD_CLAIM_H
 
 #include "record/recorder.h"
 
-/* False if it is claimed already. After true, check the recorder's deadline before using it. */
+/* False if it is claimed already. After true, check the recorder's deadline before using it, since
+ * that is how a pause or a reset shows. */
 ALWAYS_INLINE bool claim_try(struct recorder *recorder, uintptr_t stack_position) {
   if (UNLIKELY(LOAD_FOLDABLE(recorder->claim))) return false;
   STORE_RELAXED(recorder->claim, stack_position);
@@ -19,10 +21,12 @@ ALWAYS_INLINE void claim_release(struct recorder *recorder) { STORE_RELEASE(reco
  * for a pause to end, and catches up with a reset. NULL if nothing can be recorded now. */
 struct recorder *claim_acquire(struct recorder *thread, uintptr_t stack_position);
 
-/* Whether the call that stood at `earlier` is gone, left by a jump, rather than interrupted. */
+/* Whether the runtime call whose stack position was `earlier` has been left by a jump. If not, it
+ * is still in progress, and the caller runs inside it, as a signal handler does. */
 bool claim_was_left(const struct recorder *thread, uintptr_t earlier, uintptr_t stack_position);
 
-/* Frees a recorder, and those of its handlers, from calls that will never return. */
+/* Repairs and releases a recorder, and the spare ones of its signal handlers, after a jump has left
+ * the runtime calls that claimed them. */
 void claim_take_over(struct recorder *recorder);
 
 #endif

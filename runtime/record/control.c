@@ -3,7 +3,9 @@
 #include "base/clock.h"
 #include "record/observer.h"
 
-/* The gate's bits above the vetoes. The rest count its changes, so that each gives a new value. */
+/* The gate's other fields: the switch, whether it is kept open, and who last set the switch. The
+ * bits from GATE_CHANGE up count the changes, so that a marker's site can tell that it has
+ * changed. */
 enum {
   GATE_SWITCHED_ON = 16,
   GATE_KEPT_OPEN = 32,
@@ -26,14 +28,15 @@ static uint32_t with_derived_bits(uint32_t gate) {
   return gate & (GATE_RECORDING | GATE_KEPT_OPEN) ? gate | PROF_ABI_GATE_OPEN : gate;
 }
 
-/* Does nothing if a source later than `source` has set the switch. */
+/* Does nothing if a source stronger than `source` has set the switch. */
 static void change_gate(enum switch_source source, uint32_t mask, uint32_t bits) {
   uint32_t gate = LOAD_RELAXED(control_gate);
   do {
     if ((gate & GATE_SOURCE) / GATE_SOURCE_UNIT > source) return;
   } while (!atomic_compare_exchange_weak(&control_gate, &gate,
                                          with_derived_bits((gate & ~mask) | bits)));
-  /* The fast path takes a call to mean that recording is on, unless it is told otherwise. */
+  /* The fast path does not test whether recording is on, since a closed gate normally stops the
+   * calls. With the gate kept open, each thread must learn of the change in the slow path. */
   if (gate & GATE_KEPT_OPEN) recorders_interrupt();
 }
 
@@ -59,7 +62,8 @@ uint64_t control_epoch(void) { return epoch; }
 uint64_t control_last_reset(void) { return last_reset; }
 bool control_is_paused(void) { return pausing_thread; }
 
-/* Every thread of the program may come here, and if they polled they would starve the pause. */
+/* It sleeps on a futex, since many threads that polled would starve the one that is pausing
+ * them. */
 bool control_wait_out_pause(void) {
   struct wait wait = wait_at_most(NO_DEADLINE);
   for (uint32_t holder; (holder = pausing_thread); wait_on(&wait, &pausing_thread, holder))

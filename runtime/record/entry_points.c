@@ -15,8 +15,8 @@ ALWAYS_INLINE struct recorder *recorder_for(enum tier tier) {
   return tier == FIRST_TIER ? unobserved_thread : this_thread ? this_thread : &no_recorder;
 }
 
-/* Claims the recorder and reads the clock, if the fast path may serve. One comparison stands for
- * every reason to take the slow path; see recorders_interrupt. */
+/* Claims the recorder and reads the clock. False, with no claim, if the slow path is needed.
+ * Whatever needs that lowers the deadline, so one comparison covers every reason. */
 ALWAYS_INLINE bool claim_in_time(enum tier tier, struct recorder *recorder, uint64_t *now) {
   if (tier == SECOND_TIER && LOAD_RELAXED(recorder->deadline) <= DEADLINE_PASSED) return false;
   for (bool may_renew = tier == SECOND_TIER; claim_try(recorder, STACK_POSITION());

@@ -19,7 +19,7 @@ ALWAYS_INLINE const struct edge *fast_path_edge(const struct recorder *recorder,
   if (begin.kind == RANGE_MARKER) begin.frame = top->frame;
   if (UNLIKELY(!range || top->frame < begin.frame)) return NULL;
   range_prepare(range, begin, now);
-  SIGNAL_FENCE(); /* storing those now leaves enough registers that none has to be saved */
+  SIGNAL_FENCE(); /* storing the fields first frees registers, so none has to be saved */
   const struct edge *edge = tree_probe(&recorder->tree, top->node, label_cached_in(site),
                                        __atomic_load_n(&site->notes, __ATOMIC_RELAXED));
   if (UNLIKELY(!edge->parent)) return NULL;
@@ -37,7 +37,7 @@ ALWAYS_INLINE const struct edge *fast_path_edge(const struct recorder *recorder,
   return edge;
 }
 
-/* Returns the token. */
+/* Counts the call and pushes its prepared range. Returns the token. */
 ALWAYS_INLINE uint64_t fast_path_push(struct recorder *recorder, struct open_range *range,
                                       const struct edge *edge, enum range_kind kind,
                                       const struct prof_abi_site *site) {
@@ -46,7 +46,7 @@ ALWAYS_INLINE uint64_t fast_path_push(struct recorder *recorder, struct open_ran
   return stack_push(recorder, range, edge, kind, site->flags & TOKEN_NOSYNC);
 }
 
-/* What an end says of its range: a call has a token, and a marker its label. */
+/* How an end names its range: a call by its token, and a marker by its label. */
 struct range_end {
   enum range_kind kind;
   uint64_t token;
@@ -74,9 +74,9 @@ ALWAYS_INLINE void fast_path_pop(struct recorder *recorder, struct open_range *r
   below->node->self -= duration;
 }
 
-/* Raises a histogram's bucket, one range late. Its address comes from the clock, and many
- * processors hold up every later load until the address of a store is known, which would add a
- * third to the cost. */
+/* Counts the previous range in its histogram bucket, and leaves this range's bucket pending. A
+ * bucket's address depends on the slow clock read, and many processors hold up every later load
+ * until a store's address is known. Counting at once would add a third to the cost. */
 ALWAYS_INLINE void fast_path_raise(struct recorder *recorder, uint64_t *bucket) {
   ++*recorder->pending_bucket;
   recorder->pending_bucket = bucket;

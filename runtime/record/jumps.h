@@ -1,5 +1,6 @@
-/* Finds the calls that a longjmp, an exception or exit has left. The plugin reports those that it
- * can see; the others show in the frames of later ranges. Every function needs the claim. */
+/* Finds the calls that a longjmp, an exception or exit has left without an end. Instrumented code
+ * reports the jumps that it makes. Others are inferred when a later range begins in a shallower
+ * stack frame. Every function needs the claim. */
 #ifndef PROF_RECORD_JUMPS_H
 #define PROF_RECORD_JUMPS_H
 
@@ -8,10 +9,12 @@
 /* A longjmp is about to leave, for a place that is not known yet. */
 void jumps_note_leaving(struct recorder *recorder, uint64_t now);
 
-/* When calls that are found to be gone at `now` were left. */
+/* The end time for calls that turn out to have been left: that of the longjmp if one was reported,
+ * and else `now`. */
 uint64_t jumps_time_of_leaving(const struct recorder *recorder, uint64_t now);
 
-/* A jump has landed where `next_token` was the recorder's next token. */
+/* A longjmp has returned to a setjmp, at which the recorder's next token was `next_token`. So every
+ * range with that token or a later one has been left. */
 void jumps_land(struct recorder *recorder, uint64_t next_token, uint64_t now);
 
 /* Control is in `frame`, so every deeper one is gone. */

@@ -4,7 +4,8 @@
 #include "base/strings.h"
 #include "config/options.h"
 
-/* It is the root of the trie too, and needs no memory that could run out. */
+/* The "(other)" label is static, since it is needed when memory has run out. It is also the root of
+ * the trie. */
 static struct label other = {.text = "(other)", .slots = {[MOST_LABEL_SLOT_BYTES - 1] = 0}};
 struct label *const other_label = &other;
 static _Atomic uint32_t label_count = 1;

@@ -19,10 +19,10 @@ struct label {
   uint32_t index; /* below labels_count() */
   /* One of its markers has been recorded, so they must be paired even while recording is off. */
   atomic_bool has_recorded_marker;
-  /* The begin of one of its markers went unnoticed, so an end with no begin may be no mistake. */
+  /* A begin was skipped, as when recording was off, so an end with no begin gets no warning. */
   atomic_bool has_unseen_begin;
   atomic_bool warned_of_end;
-  bool is_step; /* observers hear of its every end, even while recording is off */
+  bool is_step; /* PROF_STEP names it, so its ends matter even while recording is off */
   SLOTS;
 };
 
@@ -31,8 +31,8 @@ extern HIDDEN struct label *const other_label;
 
 uint32_t labels_count(void);
 
-/* Finds or makes a label. A new one raises `*made`, unless that is NULL. The result is NULL if
- * memory ran out, or, after a warning, if `*made` has reached the limit. */
+/* Finds or makes a label. `made`, unless it is NULL, counts the new labels against `limit`. The
+ * result is NULL if memory ran out, or, after a warning, if the limit is reached. */
 struct label *label_intern(const char *text, const char *file, uint32_t line,
                            _Atomic uint32_t *made, struct limit *limit);
 
@@ -43,20 +43,22 @@ struct label *label_for_text(const char *text, const char *file, uint32_t line, 
 /* Never NULL. It caches the label in the site, with the label's key in the site's `notes`. */
 struct label *label_for_site(struct prof_abi_site *site);
 
-/* NULL until label_for_site has seen the site. A step's site stays NULL, which keeps it off the
- * fast path. */
+/* NULL until label_for_site has seen the site. It stays NULL for the PROF_STEP label, because only
+ * the slow path reports the end of a step. */
 ALWAYS_INLINE struct label *label_cached_in(const struct prof_abi_site *site) {
   return __atomic_load_n(&site->resolved, __ATOMIC_ACQUIRE);
 }
 
-/* The key takes the lower 31 bits of `notes`, and this flag the top one. */
+/* A site's `notes` hold its label's hash key (label_key) in the lower 31 bits. The top bit says
+ * that the site has had its warning of an end with no begin. */
 #define SITE_WARNED (UINT32_C(1) << 31)
 
 static inline uint32_t label_key(const struct label *label) {
   return (uint32_t)(label->hash >> 33);
 }
 
-/* A temporary site, through which a label made at run time goes the way of the plugin's. */
+/* A temporary site, so that a label made at run time can use the same entry points as instrumented
+ * code. */
 static inline struct prof_abi_site label_as_site(struct label *label, uint32_t flags) {
   return (struct prof_abi_site){.resolved = label->is_step ? NULL : label,
                                 .notes = label_key(label),

@@ -4,7 +4,7 @@
 
 #include "base/compiler.h"
 
-/* Each belongs to the module that enforces it. The texts are parts of its warning. */
+/* A limit is defined in the module that enforces it. `what` and `remedy` go into its warning. */
 struct limit {
   uint32_t most;
   const char *what, *remedy;

@@ -19,7 +19,8 @@ static struct open_range *innermost_marker(const struct recorder *recorder,
   return range;
 }
 
-/* A begin that is not recorded must still take the next end of its label. */
+/* A begin made while recording is off must still absorb the next end of its label, or that end
+ * would close an outer marker. Returns the count of such begins that applies now. */
 static uint64_t *unrecorded_markers(const struct recorder *recorder, struct label_stats *stats) {
   struct open_range *marker = innermost_marker(recorder, stats);
   return marker ? &marker->unrecorded_markers : &stats->unrecorded_markers;
@@ -38,8 +39,9 @@ static void open_marker(struct recorder *recorder, struct label *label) {
   tree_stats(&recorder->tree, label)->excess_markers++;
 }
 
-/* While recording is off, the markers of a label that was never recorded need no pairing. If that
- * is so now, returns the gate's value: the site need not call again until that changes. Else 0. */
+/* While recording is off, a label that was never recorded has no markers to pair. In that case this
+ * returns the gate's value, which the site keeps so as to skip its calls until the gate changes.
+ * Otherwise it returns 0. */
 static uint32_t gate_if_idle(struct label *label) {
   uint32_t gate = atomic_load(&control_gate);
   bool is_followed = gate & GATE_RECORDING || label->is_step;
@@ -47,7 +49,8 @@ static uint32_t gate_if_idle(struct label *label) {
 }
 
 static void begin_marker(struct label *label, uintptr_t stack_position) {
-  /* Set before the gate is read again, so that no thread finds the label idle while one is open. */
+  /* Set this before reading the gate again. Otherwise gate_if_idle, on another thread, could turn
+   * off a site of this label while a recorded marker is open. */
   if (!LOAD_RELAXED(label->has_recorded_marker)) atomic_store(&label->has_recorded_marker, true);
   bool is_recorded = atomic_load(&control_gate) & GATE_RECORDING;
   struct slow_path path = slow_path_enter(stack_position, is_recorded);
@@ -89,8 +92,8 @@ static enum pairing pair_end(struct recorder *recorder, struct label *label, boo
 /* Returns false for an end that surely had no begin. */
 static bool end_marker(struct label *label, uintptr_t stack_position) {
   enum pairing pairing = NEEDS_WAIT;
-  /* While recording is off, let the observers wait only if a recorded marker turns out to be open.
-   */
+  /* A device wait is wasted on an end that closes nothing. So while recording is off, first try
+   * without one, and repeat with it if a recorded marker turns out to be open. */
   for (bool waits = control_is_recording(); pairing == NEEDS_WAIT; waits = true) {
     struct slow_path path = slow_path_enter(stack_position, waits);
     pairing = path.recorder ? pair_end(path.recorder, label, waits) : PAIRED;

@@ -15,7 +15,7 @@ struct observer {
   bool (*is_wanted)(void);
   size_t slot_sizes[SLOT_KIND_COUNT];
 
-  /* The process. No claim is held. */
+  /* Events of the whole process. No claim is held. */
   void (*start)(void);
   void (*module_attached)(
       struct prof_abi_link *link); /* in a constructor, where the loader may be called */
@@ -27,28 +27,31 @@ struct observer {
   void (*step_label_ended)(void);
   void (*step_made)(uint64_t step, uint64_t began_at);
 
-  /* Reports. All but `flush` may run in a signal handler. A cycle is what one report covers. */
+  /* Reports. All but `flush` may run in a signal handler. A cycle is the part of the run that one
+   * report covers: all of it, unless PROF_SCHEDULE repeats. */
   void (*cycle_began)(uint64_t step, bool is_one_of_many);
   void (*cycle_ended)(void);
   void (*cycle_reported)(void);
   void (*flush)(void);                        /* a running program is about to take a snapshot */
-  void (*collect)(struct snapshot *snapshot); /* during its pause */
+  void (*collect)(struct snapshot *snapshot); /* adds to the profile; threads are paused */
   void (*measure_cost)(struct cost_test *test);
 
-  /* A thread. It may have taken over the recorder, and its slot, from one that has finished. */
+  /* Threads. A new thread may reuse the recorder of a finished one, with its slot as that left
+   * it. */
   void (*thread_started)(struct recorder *thread);
   void (*thread_finished)(struct recorder *recorder); /* under the claim */
   void (*cleared)(struct recorder *recorder); /* under the claim, just before a reset empties it */
 
-  /* The slow path of a begin or an end, before it takes the claim and reads the clock. Each thread
-   * comes here about every 0.1 ms, and polls then. To be called at the thread's next begin or end
-   * as well, before_clock returns true. Neither is called from a range inside itself. */
+  /* These run in a begin or an end, before it claims the recorder and reads the clock, so they may
+   * wait. `poll` runs once in each clock_short_interval on a thread that is recording.
+   * `before_clock` runs on the slow path only, and returns true to send the thread's next begin or
+   * end there too. Neither is called again if it calls instrumented code. */
   void (*poll)(void);
   bool (*before_clock)(struct recorder *thread, bool may_wait);
 
-  /* Ranges, under the claim, and only after observer_watch_ranges. They must keep errno. A range
-   * that is suspended leaves the stack and may join it again. It is closed once, when its duration
-   * is final. */
+  /* Ranges. These run under the claim, only after observer_watch_ranges, and must keep errno.
+   * `joined` follows a push on the stack, and `leaving` precedes the removal. A suspended range
+   * (suspended.h) leaves, and may join again. `closed` comes once, when the duration is final. */
   void (*joined)(struct recorder *recorder, struct open_range *range, bool is_new);
   void (*leaving)(struct recorder *recorder, struct open_range *range, uint64_t now);
   void (*closed)(struct recorder *recorder, struct open_range *range, uint64_t end,

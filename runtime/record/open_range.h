@@ -10,12 +10,13 @@ enum range_kind {
   RANGE_COROUTINE, /* from a resumption to a suspension: it adds time, but is no call */
 };
 
-/* A token names one range for good. From the top: its recorder's index, a serial number, and flags.
- * Only the caller's copy has TOKEN_ENDS_STEP, so that the fast path finds no match for it. */
+/* A token identifies one range, and is never reused. From the top bit down it holds the recorder's
+ * index, a serial number and flags. TOKEN_ENDS_STEP is set only in the copy that the program holds,
+ * so its end matches no open range and takes the slow path. */
 enum { TOKEN_NOSYNC = 1, TOKEN_ENDS_STEP = 2, TOKEN_SERIAL = 4, TOKEN_RECORDER_SHIFT = 48 };
 _Static_assert((int)TOKEN_NOSYNC == (int)PROF_ABI_SITE_NOSYNC, "a site's flag is copied as it is");
 
-/* For a range that there was no room to open. */
+/* The token of a range that memory or a limit kept from opening; see stack_begin_excess. */
 #define TOKEN_EXCESS (UINT64_MAX - (TOKEN_SERIAL - 1))
 
 struct open_range {
@@ -49,7 +50,7 @@ static inline uint64_t range_elapsed(const struct open_range *range, uint64_t no
   return max_u64(now, range->start) - range->start;
 }
 
-/* Those of the label that the range began under, even if it has been relabelled since. */
+/* The stats of the label that the range began under, even if it has been relabelled since. */
 static inline struct label_stats *range_original_stats(const struct open_range *range) {
   return range->stats->original ? range->stats->original : range->stats;
 }

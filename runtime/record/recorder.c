@@ -60,7 +60,7 @@ void recorders_keep_only_caller(void) {
     if (recorder->thread != this_thread) STORE_RELAXED(recorders[recorder->index], NULL);
 }
 
-/* An interrupted change may have left a list in a circle, so each walk is bounded by a count. */
+/* A signal may have interrupted a change and left a list circular, so a count bounds each walk. */
 void recorder_visit_ranges(const struct recorder *recorder, uint64_t now, range_visitor visit,
                            void *context) {
   uint64_t left = recorder->next_token - recorder->first_token;

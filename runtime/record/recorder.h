@@ -21,8 +21,9 @@ struct suspended {
   bool is_changing;
 };
 
-/* Two values of a recorder's deadline that are no tick. Both send the next begin or end to the slow
- * path. After the first, nothing else in the recorder may be used until the slow path has run. */
+/* Two deadlines that lie before any tick, and so send the next begin or end to the slow path.
+ * DEADLINE_INTERRUPTED also means that a pause or a reset may be on, so the recorder must not be
+ * used until claim_acquire has dealt with that. */
 enum { DEADLINE_INTERRUPTED, DEADLINE_PASSED };
 
 struct recorder {
@@ -35,11 +36,12 @@ struct recorder {
   size_t open_markers;
   uint32_t observers; /* a bit for each observer that watches its ranges */
   uint32_t index;
-  uint64_t
-      stack_version; /* never 0; it changes when the stack does other than by a push or a pop */
+  /* Changes when a range joins or leaves the stack out of order, so that features can tell that
+   * what they cached about the stack is stale. It is never 0. */
+  uint64_t stack_version;
   struct tree tree;
 
-  struct open_range *bottom; /* lies under the outermost range, and has the tree's root */
+  struct open_range *bottom; /* a sentinel under the outermost range; its node is the root */
   struct suspended suspended;
   struct arena arena;
   uint64_t epoch;       /* what it holds counts only if this is still control_epoch() */
@@ -47,15 +49,16 @@ struct recorder {
   uint64_t jumped_at;   /* when a longjmp left, if no range has begun or ended since; else 0 */
   uint64_t excess_open, excess_start; /* see stack_begin_excess */
 
-  /* Serves a signal handler that interrupts this one's claim. */
+  /* The spare recorder for a signal handler that finds this one claimed. */
   struct recorder *_Atomic for_handlers;
-  /* The thread's first recorder, which alone uses the fields below. */
+  /* The thread's main recorder: this one, unless it is a spare. Spares do not use the fields
+   * below. */
   struct recorder *thread;
   _Atomic pid_t thread_id;
   atomic_bool is_stalled;  /* a handler that interrupted a claim is waiting for a pause to end */
   uintptr_t hook_position; /* the stack position of the call that is running before_clock, or 0 */
   char name[THREAD_NAME_SIZE];      /* as the kernel had it when the thread finished */
-  _Atomic uint64_t earlier_threads; /* that have used this recorder */
+  _Atomic uint64_t earlier_threads; /* how many finished threads had this recorder */
   unsigned exit_rounds;
   SLOTS;
 };
@@ -63,18 +66,19 @@ struct recorder {
 /* Stands for no recorder. It always looks claimed, so the fast path needs no test for NULL. */
 extern HIDDEN struct recorder no_recorder;
 
-/* The thread's first recorder. It is NULL until the thread's first range, and no_recorder where
+/* The thread's main recorder. It is NULL until the thread's first range, and no_recorder where
  * nothing may be recorded, as on the runtime's own threads. */
 extern HIDDEN _Thread_local struct recorder *this_thread INITIAL_EXEC;
 
-/* The same while the clock is the processor's counter and no observer watches; else no_recorder. */
+/* Equals this_thread while the clock is the processor's counter and no observer watches ranges, and
+ * is no_recorder otherwise. So the quickest entry points need no test for either condition. */
 extern HIDDEN _Thread_local struct recorder *unobserved_thread INITIAL_EXEC;
 
-/* A recorder in memory from `arena`, which is in no table. NULL if memory ran out. */
+/* Makes a recorder from `arena`, without adding it to the table. NULL if memory ran out. */
 struct recorder *recorder_new(struct arena arena);
 
-/* Adds a new one to the table, for the thread of `thread` or, with NULL, as a thread's first. NULL
- * past a limit. */
+/* Adds a new recorder to the table: a spare for `thread` or, with NULL, a thread's main one. NULL
+ * past a limit, or if memory ran out. */
 struct recorder *recorders_add(struct recorder *thread);
 
 enum { MAX_RECORDERS = 65535 };
@@ -89,7 +93,8 @@ struct recorder *recorders_find(uint64_t token);
     for (struct recorder * (each) = recorders_at(each##_index); (each); (each) = NULL)
 
 /* Call this after changing anything that the fast path takes for granted. It sends every thread's
- * next begin or end to the slow path, and raises the count that the slow path checks. */
+ * next begin or end to the slow path. It also raises recorders_interruptions, by which a thread
+ * that is setting a new deadline notices that it raced with this call. */
 void recorders_interrupt(void);
 extern HIDDEN _Atomic uint64_t recorders_interruptions;
 
@@ -103,7 +108,7 @@ typedef void (*range_visitor)(const struct open_range *range, uint64_t end, bool
 void recorder_visit_ranges(const struct recorder *recorder, uint64_t now, range_visitor visit,
                            void *context);
 
-/* Adds the duration that the fast path has held back. Call it before reading or clearing a
+/* Counts the bucket that fast_path_raise has left pending. Call it before reading or clearing a
  * histogram. */
 static inline void recorder_flush_bucket(struct recorder *recorder) {
   ++*recorder->pending_bucket;

@@ -81,7 +81,7 @@ static void store_value(struct series *series, uint64_t value, uint64_t count,
   if (!try_to_store(series, value, count, arena)) series->unstored_count += count;
 }
 
-/* Where the values of a bucket lie, give or take 1/128. */
+/* The value that stands for a bucket. Each of its true values is within 1/128 of it. */
 static uint64_t middle_of(unsigned octave, unsigned bucket) {
   unsigned shift = octave - OCTAVE_BITS;
   return ((uint64_t)bucket << shift) + (UINT64_C(1) << shift) / 2;
@@ -176,7 +176,7 @@ bool series_describe(const struct series *series, struct clock_rate scale, struc
   uint64_t count = series_count(series);
   if (!count) return true;
   uint128 spread = series->sum_of_squares - (uint128)series->sum * series->sum / count;
-  /* A call that a signal cut short may be in the sums and not in the count. */
+  /* A signal can interrupt an end between the sums and the count, which may make this negative. */
   if (spread > series->sum_of_squares) spread = 0;
   *result = (struct distribution){
       .count = count,

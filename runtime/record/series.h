@@ -15,7 +15,8 @@ enum {
 };
 
 struct series {
-  /* Each octave is made on first use. While the values are exact, this is a table of NULLs. */
+  /* The buckets of each octave (a power of two), made on first use. While the values are still kept
+   * exactly, this is a table of NULLs, so the fast path needs no separate test. */
   uint64_t *const *octaves;
   uint64_t sum, min, max;
   uint128 sum_of_squares;
@@ -30,22 +31,23 @@ struct series {
 
 void series_start(struct series *series);
 
-/* Keeps the memory. */
+/* Empties the series, and keeps its memory for reuse. */
 void series_clear(struct series *series);
 
-/* An octave is numbered by its values' top bit. The first also holds all smaller values, exactly.
- */
+/* An octave's number is the position of its values' top bit. The first octave also holds all
+ * smaller values, each in a bucket of its own. */
 ALWAYS_INLINE uint64_t series_octave_of(uint64_t value) {
   return 63 - (uint64_t)__builtin_clzll(value | OCTAVE_BUCKETS);
 }
 
-/* This keeps the top bit, so the buckets of every later octave are numbered from OCTAVE_BUCKETS. */
+/* The index includes the value's top bit, which saves a mask. So in every octave but the first, the
+ * buckets are numbered from OCTAVE_BUCKETS. */
 ALWAYS_INLINE uint64_t series_bucket_of(uint64_t value, uint64_t octave) {
   return value >> (octave - OCTAVE_BITS);
 }
 
-/* The bucket for a value that needs nothing new: it is no new minimum or maximum, and its octave
- * exists. Else NULL. Raising that bucket, with series_add_to_sums, adds the value. */
+/* For the fast path: the value's bucket, or NULL if the value is a new minimum or maximum or its
+ * octave is not yet made. The caller counts it there, and calls series_add_to_sums. */
 ALWAYS_INLINE uint64_t *series_usual_bucket(const struct series *series, uint64_t value) {
   if (UNLIKELY(value < series->min || value > series->max)) return NULL;
   uint64_t octave = series_octave_of(value);
@@ -71,7 +73,8 @@ static inline bool series_is_empty(const struct series *series) {
 }
 uint64_t series_count(const struct series *series);
 
-/* Values are multiplied by `scale`, and ticks by `clock`. False if memory ran out. */
+/* Fills in `result`. `scale` converts the values, and `clock` the ticks at which they came. False
+ * if memory ran out. */
 bool series_describe(const struct series *series, struct clock_rate scale, struct clock_rate clock,
                      struct distribution *result, struct scratch *scratch);
 

@@ -11,7 +11,8 @@
 static _Atomic uint64_t lost_calls, lost_calls_epoch;
 
 /* A hook may call instrumented code, such as the program's malloc, and must not be run again from
- * there. A claim means a signal handler, in which no hook is safe. */
+ * there. A recorder that is already claimed means that this is a signal handler, where no hook is
+ * safe. */
 static bool may_run_hooks(struct recorder *thread, uintptr_t stack_position) {
   if (LOAD_RELAXED(thread->claim) ||
       (thread->hook_position && !claim_was_left(thread, thread->hook_position, stack_position)))
@@ -44,8 +45,9 @@ bool slow_path_renew(struct recorder *thread, uint64_t now, uintptr_t stack_posi
   return atomic_compare_exchange_strong(&thread->deadline, &deadline, now + clock_short_interval());
 }
 
-/* `interruptions` was read before anything that the deadline rests on. If it has changed since, our
- * store may have overwritten that of recorders_interrupt, so we repeat that one. */
+/* `interruptions` is the count from before the caller checked for a pause, a reset or a new
+ * observer. If it has changed, this store may have overwritten that of recorders_interrupt, so that
+ * one is repeated. */
 static void set_deadline(struct recorder *recorder, uint64_t deadline, uint64_t interruptions) {
   if (LOAD_RELAXED(recorder->deadline) == deadline) return;
   atomic_store(&recorder->deadline, deadline);
@@ -85,7 +87,8 @@ void slow_path_leave(struct slow_path path) {
 }
 
 void slow_path_count_lost_call(void) {
-  if (!limit_was_reached()) return; /* it is the runtime's own call to an instrumented function */
+  /* With no limit reached, the runtime itself has called instrumented code. That does not count. */
+  if (!limit_was_reached()) return;
   uint64_t epoch = control_epoch();
   if (atomic_exchange(&lost_calls_epoch, epoch) != epoch) atomic_store(&lost_calls, 0);
   atomic_fetch_add(&lost_calls, 1);

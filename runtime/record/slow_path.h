@@ -1,5 +1,5 @@
-/* The full way to a claimed recorder, for whatever the fast path does not serve. Each function that
- * returns a struct slow_path must be followed by slow_path_leave. */
+/* Claims the thread's recorder for whatever the fast path does not serve, and saves errno. Each
+ * function that returns a struct slow_path must be followed by slow_path_leave. */
 #ifndef PROF_RECORD_SLOW_PATH_H
 #define PROF_RECORD_SLOW_PATH_H
 
@@ -14,8 +14,8 @@ struct slow_path {
  * Read the clock afterwards. */
 struct slow_path slow_path_enter(uintptr_t stack_position, bool may_wait);
 
-/* These two only claim it, and so suit callbacks that must not wait. The first makes no recorder
- * for a thread that has none. */
+/* These two claim the recorder without polling or waiting for a device, and so suit callbacks. For
+ * a thread with no recorder, the first gives NULL and the second makes one. */
 struct slow_path slow_path_visit(uintptr_t stack_position);
 struct slow_path slow_path_attach(uintptr_t stack_position);
 

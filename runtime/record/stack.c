@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "record/observer.h"
 
-/* Where more markers than this outlive a range, they keep their nodes: moving them all at each end
- * would take quadratic time and memory. */
+/* If more markers than this outlive the range around them, they keep their tree nodes. Moving them
+ * all at each end would take quadratic time and memory. */
 enum { MOST_RANGES_TO_REPARENT = 16 };
 
 void range_add_to(const struct open_range *range, struct totals *totals, uint64_t end) {
@@ -55,9 +55,9 @@ static struct open_range *inner_of(const struct open_range *range) {
   return inner;
 }
 
-/* The range is about to give its place to `successor`, which will later be credited with the
- * range's whole time, or debited with that of the range above. This puts right the part until now.
- */
+/* Gives the range's node its Self time until `now`, before `successor` takes that node's place. A
+ * later end will charge `successor` with a whole duration, which includes time from before `now`,
+ * so the same amount is taken from it here. */
 static void settle_self(const struct recorder *recorder, const struct open_range *range,
                         struct node *successor, uint64_t now) {
   uint64_t ticks = range_elapsed(range, now);
@@ -85,7 +85,8 @@ void stack_unlink(struct recorder *recorder, struct open_range *range, uint64_t 
 void stack_relink(struct recorder *recorder, struct open_range *range, uint64_t now) {
   ASSERT(range->kind != RANGE_MARKER);
   stack_recycle(recorder, range);
-  /* Its end will count all its time as the innermost range's, so take off the part until now. */
+  /* Its end will move its whole duration from the node below to its own. The part until now is
+   * already settled, or was spent suspended, so cancel that in advance. */
   range->node->self -= range_elapsed(range, now);
   range->below->node->self += range_elapsed(range, now);
   range->outer = range->stats->innermost;
@@ -115,7 +116,8 @@ void stack_close(struct recorder *recorder, struct open_range *range, uint64_t n
   range_add_to(range, totals, now);
   NOTIFY_WATCHING(closed, recorder, range, now, false);
   if (inner && inner->is_recursive && !range->is_recursive) {
-    /* It outlives the outermost call, so the rest of its time belongs in the total. */
+    /* The inner range is now the label's outermost, so its end will add its whole duration to the
+     * total. The part until now has just been added, so take that off. */
     inner->is_recursive = false;
     totals->total -= range_elapsed(inner, now);
   }

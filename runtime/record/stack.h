@@ -1,10 +1,10 @@
 /* A recorder's stack of open ranges. Every function needs the recorder's claim.
  *
- * Self time costs a begin nothing: when a range ends, its duration is added to its node, and taken
- * from the node of the range below it.
+ * A begin does no work for Self time. When a range ends, its duration is added to its tree node,
+ * and subtracted from the node of the range below it.
  *
- * A signal handler may jump out between any two stores. So `top` and the `below` links are kept
- * whole at all times, and stack_repair makes the rest again from them. */
+ * A signal handler may jump out between any two stores. So `top` and the `below` links are always
+ * valid, and stack_repair rebuilds the rest from them. */
 #ifndef PROF_RECORD_STACK_H
 #define PROF_RECORD_STACK_H
 
@@ -73,7 +73,8 @@ void stack_close(struct recorder *recorder, struct open_range *range, uint64_t n
 /* Takes a range off the stack without ending it. Follow it with stack_reparent. */
 void stack_unlink(struct recorder *recorder, struct open_range *range, uint64_t now);
 
-/* Moves the ranges above `base` to the tree nodes that they have under it. */
+/* After a range above `base` has been unlinked, gives those that were inside it the tree nodes that
+ * match their new callers. */
 void stack_reparent(struct recorder *recorder, struct open_range *base, uint64_t now);
 
 /* Puts an unlinked range back, as the innermost one, or as a spare entry. */
@@ -83,16 +84,18 @@ void stack_recycle(struct recorder *recorder, struct open_range *range);
 /* Files the innermost range under another label. A marker still ends by its original one. */
 void stack_relabel(struct recorder *recorder, struct label *label);
 
-/* Ranges that there is no room for count under (other), whose time runs while any is open. */
+/* An excess range is one that memory or a limit kept off the stack. It counts under (other), whose
+ * time runs while any such range is open. */
 void stack_begin_excess(struct recorder *recorder, uint64_t now);
 void stack_end_excess(struct recorder *recorder, uint64_t now);
 
 /* Adds the time of the excess ranges that are open. */
 void stack_add_excess(const struct recorder *recorder, struct totals *totals, uint64_t end);
 
-/* Forgets the open ranges. The ends of its markers will change nothing. */
+/* Forgets the open ranges, for a reset. The ends of those that were markers will be ignored. */
 void stack_clear(struct recorder *recorder);
 
+/* Rebuilds the links and counts after a signal handler has jumped out of a change. */
 void stack_repair(struct recorder *recorder);
 
 #endif

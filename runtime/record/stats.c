@@ -23,6 +23,6 @@ void totals_merge(struct totals *into, const struct totals *from) {
   into->recursive_count += from->recursive_count;
   into->abandoned_count += from->abandoned_count;
   into->open_count += from->open_count;
-  /* Subtracting 1 wraps "not yet" round to the greatest value. */
+  /* Subtracting 1 turns 0, which means not yet entered, into the greatest value. */
   into->first_entry = min_u64(into->first_entry - 1, from->first_entry - 1) + 1;
 }

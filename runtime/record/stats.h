@@ -18,7 +18,7 @@ struct totals {
 
 void totals_start(struct totals *totals, struct arena *arena);
 
-/* Keeps the memory. */
+/* Zeroes the totals, and keeps their memory for reuse. */
 void totals_clear(struct totals *totals);
 
 static inline void totals_add_duration(struct totals *totals, uint64_t duration, uint64_t end) {
@@ -35,10 +35,12 @@ struct label_stats {
   struct totals totals;
   struct label *label;
   struct label_stats *next; /* of the same thread */
-  uint64_t
-      unrecorded_markers; /* begun while recording was off, outside any recorded one of the label */
+  /* Markers that began while recording was off, outside any recorded one of this label. Each will
+   * absorb one end. */
+  uint64_t unrecorded_markers;
   uint64_t excess_markers; /* open, and counted under (other) */
-  /* stack_relabel has moved ranges here from `original`, or from here to another label. */
+  /* `original` is where stack_relabel moved this label's ranges from, or NULL. `was_relabelled` is
+   * set on the label that they came from. */
   struct label_stats *original;
   bool was_relabelled;
   SLOTS;

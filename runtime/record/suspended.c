@@ -3,8 +3,9 @@
 #include "record/observer.h"
 #include "record/stack.h"
 
-/* Past these the oldest is given up, so that memory does not grow with the number of jumps. A call
- * left on the thread's own stack is almost surely dead; one on another stack may be a fiber's. */
+/* Past these counts the oldest suspended range is closed, so that memory does not grow with the
+ * number of jumps. A call left on the thread's own stack will almost surely never end. One on
+ * another stack may belong to a waiting fiber, so far more of those are kept. */
 enum { MOST_ON_THREAD_STACK = 4096, MOST_ON_OTHER_STACKS = 250000, FIRST_BUCKET_COUNT = 64 };
 
 static void set_changing(struct suspended *suspended, bool is_changing) {
@@ -151,7 +152,8 @@ struct open_range *suspended_find(const struct recorder *recorder, uint64_t toke
   return range;
 }
 
-/* A call that outlives the one that it seemed to recurse from was on a fiber of its own. */
+/* A call may have seemed recursive only because another fiber had its label open. If that outer
+ * call has ended first, this one was not inside it. */
 static void reconsider_recursion(const struct recorder *recorder, struct open_range *range) {
   if (!range->is_recursive || suspended_find(recorder, range->outer_token)) return;
   const struct open_range *outer = range->stats->innermost;

@@ -13,7 +13,8 @@ enum { MAX_OPEN_TASKS = 1000000, TASKS_PER_BLOCK = 256 };
  * The upper half counts reuses, so that a stale value matches nothing. */
 #define REUSE (UINT64_C(1) << 32)
 
-/* The epoch of a task that is followed only because its end is a step. */
+/* The epoch of a task that began while recording was off. It exists only because PROF_STEP names
+ * its label. */
 #define NEVER_RECORDED UINT64_MAX
 
 static char *_Atomic blocks[MAX_OPEN_TASKS / TASKS_PER_BLOCK + 1] LARGE_DATA;
@@ -74,7 +75,7 @@ static void free_entry(struct task *task) {
                                          with_head(list, (uint32_t)task->last_handle)));
 }
 
-/* A running coroutine is the thread's innermost range; a span never is. */
+/* A running coroutine goes on the thread's stack, so that ranges nest in it. A span does not. */
 static void start_running(struct recorder *recorder, struct task *task, bool is_first_time) {
   STORE_RELAXED(task->is_running, true);
   task->running_since = clock_now();

@@ -12,7 +12,7 @@
 #include "record/stack.h"
 #include "record/suspended.h"
 
-/* The first recorders are never handed on, so that a saved profile can tell their threads apart. */
+/* The first recorders are never reused, so that a saved profile can tell their threads apart. */
 enum { KEPT_RECORDERS = 64 };
 enum { WORD_BITS = 64, LARGEST_LIKELY_STACK = 64 << 20 };
 
@@ -37,7 +37,8 @@ static struct recorder *adopt_finished(void) {
   return NULL;
 }
 
-/* Gives up the thread's calls and, with `and_markers`, its markers: none of them can end now. */
+/* At a thread's exit its open calls can never end, so they are suspended. With `and_markers`, its
+ * markers are closed too. */
 static void abandon_open_ranges(bool and_markers) {
   claim_take_over(this_thread);
   struct recorder *recorder = claim_acquire(this_thread, STACK_POSITION());
@@ -58,7 +59,8 @@ static void abandon_open_ranges(bool and_markers) {
   claim_release(recorder);
 }
 
-/* The program's own destructors may still end markers, so those wait for a second round. */
+/* This is a pthread key's destructor. The program's own destructors may still end markers, so it
+ * sets the key again, and closes the markers when it is called a second time. */
 static void thread_exits(void *value) {
   int saved_errno = errno;
   struct recorder *thread = value;
@@ -76,8 +78,9 @@ void threads_start(void) {
     usual_stack_size = min_u64(limit.rlim_cur, LARGEST_LIKELY_STACK);
 }
 
-/* pthread_getattr_np would give the stack exactly, but it calls malloc. The first thread's stack
- * lies under the auxiliary vector's data, and another's under its descriptor. */
+/* pthread_getattr_np would give the stack's bounds exactly, but it calls malloc, so they are
+ * estimated. The main thread's stack lies just under the AT_RANDOM bytes, and any other thread's
+ * just under its pthread_t. */
 static void describe_thread(struct recorder *thread) {
   pid_t thread_id = system_thread_id();
   (void)LOAD_ACQUIRE(thread->claim); /* orders this after the last owner's last range */

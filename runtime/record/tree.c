@@ -9,11 +9,12 @@ enum { FIRST_CAPACITY = 16, NEAREST_ANCESTORS = 64 };
 struct limit tree_limit = {
     .most = 1000000, "call tree nodes on one thread", "mark fewer functions, or use exclude="};
 
-/* The table of edges also finds each label's stats: they are its edge under this parent. */
+/* The table of edges doubles as the map from a label to its stats, which are stored as an edge from
+ * this dummy parent. */
 static const struct node parent_of_stats = {.key = 0x9e3779b9};
 
-/* After a reset each edge is dormant until the slow path has used it again, and so has noted the
- * order of first entries. A dormant edge has this bit set in its label's address. */
+/* A reset sets this bit in each edge's label pointer, so that the fast path misses the edge once.
+ * The slow path then notes the order in which labels are first entered, and clears the bit. */
 enum { DORMANT = 1 };
 
 static const struct label *label_of(const struct edge *edge) {
@@ -37,7 +38,8 @@ static struct label_stats *new_stats(struct tree *tree, struct label *label) {
   return stats;
 }
 
-/* Two hops of equal length join into one, as digits carry in skew binary. */
+/* Chooses the far_ancestor of a new child of `parent`. These are skew-binary jump pointers: two
+ * hops of equal length are joined into one. */
 static struct node *far_ancestor_under(struct node *parent) {
   struct node *far = parent->far_ancestor, *farther = far->far_ancestor;
   return parent->depth - far->depth == far->depth - farther->depth ? farther : parent;
@@ -124,8 +126,9 @@ struct label_stats *tree_stats(struct tree *tree, struct label *label) {
   return stats;
 }
 
-/* The ancestor with a label is normally the node of that label's innermost range. That does not
- * hold under a resumed fiber or a marker that has moved, so the nearest ones are searched too. */
+/* Finds the ancestor that has this label, into which a recursive call is folded. That is normally
+ * the node of the label's innermost open range. It may not be under a resumed fiber or a marker
+ * that has outlived its caller, so the nearest ancestors are searched first. */
 static struct node *find_ancestor(struct node *node, const struct label_stats *stats) {
   for (int steps = 0; node->depth && steps < NEAREST_ANCESTORS; steps++, node = node->parent)
     if (node->label == stats->label) return node;

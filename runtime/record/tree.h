@@ -7,8 +7,8 @@
 
 struct node {
   uint64_t count;
-  /* The ticks of its ranges that have ended, less those of the ranges directly inside them. It may
-   * wrap below 0 while one of its ranges is open. */
+  /* Self time: the ticks of this node's ended ranges, less those of the ranges directly inside
+   * them. It may wrap below 0 while one of its ranges is open. */
   uint64_t self;
   uint32_t key; /* random; see tree_probe */
   uint32_t depth;
@@ -33,7 +33,7 @@ struct tree {
   /* A hash table with linear probing, at most half full. It has half as many entries again at its
    * end, so that no probe wraps round. */
   struct edge *edges;
-  uint32_t offset_mask; /* takes a hash to an entry's offset in bytes */
+  uint32_t offset_mask; /* turns a hash into an entry's offset in bytes */
   size_t entry_count, edge_count, node_count;
   struct arena *arena;
   struct node *root, *other, *last_node;
@@ -46,15 +46,15 @@ bool tree_start(struct tree *tree, struct arena *arena);
 /* Zeroes the figures, and keeps the shape. */
 void tree_clear(struct tree *tree);
 
-/* The edge, or the empty entry where it belongs. The hash is made of random keys, because addresses
- * come at even steps, and for some steps any cheap hash of them clusters. */
+/* Returns the edge, or the empty entry where it belongs. The hash adds two random keys. Addresses
+ * would not do: they are evenly spaced, and any cheap hash of them clusters for some spacings. */
 ALWAYS_INLINE struct edge *tree_probe(const struct tree *tree, const struct node *parent,
                                       const struct label *label, uint32_t label_key) {
   struct edge *edge =
       (struct edge *)((char *)tree->edges + ((parent->key + label_key) & tree->offset_mask));
   for (;; edge++) {
     if (LIKELY(edge->parent == parent && edge->label == label)) return edge;
-    SIGNAL_FENCE(); /* so that the comparisons above keep nothing in a register */
+    SIGNAL_FENCE(); /* saves a register, by making the compiler load `parent` again */
     if (!edge->parent) return edge;
   }
 }

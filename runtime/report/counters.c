@@ -5,7 +5,7 @@
 #include "report/parts.h"
 #include "report/spelling.h"
 
-/* So many of a counter for each nanosecond are so many giga for each second. */
+/* A count per nanosecond equals billions per second, so the giga rates need no scaling. */
 static const struct rate {
   const char *counter, *heading;
   int scale;
@@ -13,7 +13,8 @@ static const struct rate {
 
 struct counter_table {
   const struct report *report;
-  size_t counter, bytes; /* the second is an index past the counters where no ratio is shown */
+  /* Indices of this counter and of "bytes". The second is out of range if no FLOP/B is shown. */
+  size_t counter, bytes;
   const struct rate *rate;
   uint32_t *rows;
   size_t row_count;

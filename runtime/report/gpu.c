@@ -11,7 +11,7 @@ static bool is_lower_bound(const struct profile_gpu *gpu, enum figure id) {
          (gpu->lost_records || gpu->may_lag || (id == FIGURE_DEVICE && gpu->unfinished_records));
 }
 
-/* A lower bound of 0 says nothing at all. */
+/* Adds a + to the figure. A lower bound of 0 says nothing, so that is shown as unknown. */
 static struct spelling as_lower_bound(struct spelling figure, uint64_t amount) {
   if (!amount) return spell_unknown();
   figure.text[strlen(figure.text)] = '+';

@@ -21,7 +21,7 @@ struct spelling spell_share(uint64_t part, uint64_t whole);
 
 struct spelling spell_as_estimate(struct spelling figure);
 
-/* In full. */
+/* With all its digits. */
 struct spelling spell_amount(int128 amount);
 
 /* Four significant digits, or all those before the point. */

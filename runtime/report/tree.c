@@ -23,8 +23,9 @@ struct tree {
   const struct profile_node *nodes;
   uint32_t top; /* stands for the parent of the roots in the arrays below */
   uint64_t whole_ns;
-  uint32_t *by_parent;   /* the nodes, with siblings together and in order */
-  uint32_t *first_child; /* each node's children's place in by_parent; they end at the next's */
+  uint32_t *by_parent; /* the nodes, with siblings together and in order */
+  /* Node n's children are by_parent[first_child[n]] up to by_parent[first_child[n + 1]]. */
+  uint32_t *first_child;
   uint32_t *branch_size;
   struct line *pending, *lines;
   size_t pending_count, line_count;
@@ -50,7 +51,7 @@ static int compare_nodes(uint32_t a, uint32_t b, const void *context) {
   int order = compare_u64(parent_of(tree, a), parent_of(tree, b));
   enum figure key = tree->report->style->sort;
   if (order || key == FIGURE_ENTRY) return order;
-  /* Not through as_range: its copy would be half the cost of a large report. */
+  /* This avoids as_range, whose copy would be half the cost of a large report. */
   const struct profile_node *first = &tree->nodes[a], *second = &tree->nodes[b];
   if (key == FIGURE_COUNT) return compare_u64(second->count, first->count);
   if (key == FIGURE_TOTAL) return compare_u64(second->total_ns, first->total_ns);

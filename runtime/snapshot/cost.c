@@ -16,7 +16,7 @@ enum {
   PS_PER_NS = 1000
 };
 
-/* Through pointers, as a program's ranges are. */
+/* It calls through pointers because instrumented code does. */
 static void call_each(struct cost_test *test, size_t times) {
   uint64_t (*volatile begin)(struct prof_abi_site *, const void *) = prof_abi_begin;
   void (*volatile end)(uint64_t) = prof_abi_end;
@@ -30,7 +30,7 @@ static int by_whole(uint32_t a, uint32_t b, const void *context) {
   return compare_u64(costs[a].whole, costs[b].whole);
 }
 
-/* Noise only adds time, so the round that counts is among the quicker ones. */
+/* Noise only adds time, so this takes the round at the first quartile. */
 struct cost cost_test_run(struct cost_test *test) {
   struct cost costs[LONG_ROUNDS];
   uint32_t order[LONG_ROUNDS];
@@ -58,7 +58,8 @@ static void fit_to_run(struct cost_test *test, const struct profile *profile) {
   test->rounds = calls >= CALLS_OF_LONG_RUN ? LONG_ROUNDS : SHORT_ROUNDS;
 }
 
-/* Makes all that the fast path needs, since the slow path would call the observers. */
+/* Makes every edge in advance, so that the timed calls never take the slow path, which would run
+ * the observers' hooks. */
 static bool prepare(struct cost_test *test, struct scratch *scratch) {
   fit_to_run(test, test->profile);
   struct label *labels = scratch_allocate(scratch, test->site_count, sizeof *labels);

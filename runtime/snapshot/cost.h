@@ -1,5 +1,5 @@
-/* Measures what a range costs, by running the real entry points on a recorder that nothing else
- * knows. Safe on any thread and in signal handlers. */
+/* Measures what a range costs, by running the real entry points on a private recorder. Safe on any
+ * thread and in signal handlers. */
 #ifndef PROF_SNAPSHOT_COST_H
 #define PROF_SNAPSHOT_COST_H
 
@@ -14,13 +14,15 @@ void cost_measure(struct profile *profile, struct scratch *scratch);
 struct cost_test {
   struct profile *profile;
   struct recorder *recorder;
-  /* As many as the run has hot nodes, since the cost depends on what fits in the cache. */
+  /* There are as many sites as the run has hot tree nodes, since the cost depends on what fits in
+   * the cache. */
   struct prof_abi_site *sites;
   size_t site_count;
   uint32_t rounds;
 };
 
-/* Of one call, in picoseconds: all of it, and the part that falls within its own duration. */
+/* The cost of one call in picoseconds: all of it, and the part that falls within its own
+ * duration. */
 struct cost {
   uint64_t whole, inside;
 };

@@ -195,7 +195,8 @@ static bool finish_ranges(struct merger *merger) {
   sort_indices(order, profile->range_count, by_first_entry, snapshot->sums);
   for (uint32_t place = 0; place < profile->range_count; place++) {
     range_of_label[order[place]] = place;
-    /* A range that stood before `place` has been swapped to where `order` now says. */
+    /* The ranges are permuted in place. One that stood before `place` has been swapped away, and
+     * `order` says where to. */
     while (order[place] < place) order[place] = order[order[place]];
     struct profile_range displaced = ranges[place];
     ranges[place] = ranges[order[place]];

@@ -22,8 +22,9 @@ struct snapshot {
   struct clock_rate rate;
   struct recorder **recorders; /* those with anything since the last reset; ends with NULL */
 
-  /* Until the hooks have run, both these sums and profile->ranges go by a label's index. So does
-   * the `range` of each of the profile's nodes, whose self_ns is in ticks, and may wrap below 0. */
+  /* While the hooks run, `sums` and profile->ranges are indexed by snapshot_index, and a profile
+   * node's `range` is such an index too. A node's self_ns is still in ticks, and may wrap below
+   * 0. */
   struct label_sum {
     const struct label *label; /* NULL: unused */
     struct totals totals;
@@ -48,7 +49,7 @@ static inline struct profile_node *snapshot_node(const struct snapshot *snapshot
              : NULL;
 }
 
-/* scratch_allocate. A failure fails the whole snapshot. */
+/* Allocates from the snapshot's scratch. A failure fails the whole snapshot. */
 void *snapshot_allocate(struct snapshot *snapshot, size_t count, size_t size);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/system.h"
 
-/* In ticks. */
+/* One thread's figures for one label, in ticks. */
 struct row {
   struct row *next;
   const struct thread *thread;
@@ -103,7 +103,8 @@ bool thread_lister_finish(struct thread_lister *lister, const uint32_t *range_of
           .mean_ns = clock_mean_ns(rate, row->sum, max_u64(row->timed_count, 1)),
           .min_ns = clock_to_ns(rate, row->min),
           .max_ns = clock_to_ns(rate, row->max)};
-    /* A thread that is still running has not left its name. */
+    /* A recorder gets its thread's name only at exit, so ask the kernel for that of a live
+     * thread. */
     system_thread_name((pid_t)thread->result.id, thread->name);
     profile->threads[profile->thread_count++] = thread->result;
   }

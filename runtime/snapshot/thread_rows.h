@@ -10,7 +10,8 @@ struct thread_lister;
 struct thread_lister *thread_lister_new(uint32_t most_threads, uint32_t label_count,
                                         struct scratch *scratch);
 
-/* During the pause: for each recorder, its totals, and then its ranges that have not ended. */
+/* Call these during the pause. For each recorder, begin, then add its totals, and then add its
+ * ranges that have not ended. */
 void thread_lister_begin(struct thread_lister *lister, const struct recorder *recorder);
 void thread_lister_add_totals(struct thread_lister *lister, uint32_t label,
                               const struct totals *totals);

@@ -70,7 +70,7 @@ void library_watch_poll(struct library_watch *watch, bool is_in_constructor) {
   if (!loader_state || (!is_in_constructor && loader_state->r_state != RT_CONSISTENT) ||
       is_unchanged(watch, &search))
     return;
-  /* Where the kernel refuses to read even a sound entry, only the lock is left. */
+  /* If the kernel will not copy even the first entry, as in a sandbox, fall back on the lock. */
   if (is_in_constructor ||
       !copy_memory(&search, &search.copy, loader_state->r_map, sizeof search.copy))
     dl_iterate_phdr(walk_under_lock, &search);

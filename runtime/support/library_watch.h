@@ -6,7 +6,7 @@
 #include "support/loader.h"
 
 struct library_watch {
-  const char *file_name;                /* a version may follow it */
+  const char *file_name;                /* matched anywhere in a library's path */
   bool (*bind)(bool is_in_constructor); /* called when it is found; false means to keep watching */
   /* The end of the loader's list at the last look, and an address in that library. */
   const struct link_map *_Atomic last;

@@ -63,8 +63,8 @@ static void *run_job(void *argument) {
   return NULL;
 }
 
-/* The other thread cannot call the loader while this one is in a constructor, and holds its lock.
- * So if it does not get going, this thread runs the function after all. */
+/* If this thread is inside a constructor, it holds the loader's lock, and the new thread blocks. So
+ * when that thread has not taken the job in time, this one runs the function itself. */
 void loader_run_aside(void (*function)(void *context), void *context) {
   int saved_errno = errno, cancel_state;
   sigset_t signals; /* a handler that jumped out would leave the loader locked */

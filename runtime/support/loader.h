@@ -12,7 +12,7 @@ void loader_start(void);
 /* What the loader tells debuggers; NULL in a static program. */
 extern HIDDEN const struct r_debug *loader_state;
 
-/* The runtime's own entry in its list, which is never unloaded. */
+/* The runtime's own entry in the loader's list of libraries. It is never unloaded. */
 extern HIDDEN const struct link_map *loader_own_library;
 
 /* The library that holds an address, or NULL; always NULL before glibc 2.35. Takes no lock. */

@@ -1,5 +1,6 @@
-/* Beside the jobs runs a supervisor thread, which shares the program's descriptors. It prints their
- * warnings, and calls exit when the program's last thread has ended, as libc would have. */
+/* A job's thread has no standard error, so a supervisor thread that shares the program's
+ * descriptors prints its warnings. Our threads would also keep the process alive, so the supervisor
+ * calls exit when the program's last thread has ended, as libc would have. */
 #include "support/own_threads.h"
 
 #include <pthread.h>
@@ -41,7 +42,7 @@ static void hand_to_supervisor(void *unused, const char *bytes, size_t size) {
 
 enum liveness { PROGRAM_LIVES, PROGRAM_IS_GONE, LIVENESS_UNKNOWN };
 
-/* The first thread stays, as a zombie, until the process ends. */
+/* The main thread stays as a zombie until the process ends, so the count of threads includes it. */
 static enum liveness look_at_program(void) {
   enum { FIELDS_FROM_STATE_TO_THREADS = 17 };
   char status[512];
@@ -56,8 +57,8 @@ static enum liveness look_at_program(void) {
   return threads > own_threads + 1 ? PROGRAM_LIVES : PROGRAM_IS_GONE;
 }
 
-/* Opening a file takes one of the program's descriptors for a moment, so it waits until the first
- * thread has gone. The kernel forgets that thread's robust list when it does. */
+/* Reading /proc borrows one of the program's descriptors, so it is put off until the main thread
+ * has ended. That shows without a file: the kernel then forgets the thread's robust futex list. */
 static bool first_thread_has_ended(void) {
   void *list = NULL;
   size_t size;
@@ -82,7 +83,8 @@ static void *run_supervisor(void *unused) {
       wait_on(&(struct wait){.most_ns = LOOK_PERIOD_NS}, &mailbox.state, state);
     }
     if (is_exiting || !first_thread_has_ended() || look_at_program() != PROGRAM_IS_GONE) continue;
-    /* On another thread, since the exit handlers may hold ranges, and the jobs may yet warn. */
+    /* A new thread calls exit, since this one records no ranges of the exit handlers, and must go
+     * on printing the jobs' warnings. */
     is_exiting = true;
     if (pthread_create(&(pthread_t){0}, NULL, exit_for_program, NULL) != 0) exit_for_program(NULL);
   }

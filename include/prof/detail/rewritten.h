@@ -73,8 +73,8 @@ PROF_REWRITTEN_INLINE __UINT32_TYPE__ prof_rewritten_gate(void) {
 #include "rewritten_ranges.h"
 #include "rewritten_start.h"
 
-/* Stands in code that Clang skipped. The pragma opens a file, which tells the launcher that the
- * compiler did not skip it. */
+/* The rewriter puts this in conditional code that Clang's preprocessor skipped. If the real
+ * compiler does not skip it, the pragma opens a file, which tells the launcher so. */
 #define PROF_REWRITTEN_UNSEEN(pragma) _Pragma(pragma)
 
 #endif

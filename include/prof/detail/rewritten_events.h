@@ -14,7 +14,8 @@ prof_rewritten_notify(unsigned event, __UINT64_TYPE__ value) {
   return prof_rewritten_gate() ? prof_rewritten_link.notify(event, value) : 0;
 }
 
-/* It takes an argument of the call and gives it back, so that the event follows its evaluation. */
+/* It wraps one argument of the watched call and returns it, so that the event is reported after
+ * that argument has been evaluated. */
 PROF_REWRITTEN_INLINE int prof_rewritten_at_frame(unsigned event, const char *frame, int argument) {
   prof_rewritten_notify(event, (__UINTPTR_TYPE__)frame);
   return argument;
@@ -73,10 +74,10 @@ PROF_REWRITTEN_INLINE struct _IO_FILE *prof_rewritten_reopened(struct _IO_FILE *
     prof_result;                                                                                   \
   })
 
-/* A host function may be called directly too, so the driver gets a wrapper. No function can be
- * defined at the call, so a file has a few to give out. Beyond those it is left to the runtime,
- * which recognises the driver's threads. A stream's callback takes all three arguments, and a host
- * function the first. */
+/* The program may also call a CUDA host function directly, so only the driver is given a wrapper
+ * that reports it. A macro cannot define a function at the call, so each file has a fixed pool of
+ * wrappers. When those run out, the runtime still recognises the driver's threads. A stream's
+ * callback takes all three arguments, and a host function only the first. */
 typedef void (*prof_rewritten_callback)(void *, int, void *);
 enum { PROF_REWRITTEN_WRAPPERS = 8 };
 

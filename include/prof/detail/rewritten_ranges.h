@@ -2,8 +2,8 @@
 #ifndef PROF_REWRITTEN_RANGES_H
 #define PROF_REWRITTEN_RANGES_H
 
-/* A function that can run in the compiler may hold no static variable and no destructor, but it
- * may hold a cleanup, and name a site that is elsewhere. */
+/* A constexpr function may have no static variable and no destructor. So from C++14 the site is a
+ * template's static member, and the range ends through a cleanup attribute. */
 #if defined(__cplusplus) && __cplusplus >= 201402L && (__GNUC__ >= 9 || defined(__clang__))
 #define PROF_REWRITTEN_CONSTEXPR constexpr
 #define PROF_REWRITTEN_DECLARE_SITE(name)
@@ -53,7 +53,8 @@ PROF_REWRITTEN_RARE int prof_rewritten_is_among(const char *word, int size, cons
   return 0;
 }
 
-/* How many characters after this word are signs that only look like brackets. */
+/* After the word "operator", the length of a name such as << or ->, whose signs are not
+ * brackets. */
 PROF_REWRITTEN_RARE int prof_rewritten_false_brackets(const char *word, int size) {
   int count = 0;
   if (prof_rewritten_is_among(word, size, "operator "))
@@ -68,7 +69,8 @@ PROF_REWRITTEN_RARE int prof_rewritten_false_brackets(const char *word, int size
 PROF_REWRITTEN_RARE int prof_rewritten_has_words(const char *text, const char *words) {
   char depth = '0';
   int parentheses = 0;
-  /* A bit for the current argument at each depth. What gcc prints of a function is not foreseen. */
+  /* Each has a bit for the current argument at each depth. Modifiers are ignored in a function's
+   * type, since gcc's spelling of those cannot be predicted. */
   __UINT64_TYPE__ matched = 0, modified = 0, in_function = 0;
   while (*text) {
     __UINT64_TYPE__ bit = (__UINT64_TYPE__)1 << (depth & 63);
@@ -190,7 +192,8 @@ PROF_REWRITTEN_INLINE void prof_rewritten_marker(struct prof_abi_site *site, con
   prof_rewritten_link.marker(site);
 }
 
-/* The call stays, and never runs: its function counts as used, and needs no definition. */
+/* The original call is kept in a branch that never runs, so that its function counts as used but
+ * needs no definition. */
 #define PROF_REWRITTEN_MARKER(function, ...)                                                       \
   __extension__({                                                                                  \
     PROF_REWRITTEN_DECLARE_SITE(prof_marker_site)                                                  \

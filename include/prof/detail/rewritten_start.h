@@ -10,7 +10,8 @@
 #define PROF_REWRITTEN_STRING(text) #text
 #define PROF_REWRITTEN_SECTION(priority) __section__(".init_array." PROF_REWRITTEN_STRING(priority))
 
-/* Of a module's files only the first attaches, and those with a flag to give. */
+/* Every file of an executable or a library has this constructor. Only the first to run attaches,
+ * and any later one that has flags to pass. */
 #define PROF_REWRITTEN_CONSTRUCTOR(flags, call)                                                    \
   static __attribute__((__no_instrument_function__)) void prof_rewritten_start(void) {             \
     if ((flags) || prof_rewritten_link.gate == &prof_rewritten_closed_gate) call;                  \

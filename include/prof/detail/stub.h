@@ -37,7 +37,7 @@ extern "C" {
  * the string functions, whose names programs often take for their own. */
 extern int *prof_stub_errno(void) __asm__("__errno_location");
 extern long prof_stub_writev(int, const void *, int) __asm__("writev");
-/* This is exported, so that the libraries of one program share it and only one of them speaks. */
+/* This is exported, so that the libraries of one program share it and only one of them warns. */
 __attribute__((__weak__, __visibility__("default"))) int
     prof_stub_has_said __asm__("__prof_runtime_is_missing") = 0;
 #ifdef __cplusplus

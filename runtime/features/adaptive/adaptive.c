@@ -16,12 +16,13 @@
 
 enum { CLOCK_READINGS = 16, READING_ATTEMPTS = 4 };
 
-/* A node has one for each of these, since their durations differ. */
+/* Each tree node has a sampler for each kind of call, since their durations differ. The last two
+ * are indirect and direct recursion. */
 enum call_kind { OUTERMOST_CALL, RECURSIVE_CALL, CALL_OF_ITSELF, CALL_KIND_COUNT };
 struct sampler {
   uint64_t calls_to_skip, estimate;
-  uint64_t pending_calls; /* have ended, and their estimates are not yet in the label's totals */
-  uint64_t untimed_count; /* the rest */
+  uint64_t pending_calls; /* untimed calls that are not yet in the label's totals */
+  uint64_t untimed_count; /* untimed calls that are in them */
   uint64_t sampled_at;
   struct rate rate;
 };
@@ -29,7 +30,8 @@ struct sampler {
 extern HIDDEN struct observer adaptive_observer;
 static struct entry_points timed;
 
-/* A timed call holds one reading of the clock, and an untimed one does not. */
+/* The cost of reading the clock. A timed call's duration includes one reading, so an estimate for
+ * an untimed call must leave it out. */
 static uint64_t reading_ticks = UINT64_MAX;
 
 ALWAYS_INLINE struct sampler *sampler_at(const struct node *node, const struct node *caller,
@@ -43,7 +45,8 @@ ALWAYS_INLINE struct sampler *sampler_of(const struct open_range *range) {
   return sampler_at(range->node, range->below->node, range->is_recursive);
 }
 
-/* NULL while another observer needs to see every range, or the slow path is due. */
+/* Claims the recorder for an untimed begin or end. NULL if another observer needs to see every
+ * range, or if the slow path is due. */
 ALWAYS_INLINE struct recorder *claim_alone(void) {
   struct recorder *recorder = this_thread;
   if (UNLIKELY(!recorder || !claim_try(recorder, STACK_POSITION()))) return NULL;
@@ -131,7 +134,8 @@ static void take_sample(const struct recorder *recorder, const struct open_range
   sampler->pending_calls = 0;
   sampler->sampled_at = now;
   uint64_t duration = range_elapsed(range, now);
-  /* A function's calls of itself add to no total, so all that matters is how quickly they come. */
+  /* A directly recursive call adds nothing to Total. So its sampling rate goes by the mean time
+   * between the calls inside it, and not by its own duration. */
   uint64_t calls = range->node == range->below->node
                        ? (recorder->next_token - range->token - 1) / TOKEN_SERIAL + 1
                        : 1;
@@ -146,8 +150,8 @@ static void leaving(struct recorder *recorder, struct open_range *range, uint64_
     start_timing(range, now);
     return;
   }
-  /* A long range inside is added to untimed callers as it is, so it must not be in their samples
-   * too. */
+  /* A long range is added in full to any untimed caller, below. So a timed call that held one is no
+   * fair sample: that time would count twice. */
   if (range->start >= *last_long_end && range->node->label == range->stats->label)
     take_sample(recorder, range, now);
   if (range_elapsed(range, now) <= clock_short_interval()) return;
@@ -228,7 +232,8 @@ static void start(void) {
   observer_watch_ranges(&adaptive_observer);
 }
 
-/* Spares instrumented code the first tier, which would only pass each call on. */
+/* Points instrumented code straight at these functions, since prof_abi_begin and the others would
+ * only pass each call on. */
 static void module_attached(struct prof_abi_link *link) {
   link->begin = begin_here;
   link->end = end;

@@ -37,8 +37,8 @@ static void choose_gap(struct rate *rate, uint64_t all_calls, uint64_t now) {
   rate->sum_of_squares /= 2;
 }
 
-/* Interrupts make outliers too, but too few to matter in a total. Slow calls that do matter have
- * every call timed again. */
+/* An interrupt makes an outlier too, so one that is small beside the time since the last is
+ * ignored. Any other enters the mean, which narrows the gap, perhaps until every call is timed. */
 uint32_t rate_observe(struct rate *rate, uint64_t duration, uint64_t all_calls, uint64_t now) {
   duration = min_u64(duration, LONGEST_TICKS);
   bool is_outlier = rate->longest_typical && duration > rate->longest_typical;

@@ -29,8 +29,8 @@ struct call_count {
   struct call_count *next;
 };
 
-/* A range's slot. While `token` is the range's, the first so many are its own, and the rest spare.
- */
+/* A range's slot. The first `used` entries of the list are valid while `token` is the range's. The
+ * others are kept for reuse. */
 struct call_counts {
   uint64_t token;
   struct call_count *first;
@@ -41,7 +41,8 @@ struct call_counts {
 struct running_count {
   int128 amount;
   uint64_t next_token; /* the recorder's, at the last count */
-  /* Counts go to `cell` and `call` while the innermost range and the stack's version are these. */
+  /* A cache: `cell` and `call` are valid while the innermost range's token and the stack's version
+   * equal these. */
   uint64_t token, stack_version;
   struct cell *cell;
   struct call_count *call;
@@ -92,8 +93,8 @@ static struct call_counts *call_counts_of(const struct open_range *range) {
   return calls;
 }
 
-/* It is made at the first count after the range's begin, when the running amount is still what it
- * was then. NULL if memory ran out. */
+/* Finds or makes the range's entry for a counter. A new one notes the thread's running amount,
+ * which has not changed since the range began. NULL if memory ran out. */
 static struct call_count *call_count_of(struct recorder *recorder, struct open_range *range,
                                         uint32_t counter) {
   struct call_counts *calls = call_counts_of(range);
@@ -157,7 +158,7 @@ ALWAYS_INLINE void add_quickly(const struct counter *counter, int64_t amount) {
   claim_release(recorder);
 }
 
-/* Apart, so that the usual case calls nothing, and saves no register. */
+/* This is a separate function so that the usual case calls nothing, and saves no register. */
 static NEVER_INLINE void add_with_long_name(const struct counter *counter, const char *name,
                                             int64_t amount) {
   if (LIKELY(counter && strcmp(counter->name, name) == 0))
@@ -174,8 +175,9 @@ void counters_add(const char *name, int64_t amount) {
     add_with_long_name(counter, name, amount);
 }
 
-/* Adds the innermost call's counts, or takes them out. Those of the ranges inside it stay at their
- * nodes, as their time does, so of them only the label's total follows. */
+/* Adds the innermost range's counts under its label or, with a `sign` of -1, takes them out. What
+ * the ranges inside it counted stays at their tree nodes, as their time does, and moves only in the
+ * label's total. */
 static void add_innermost_call(struct recorder *recorder, int sign) {
   const struct open_range *range = recorder->top;
   const struct call_counts *calls = call_counts_of(range);

@@ -7,7 +7,8 @@
 /* On the calling thread, while recording is on. Keeps errno. */
 void counters_add(const char *name, int64_t amount);
 
-/* stack_relabel, with this call's counts following it. Needs the claim. */
+/* Calls stack_relabel, and moves what the innermost range has counted to the new label. Needs the
+ * claim. */
 void counters_relabel(struct recorder *recorder, struct label *label);
 
 #endif

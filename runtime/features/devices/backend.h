@@ -4,7 +4,7 @@
 
 #include "record/recorder.h"
 
-/* In order of precedence, where several devices give one result. */
+/* Where several devices give different results, the one that is later in this list wins. */
 enum wait_result {
   NOTHING_TO_WAIT_FOR,
   HAS_WAITED,

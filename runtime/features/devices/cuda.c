@@ -63,7 +63,7 @@ static enum wait_result wait(struct recorder *thread) {
     result = cuda_wait(options.sync == SYNC_ALL);
     capture_release();
   }
-  /* Registered after those of cudart and the driver, this handler runs before them. */
+  /* Exit handlers run in reverse order, so this one runs before cudart and the driver shut down. */
   if (result != NOTHING_TO_WAIT_FOR && first_time(&has_exit_handler)) atexit(stop);
   return result;
 }

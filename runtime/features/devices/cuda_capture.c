@@ -9,7 +9,8 @@ enum { MOST_STREAMS = 256, LAST_DEFAULT_STREAM = 2 };
 static _Atomic uint64_t streams[MOST_STREAMS] LARGE_DATA;
 static atomic_uint captures, waits;
 
-/* Of the default streams only the thread's own can be captured, and it has several handles. */
+/* The per-thread stream is the only default stream that can be captured. It has several handles, so
+ * it is known by its thread. */
 static uint64_t key_of(uint64_t stream) {
   return stream <= LAST_DEFAULT_STREAM ? (uint64_t)pthread_self() : stream;
 }
@@ -27,7 +28,8 @@ static bool replace(uint64_t old_key, uint64_t new_key) {
 void capture_begins(uint64_t stream) {
   uint64_t key = key_of(stream);
   if (replace(key, key)) return;
-  /* With the table full the count never falls again: no wait is safer than a ruined capture. */
+  /* If the table is full, the count never falls again and waits stop for good. That is better than
+   * ruining a capture. */
   atomic_fetch_add(&captures, 1);
   replace(0, key);
   for (struct wait wait = wait_at_most(NS_PER_SECOND); atomic_load(&waits) && wait_nap(&wait);) {}

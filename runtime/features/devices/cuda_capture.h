@@ -6,8 +6,9 @@
 
 #include "base/compiler.h"
 
-/* Before the driver is asked to begin. Gives the waits in progress a second to end: one that
- * lasts longer is inside the driver already, and may be waiting for this thread. */
+/* Call this before asking the driver to begin a capture. It gives device waits in progress a second
+ * to end. One that lasts longer is inside the driver already, and may be waiting for this
+ * thread. */
 void capture_begins(uint64_t stream);
 
 /* After a capture has ended, or has failed to begin. */

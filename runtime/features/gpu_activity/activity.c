@@ -46,7 +46,7 @@ static void add_kernel_time(struct kernel *kernel, uint64_t duration) {
  */
 static void add_to_trace(const struct device_activity *activity) {
   static uint64_t origin_ns;
-  /* A stall between the two readings only ever raises the offset, so the least of a few is best. */
+  /* A stall between the two readings can only raise the offset, so the least of a few is taken. */
   for (int attempt = origin_ns ? READING_ATTEMPTS : 0; attempt < READING_ATTEMPTS; attempt++) {
     uint64_t own_ns = clock_ns_since_start(clock_rate(), clock_now());
     origin_ns = min_u64(module->now_ns() - own_ns, attempt ? origin_ns : UINT64_MAX);

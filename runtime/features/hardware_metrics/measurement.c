@@ -36,7 +36,8 @@ static bool is_owner(void) {
   return owner && owner == system_thread_id();
 }
 
-/* The module and CUPTI both call the loader, so each call runs aside, on the session's context. */
+/* The module and CUPTI both call the loader, which would clear the program's dlerror. So each call
+ * goes through loader_run_aside, and the module makes the session's CUDA context current there. */
 struct module_call {
   enum { LOAD, OPEN, BEGIN_PASS, END_PASS, READ, CLOSE } function;
   void *context;

@@ -1,5 +1,6 @@
-/* An allocation raises a high-water mark on every recorder. The innermost range takes that mark at
- * the next begin or end, and each range passes its peak down when it leaves the stack. */
+/* An allocation raises a high-water mark on every recorder. At the thread's next begin or end, the
+ * mark goes into the innermost range's peak. When a range leaves the stack, its peak goes into that
+ * of the range below. */
 #include "features/memory/memory.h"
 
 #include "features/trace/trace.h"
@@ -12,8 +13,8 @@ struct range_levels {
   int64_t start[MEMORY_KIND_COUNT], peak[MEMORY_KIND_COUNT];
 };
 
-/* A recorder's slot has a mark for each kind. Its top bit is flipped, so that 0 lies below every
- * level. */
+/* A recorder's slot has a high-water mark for each kind of memory. A level is signed, and is stored
+ * with its top bit flipped, so that 0 lies below every level and means no mark. */
 typedef _Atomic uint64_t water_mark;
 static uint64_t flipped(uint64_t level) { return level ^ UINT64_C(1) << 63; }
 
@@ -154,8 +155,8 @@ static void collect(struct snapshot *snapshot) {
   for (struct recorder **recorder = snapshot->recorders; *recorder; recorder++)
     collect_recorder(&collector, *recorder);
 
-  /* Spans have no peaks, so this goes by the tree. A call that ended before tracking began raised
-   * memory by nothing. */
+  /* Spans have no peaks, so this visits only the labels in the call tree. A call that ended before
+   * tracking began counts as a peak of 0. */
   for (const struct profile_node *node = profile->nodes;
        node < profile->nodes + profile->node_count; node++) {
     struct series *peaks = peaks_in(&collector.peaks[node->range], &snapshot->arena);

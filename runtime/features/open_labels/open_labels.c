@@ -2,7 +2,7 @@
 
 #include "record/observer.h"
 
-/* A range's list, which holds while the other fields do. */
+/* A range's cached list. It is valid while the other fields match the range and its recorder. */
 struct cached_list {
   struct label_list *list;
   const struct label_stats *stats;

@@ -1,6 +1,6 @@
-/* The labels that are open on a thread, each once, for figures that every one of them gets. The
- * call tree cannot tell: recursion folds it, so a node's ancestors are not always the open labels.
- */
+/* The distinct labels that are open on a thread, for figures that add to all of them, such as
+ * counts and allocations. The call tree cannot give these: it folds recursion, so a node's
+ * ancestors are not always the open labels. */
 #ifndef PROF_FEATURES_OPEN_LABELS_H
 #define PROF_FEATURES_OPEN_LABELS_H
 
@@ -10,13 +10,14 @@
 struct label_list {
   const struct label_list *outer;
   struct label *label; /* NULL in the empty list, which ends every other */
-  /* The lists that are one label longer form a hash trie. These are its roots, and its links. */
+  /* The lists that extend this one by a label form a hash trie. `longer` holds the roots of that
+   * trie, and `beside` this list's children in the trie of `outer`. */
   struct label_list *_Atomic longer[1 << LABEL_TRIE_BITS], *_Atomic beside[1 << LABEL_TRIE_BITS];
 };
 
 extern HIDDEN struct label_list no_labels;
 
-/* Past a limit it gives `outer`. */
+/* Finds or makes the list of `label` inside `outer`. Past a limit it gives `outer`. */
 struct label_list *label_list_extend(struct label_list *outer, struct label *label);
 
 /* Needs the claim. Each open range remembers its list, so only new ranges cost anything. */

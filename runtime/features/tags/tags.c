@@ -11,7 +11,7 @@
 
 enum { USUAL_SIZE = 256 };
 
-/* A label's slot is the number of its tags. */
+/* A label's slot counts its distinct tags, to enforce their limit. */
 struct observer tags_observer = {.slot_sizes = {[PER_LABEL] = sizeof(_Atomic uint32_t)}};
 
 /* NULL if memory ran out, or if `*tag_count` has reached the limit. */

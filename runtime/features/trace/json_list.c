@@ -12,12 +12,13 @@
 #define OPENING "["
 #define CLOSING "\n]\n"
 
-/* A fatal signal stops a write between two pages, so no item that fits in one lies across two. */
+/* A fatal signal can cut a write short at a page boundary. So items are padded with spaces, to keep
+ * any that fits in a page from crossing one. */
 enum { PAGE = 4096, PENDING_SIZE = 16 * PAGE };
 
 static struct held_file file;
 static int error;
-static uint64_t written, whole_until; /* both leave out the closing */
+static uint64_t written, whole_until; /* neither counts the closing bracket */
 static size_t pending_size;
 static char pending[PENDING_SIZE + sizeof CLOSING] LARGE_DATA;
 static struct text item LARGE_DATA;

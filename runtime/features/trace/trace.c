@@ -11,7 +11,8 @@
 #include "record/slow_path.h"
 #include "record/tasks.h"
 
-/* Past this many, it is cheaper to move the one range that leaves to a track of its own. */
+/* When a call ends under more open ranges than this, the call is marked as overlapping too, and the
+ * rest of them are not visited. */
 enum { MOST_RANGES_TO_MOVE_ASIDE = 16 };
 
 extern HIDDEN struct observer trace_observer;
@@ -52,8 +53,8 @@ static void joined(struct recorder *recorder, struct open_range *range, bool is_
   if (!is_new) *overlap_mark(range) = range->token;
 }
 
-/* A range that leaves from under others overlaps them. Calls are drawn on their thread's track, so
- * it is the markers that move aside. */
+/* A range that leaves while others above it are open does not nest with them, so one side must go
+ * on a separate track. Calls stay on their thread's track, and markers move. */
 static void leaving(struct recorder *recorder, struct open_range *range, uint64_t now) {
   (void)now;
   struct open_range *above = recorder->top;
@@ -98,7 +99,7 @@ static void add_open_task(const struct task *task, uint64_t duration, void *unus
     trace_ring_add(trace_writer_own_ring(), event_of_span(task, duration));
 }
 
-/* The file takes in the open ranges, as if they ended now. */
+/* Adds the open ranges to the trace as if they ended now, and closes the file. */
 static void cycle_ended(void) {
   if (!trace_is_on()) return;
   struct pause pause;

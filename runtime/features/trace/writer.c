@@ -31,7 +31,7 @@ static struct {
   uint64_t tick;
 } request;
 
-/* The writer's alone. */
+/* Only the writer's thread uses this. */
 static struct file_in_progress {
   enum { NO_FILE, WANTED, TAKING_EVENTS, FULL, FAILED } state;
   uint64_t since, until, events;

@@ -11,7 +11,8 @@
 void trace_writer_start(void);
 bool trace_writer_exists(void);
 
-/* These need the cycle's lock. A file holds the events between the two ticks. */
+/* These need the lock of process/cycle.h, which the cycle hooks run under. A file holds the events
+ * between the ticks `since` and `until`. */
 void trace_writer_open(struct file_name name, uint64_t since);
 void trace_writer_close(uint64_t until);
 void trace_writer_await(void);
@@ -30,7 +31,7 @@ struct trace_ring {
 /* NULL if there is no writer, or no memory. Keeps errno. */
 struct trace_ring *trace_ring_new(void);
 
-/* The ring for whoever holds the cycle's lock. */
+/* A ring that belongs to no thread, for use under that same lock. */
 struct trace_ring *trace_writer_own_ring(void);
 
 /* False if the writer is stuck. Keeps errno. */

@@ -13,7 +13,7 @@ struct work_origin {
   bool is_recorded;
 };
 
-/* That of the calling thread, now. */
+/* The origin of work that the calling thread asks for now. */
 struct work_origin work_origin_here(void);
 
 /* False for work that was asked for while recording was off, or before a reset. */

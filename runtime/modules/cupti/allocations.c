@@ -1,4 +1,5 @@
-/* The device memory that is allocated now, since a release gives no size. */
+/* Remembers the size of each live block of device memory, since a release gives only its
+ * address. */
 #include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
@@ -50,7 +51,7 @@ void allocations_remove(uint64_t address) {
   host->memory_changed(-bytes);
 }
 
-/* `doomed` heads a list, and gives the context. */
+/* Adds the block to the list that `doomed` heads, if it has the same context as that head. */
 static void list_if_doomed(const void *entry, VISIT visit, void *doomed) {
   struct block *block = *(struct block *const *)entry, *head = doomed;
   if ((visit != postorder && visit != leaf) || block->context != head->context) return;

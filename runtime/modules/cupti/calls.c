@@ -8,7 +8,7 @@
 enum role {
   NOT_YET_KNOWN,
   IGNORED,
-  LAUNCHES, /* and so surely gives a record, unless it is captured */
+  LAUNCHES, /* always gives an activity record, unless it is captured */
   ASKS_FOR_WORK,
   ALLOCATES,
   ALLOCATES_ROWS,
@@ -66,7 +66,7 @@ static enum role role_of(bool is_driver, CUpti_CallbackId id, const char *name) 
   return role;
 }
 
-/* A release is taken here, before another thread can be given the same address. */
+/* A release is counted as its call begins, before another thread can be given the same address. */
 static void observe_entry(enum role role, const CUpti_CallbackData *call) {
   if (role == LAUNCHES || role == ASKS_FOR_WORK)
     origins_remember(call->correlationId, host->origin_here(),

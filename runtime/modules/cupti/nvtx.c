@@ -8,7 +8,8 @@ static void pop(void) { nvtxRangePop(); }
 static uint64_t begin(const char *label) { return nvtxRangeStartA(label); }
 static void end(uint64_t id) { nvtxRangeEnd(id); }
 
-/* Now, so that the first range neither calls the loader nor pays for it. */
+/* The tool is loaded at the start, so that the first range neither calls the loader nor pays for
+ * it. */
 static void attach_tool(void) { nvtxInitialize(NULL); }
 
 EXPORTED const struct nvtx_module prof_nvtx = {attach_tool, push, pop, begin, end};

@@ -76,8 +76,8 @@ static void read_record(const CUpti_Activity *record) {
   }
 }
 
-/* Mapped, so that the program's heap is not disturbed. With none, CUPTI drops records and says so.
- */
+/* The buffer is mapped, so that the program's heap is not disturbed. If that fails, CUPTI drops
+ * records and counts them. */
 void records_give_buffer(uint8_t **buffer, size_t *size, size_t *most_records) {
   void *pages = mmap(NULL, BUFFER_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   *buffer = pages == MAP_FAILED ? NULL : pages;

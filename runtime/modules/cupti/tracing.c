@@ -84,7 +84,7 @@ static void flush_for_exit(void) {
   flush_with(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
 }
 
-/* Registered after those of cudart and the driver, this handler runs before them. */
+/* Exit handlers run in reverse order, so this one runs before cudart and the driver shut down. */
 void tracing_flush_at_exit(void) {
   if (first_time(&has_exit_handler)) atexit(flush_for_exit);
 }

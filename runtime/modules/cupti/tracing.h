@@ -19,10 +19,11 @@ extern struct cupti_calls {
   __typeof__(cuptiGetTimestamp) *timestamp;
 } cupti_calls;
 
-/* In a forked child, where no lock of the module may be taken. */
+/* Set after a failed start, and in a forked child, where no lock of the module may be taken. */
 extern atomic_bool is_stopped;
 
-/* Each call that asks for work makes this, even one in an exit handler. */
+/* Registers the exit handler that collects the last records. Every CUDA call that asks for work
+ * calls this, so that work begun in another exit handler is collected too. */
 void tracing_flush_at_exit(void);
 
 void CUPTIAPI calls_observe(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
@@ -31,7 +32,7 @@ void CUPTIAPI calls_observe(void *unused, CUpti_CallbackDomain domain, CUpti_Cal
 /* Only the latest are remembered, so that memory stays flat. */
 void origins_remember(uint32_t correlation, struct work_origin origin, bool awaits_record);
 
-/* A record of the call has come, or none will. False if the call is not known. */
+/* Gives the call's origin, and stops awaiting its record. False if the call is not known. */
 bool origins_answer(uint32_t correlation, struct work_origin *origin);
 
 /* Safe in signal handlers. */
