@@ -57,7 +57,7 @@ install_for_building() {
   if [[ $(readlink -f "$(command -v clang)") == /usr/lib/llvm-* ]]; then
     plugin_packages=("libclang-$version-dev" "llvm-$version-dev")
   fi
-  install_missing build-essential cmake ninja-build libjansson-dev "${plugin_packages[@]}"
+  install_missing build-essential cmake ninja-build libjansson-dev libdw-dev "${plugin_packages[@]}"
 }
 
 install_for_testing() {
