@@ -148,7 +148,7 @@ static const struct option table[] = {
 
 static void print_padded(struct text *out, const char *string, size_t width) {
   text_string(out, string);
-  text_spaces(out, width - strlen(string));
+  text_spaces(out, width - min_u64(strlen(string), width - 1));
 }
 
 static void print_help(void) {

@@ -14,15 +14,18 @@ bool claim_was_left(const struct recorder *thread, uintptr_t earlier, uintptr_t 
   return recorder_same_stack(thread, stack_position, earlier) && !system_on_signal_stack();
 }
 
+/* Signals are blocked, since a handler that jumped out would leave it half emptied. */
 static void empty_after_reset(struct recorder *recorder, uint64_t epoch) {
+  sigset_t signals;
+  system_block_signals(&signals);
   NOTIFY(cleared, recorder);
   stack_clear(recorder);
   suspended_clear(recorder);
   recorder_flush_bucket(recorder);
   tree_clear(&recorder->tree);
   recorder->first_token = recorder->next_token;
-  SIGNAL_FENCE();
   recorder->epoch = epoch;
+  system_restore_signals(&signals);
 }
 
 static bool claim_and_catch_up(struct recorder *recorder, uintptr_t stack_position) {

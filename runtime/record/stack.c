@@ -70,6 +70,7 @@ void stack_unlink(struct recorder *recorder, struct open_range *range, uint64_t 
   ASSERT(range != recorder->bottom && range->below->above == range);
   NOTIFY_WATCHING(leaving, recorder, range, now);
   settle_self(recorder, range, range->below->node, now);
+  recorder->unlinked_at = now;
   struct open_range *inner = inner_of(range);
   *(inner ? &inner->outer : &range->stats->innermost) = range->outer;
   if (recorder->top == range)
@@ -125,6 +126,14 @@ void stack_close(struct recorder *recorder, struct open_range *range, uint64_t n
   stack_reparent(recorder, base, now);
 }
 
+/* When the latest range left the stack. One that ended on the fast path is the first spare entry.
+ */
+static uint64_t latest_end(const struct recorder *recorder) {
+  const struct open_range *spare = recorder->top->above;
+  return max_u64(recorder->unlinked_at,
+                 spare && spare->stats ? spare->stats->totals.time.last_at : 0);
+}
+
 void stack_relabel(struct recorder *recorder, struct label *label) {
   struct open_range *range = recorder->top;
   ASSERT(range != recorder->bottom && range->kind != RANGE_COROUTINE);
@@ -138,9 +147,8 @@ void stack_relabel(struct recorder *recorder, struct label *label) {
     range->node->count--;
     edge.node->count++;
   }
-  /* Ranges that began inside it stay under the old node, and so the time until now must too. */
-  if (recorder->next_token > range->token + TOKEN_SERIAL)
-    settle_self(recorder, range, edge.node, clock_now());
+  /* Ranges that began inside it stay under the old node, and so must the time until they ended. */
+  settle_self(recorder, range, edge.node, latest_end(recorder));
   range->stats->innermost = range->outer;
   range->outer = edge.stats->innermost;
   range->is_recursive = range->outer != NULL;

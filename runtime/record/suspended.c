@@ -177,7 +177,9 @@ void suspended_resume(struct recorder *recorder, struct open_range *range, uint6
 }
 
 void suspended_close(struct recorder *recorder, struct open_range *range, uint64_t now) {
+  set_changing(&recorder->suspended, true);
   take_out(recorder, range);
+  set_changing(&recorder->suspended, false);
   reconsider_recursion(recorder, range);
   now = max_u64(now, range->suspended_at);
   range_add_to(range, &range->stats->totals, now);

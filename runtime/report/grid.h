@@ -3,8 +3,10 @@
 #define PROF_REPORT_GRID_H
 
 #include "base/text.h"
+#include "profile/figures.h"
 
-enum { GRID_MAX_FIGURES = 16 };
+/* Every figure, and a few columns that are made from them. */
+enum { GRID_MAX_FIGURES = FIGURE_END + 4 };
 
 struct grid_row {
   size_t indent;

@@ -183,11 +183,22 @@ TEST(markers_are_sampled_and_may_outlive_a_call) {
     fake_now += 100;
     mark(overlapping, true);
   }
-  assert_int_equal(expect(opener, EITHER)->total_ns, opener->total);
-  assert_int_equal(expect(marker, EITHER)->total_ns, marker->total);
-  assert_int_equal(expect(overlapping, EITHER)->total_ns, overlapping->total);
+  expect(opener, EXACT);
+  expect(marker, EXACT);
+  expect(overlapping, EXACT);
   expect(nested, MOSTLY_UNTIMED);
   expect(leaf, MOSTLY_UNTIMED);
+}
+
+TEST(a_late_tag_takes_the_time_since_the_last_inner_range) {
+  struct truth *plain = new_label("plain"), *inner = new_label("inner");
+  uint64_t token = begin(plain);
+  fake_now += 10;
+  call(inner, 100);
+  fake_now += 1000;
+  prof_tag("x");
+  prof_abi_end(token);
+  assert_int_equal(range_of("plain [x]")->self_ns, 1000);
 }
 
 TEST(an_estimate_fits_in_its_caller) {
@@ -243,6 +254,7 @@ int main(void) {
       cmocka_unit_test(recursion_adds_to_the_total_once),
       cmocka_unit_test(a_long_call_shows_in_its_untimed_callers),
       cmocka_unit_test(markers_are_sampled_and_may_outlive_a_call),
+      cmocka_unit_test(a_late_tag_takes_the_time_since_the_last_inner_range),
       cmocka_unit_test(an_estimate_fits_in_its_caller),
       cmocka_unit_test(a_slow_call_site_of_a_tiny_label_stays_exact),
       cmocka_unit_test(counts_survive_tags_and_resets),

@@ -126,6 +126,12 @@ static void add_pending(const struct sampler *sampler, bool is_recursive, struct
              totals->arena);
 }
 
+/* Whether a range of this label has overlapped another, as when a marker outlives a function. Such
+ * a range begins and ends at different tree nodes, so no node's estimate fits it. */
+static bool *has_overlapped(const struct label_stats *stats) {
+  return SLOT(adaptive_observer, PER_STATS, stats);
+}
+
 static void take_sample(const struct recorder *recorder, const struct open_range *range,
                         uint64_t now) {
   struct sampler *sampler = sampler_of(range);
@@ -140,12 +146,15 @@ static void take_sample(const struct recorder *recorder, const struct open_range
                        ? (recorder->next_token - range->token - 1) / TOKEN_SERIAL + 1
                        : 1;
   sampler->calls_to_skip = rate_observe(&sampler->rate, duration / calls, range->node->count, now);
+  if (*has_overlapped(range->stats)) sampler->calls_to_skip = 0;
   duration = min_u64(duration, sampler->rate.longest_typical * calls);
   sampler->estimate = max_u64(duration, reading_ticks) - reading_ticks;
 }
 
 static void leaving(struct recorder *recorder, struct open_range *range, uint64_t now) {
   uint64_t *last_long_end = SLOT(adaptive_observer, PER_RECORDER, recorder);
+  for (const struct open_range *inner = recorder->top; inner != range; inner = inner->below)
+    *has_overlapped(inner->stats) = *has_overlapped(range->stats) = true;
   if (range->start == UNTIMED) {
     start_timing(range, now);
     return;
@@ -242,8 +251,9 @@ static void module_attached(struct prof_abi_link *link) {
 
 struct observer adaptive_observer = {
     .is_wanted = is_wanted,
-    .slot_sizes =
-        {[PER_RECORDER] = sizeof(uint64_t), [PER_NODE] = CALL_KIND_COUNT * sizeof(struct sampler)},
+    .slot_sizes = {[PER_RECORDER] = sizeof(uint64_t),
+                   [PER_STATS] = sizeof(bool),
+                   [PER_NODE] = CALL_KIND_COUNT * sizeof(struct sampler)},
     .start = start,
     .module_attached = module_attached,
     .collect = collect,

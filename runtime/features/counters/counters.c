@@ -133,7 +133,10 @@ static NEVER_INLINE void add_and_release(struct recorder *recorder, uint32_t cou
 static NEVER_INLINE void add_slowly(const char *name, int64_t amount) {
   const struct counter *counter = counter_named(name);
   struct slow_path path = slow_path_attach(STACK_POSITION());
-  if (path.recorder && counter) add_and_release(path.recorder, counter->index, amount);
+  if (path.recorder && counter) {
+    add_and_release(path.recorder, counter->index, amount);
+    path.recorder = NULL;
+  }
   slow_path_leave(path);
 }
 
