@@ -89,7 +89,7 @@ static void find_debug_file(struct binary *binary, const char *path) {
   const char *id = build_id_of(binary->own.elf);
   if (*id &&
       try_debug_file(binary,
-                     JOIN(DEBUG_FOLDER "/.build-id/", copy_of(id, 2), "/", id + 2, ".debug"), 0))
+                     JOIN(DEBUG_FOLDER, "/.build-id/", copy_of(id, 2), "/", id + 2, ".debug"), 0))
     return;
   GElf_Word checksum;
   const char *link = dwelf_elf_gnu_debuglink(binary->own.elf, &checksum);

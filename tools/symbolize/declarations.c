@@ -126,15 +126,19 @@ static const char *scope_of(struct declarations *all, Dwarf_Die *die) {
   return JOIN(qualified_name(all, parent), "::");
 }
 
-// Returns null unless the argument is an enumerator.
-static const char *enumerator_of(struct declarations *all, Dwarf_Die *argument) {
+// Returns null unless the argument is an enumerator, or a number that is not `written`.
+static const char *constant_of(struct declarations *all, Dwarf_Die *argument, const char *written) {
   Dwarf_Attribute value;
   Dwarf_Sword wanted, number;
   Dwarf_Die type, child;
   if (dwarf_formsdata(dwarf_attr(argument, DW_AT_const_value, &value), &wanted) ||
-      !follow(argument, DW_AT_type, &type) || dwarf_peel_type(&type, &type) ||
-      dwarf_tag(&type) != DW_TAG_enumeration_type)
+      !follow(argument, DW_AT_type, &type) || dwarf_peel_type(&type, &type))
     return NULL;
+  if (dwarf_tag(&type) != DW_TAG_enumeration_type) {
+    if (*written) return NULL;
+    const char *name = dwarf_diename(&type);
+    if (name && !strcmp(name, "bool")) return wanted ? "true" : "false";
+  }
   FOR_EACH_CHILD(child, &type) {
     if (dwarf_formsdata(dwarf_attr(&child, DW_AT_const_value, &value), &number) ||
         number != wanted || !dwarf_diename(&child))
@@ -176,7 +180,7 @@ static void add_arguments(struct declarations *all, Dwarf_Die *die, const char *
       continue;
     const char *text = next_argument(written), *better = NULL;
     if (tag == DW_TAG_template_value_parameter)
-      better = lacks_ampersand(&child, text) ? JOIN("&", text) : enumerator_of(all, &child);
+      better = lacks_ampersand(&child, text) ? JOIN("&", text) : constant_of(all, &child, text);
     else if (tag == DW_TAG_template_type_parameter && (!*text || strchr(text, '(')))
       better = type_of(all, &child, "");
     append(list, better ? better : text);
@@ -188,7 +192,9 @@ static const char *with_better_arguments(struct declarations *all, Dwarf_Die *di
                                          const char *name) {
   const char *open = strchr(name, '<');
   if (starts_with(name, "operator<")) open = strchr(name + strspn(name, "operator<="), '<');
-  if (!open || open == name || !strchr(open, '(')) return name;
+  if (!open || open == name) return name;
+  // gcc does not write the default arguments of a function.
+  if (!strchr(open, '(') && dwarf_tag(die) != DW_TAG_subprogram) return name;
   const char *written = open + 1;
   struct list list = {"", 0};
   add_arguments(all, die, &written, &list, false);
@@ -217,8 +223,12 @@ static const char *unnamed_class(Dwarf_Die *class) {
 }
 
 static const char *build_name(struct declarations *all, Dwarf_Die *die) {
-  const char *name = dwarf_diename(die), *scope = scope_of(all, die);
   int tag = dwarf_tag(die);
+  if (tag == DW_TAG_subprogram && all->nesting > 1 && linkage_name_of(die)) {
+    struct spelling demangled = spell_symbol(linkage_name_of(die));
+    if (demangled.name && !demangled.is_inexact) return demangled.name;
+  }
+  const char *name = dwarf_diename(die), *scope = scope_of(all, die);
   if (name) return JOIN(scope, with_better_arguments(all, die, name));
   if (tag == DW_TAG_namespace) return JOIN(scope, "(anonymous namespace)");
   return JOIN(scope, is_class_tag(tag) ? unnamed_class(die) : UNKNOWN);

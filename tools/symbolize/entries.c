@@ -44,18 +44,10 @@ Dwarf_Die declaration_of(Dwarf_Die die) {
   return last_in_chain(last_in_chain(origin_of(die), DW_AT_signature), DW_AT_specification);
 }
 
-// The lines of a split unit stay with its skeleton.
-static bool root_with_lines(Dwarf_CU *unit, Dwarf_Die *root) {
-  uint8_t type;
-  if (dwarf_cu_info(unit, NULL, &type, root, NULL, NULL, NULL, NULL)) return false;
-  return type != DW_UT_split_compile ||
-         !dwarf_cu_info(unit, NULL, NULL, NULL, root, NULL, NULL, NULL);
-}
-
 static const char *full_path(Dwarf_Die *root, const char *file) {
   if (!file || *file == '/') return file;
   Dwarf_Attribute value;
-  const char *folder = dwarf_formstring(dwarf_attr(root, DW_AT_comp_dir, &value));
+  const char *folder = dwarf_formstring(dwarf_attr_integrate(root, DW_AT_comp_dir, &value));
   return folder && *folder == '/' ? JOIN(folder, "/", file) : file;
 }
 
@@ -68,7 +60,8 @@ struct place place_of_definition(Dwarf_Die *die) {
   Dwarf_Files *files;
   if (!dwarf_decl_line(die, &place.line) &&
       !dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &value), &index) &&
-      root_with_lines(value.cu, &root) && !dwarf_getsrcfiles(&root, &files, NULL))
+      dwarf_cu_die(value.cu, &root, NULL, NULL, NULL, NULL, NULL, NULL) &&
+      !dwarf_getsrcfiles(&root, &files, NULL))
     place.file = full_path(&root, dwarf_filesrc(files, index, NULL, NULL));
   return place;
 }
@@ -76,7 +69,7 @@ struct place place_of_definition(Dwarf_Die *die) {
 struct place place_of_address(Dwarf_Die *die, uint64_t address) {
   struct place place = {0};
   Dwarf_Die root;
-  Dwarf_Line *row = root_with_lines(die->cu, &root) ? dwarf_getsrc_die(&root, address) : NULL;
+  Dwarf_Line *row = dwarf_diecu(die, &root, NULL, NULL) ? dwarf_getsrc_die(&root, address) : NULL;
   if (row && !dwarf_lineno(row, &place.line))
     place.file = full_path(&root, dwarf_linesrc(row, NULL, NULL));
   return place;

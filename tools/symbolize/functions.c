@@ -24,6 +24,17 @@ static const char *with_lambda_line(const char *name, int line) {
   return JOIN(copy_of(name, number - name), "@", decimal(line));
 }
 
+static size_t count_commas(const char *text) {
+  size_t count = 0;
+  for (; *text; text++) count += *text == ',';
+  return count;
+}
+
+// gcc's DWARF may lack template arguments that the symbol has.
+static bool is_better(struct spelling declared, struct spelling demangled) {
+  return !declared.is_inexact && count_commas(declared.name) >= count_commas(demangled.name);
+}
+
 // `die` may be null, and `symbol` empty.
 static struct spelling spell(struct namer *namer, Dwarf_Die *die, const char *symbol, int line) {
   struct spelling best = spell_symbol(symbol);
@@ -33,7 +44,7 @@ static struct spelling spell(struct namer *namer, Dwarf_Die *die, const char *sy
     struct spelling declared = {0};
     if (is_in_cpp(&declaration) && (is_full || !best.name))
       declared = spell_declaration(&namer->declarations, die, is_full && !best.parameters);
-    if (declared.name && (!best.name || !declared.is_inexact)) {
+    if (declared.name && (!best.name || is_better(declared, best))) {
       best.name = declared.name;
       if (!best.parameters) best.parameters = declared.parameters;
     }
@@ -68,8 +79,9 @@ static void name_function(struct namer *namer, struct function *function, Dwarf_
 
 // A C library defines `__libc_malloc`, and exports it as `malloc`.
 static void prefer_alias(struct function *function, const char *alias) {
-  if (starts_with(alias, "_Z") || strspn(alias, "_") >= strspn(function->name, "_")) return;
-  function->name = function->symbol = alias;
+  if (starts_with(function->symbol, "_Z") || function->is_openmp_body) return;
+  if (strspn(alias, "_") < strspn(function->name, "_") && !starts_with(alias, "_Z"))
+    function->name = function->symbol = plain_symbol(alias);
 }
 
 static struct function *add_function(struct namer *namer, const void *key) {
@@ -101,15 +113,17 @@ static struct function *function_of_entry(struct namer *namer, Dwarf_Die *die, c
   if (!function->place.line && symbol && dwarf_ranges(die, 0, &base, &entry, &end) > 0)
     function->place = place_of_address(die, entry);
   name_function(namer, function, &origin);
-  if (symbol && !function->is_openmp_body) prefer_alias(function, plain_symbol(symbol));
+
   return function;
 }
 
 static void name_real_function(struct namer *namer, struct site *site) {
-  if (site->depth)
+  if (site->depth) {
     site->frames->function = function_of_entry(namer, &site->frames->die, site->symbol);
-  else if (site->symbol)
+    if (site->symbol) prefer_alias(site->frames->function, site->symbol);
+  } else if (site->symbol) {
     add_frame(site, (struct frame){.function = function_of_symbol(namer, site->symbol)});
+  }
 }
 
 static void name_inlined_functions(struct namer *namer, struct site *site) {

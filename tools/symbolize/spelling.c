@@ -63,8 +63,8 @@ static void skip_spaces(struct speller *s) {
 }
 
 // Returns what follows the bracket that closes the one at `text`.
-static const char *after_group(const char *text, char close) {
-  char open = *text;
+static const char *after_group(const char *text) {
+  char open = *text, close = strchr("()<>[]{}", open)[1];
   for (int depth = 0; *text; text++)
     if (!(depth += (*text == open) - (*text == close))) return text + 1;
   return text;
@@ -131,18 +131,18 @@ static void spell_operator(struct speller *s) {
 static bool spell_lambda(struct speller *s) {
   const char *end;
   if (starts_with(s->in, "{lambda")) {
-    end = after_group(s->in, '}');
+    end = after_group(s->in);
     const char *number = memrchr(s->in, '#', end - s->in);
     put(s, JOIN("lambda#", decimal(number ? strtol(number + 1, NULL, 10) : 1)));
   } else if (starts_with(s->in, "$_") && isdigit((unsigned char)s->in[2])) {
     end = s->in + word_length(s->in);
     put(s, JOIN("lambda#", decimal(strtol(s->in + 2, NULL, 10) % 1000000 + 1)));
   } else if (starts_with(s->in, "(lambda at ")) {
-    end = after_group(s->in, ')');
+    end = after_group(s->in);
     const char *line = memchr(s->in, ':', end - s->in);
     put(s, JOIN("lambda@", decimal(line ? strtol(line + 1, NULL, 10) : 0)));
   } else if (starts_with(s->in, "<lambda")) {
-    end = after_group(s->in, '>');
+    end = after_group(s->in);
     put(s, "lambda");
   } else {
     return false;
@@ -170,7 +170,7 @@ static bool spell_component(struct speller *s, char *name) {
   if (spell_lambda(s)) return true;
   bool is_lambda = starts_with(s->in, "lambda@");
   if (is_unnamed_type(s->in)) {
-    s->in = after_group(s->in, *s->in == '{' ? '}' : *s->in == '(' ? ')' : '>');
+    s->in = after_group(s->in);
     put(s, "unnamed");
     s->is_inexact = true;
   } else if (take_word(s, "operator")) {
@@ -183,7 +183,7 @@ static bool spell_component(struct speller *s, char *name) {
       put(s, full);
     }
   }
-  while (starts_with(s->in, "[abi:")) s->in = after_group(s->in, ']');
+  while (starts_with(s->in, "[abi:")) s->in = after_group(s->in);
   if (starts_with(s->in, " <")) s->in++;
   if (*s->in == '<') {
     if (s->out[-1] == '<') put(s, " ");
@@ -205,7 +205,7 @@ static void spell_name(struct speller *s) {
     if (is_call) s->out = start, s->is_inexact = was_inexact;
     s->ends_in_lambda = is_call;
     // A function that is a scope loses its parameters.
-    const char *next = *s->in == '(' ? after_qualifiers(after_group(s->in, ')')) : s->in;
+    const char *next = *s->in == '(' ? after_qualifiers(after_group(s->in)) : s->in;
     if (!starts_with(next, "::") || next[2] == '*') return;
     s->in = next + 2;
     if (is_inline_namespace((struct span){name, s->out - name})) s->out = start;
@@ -270,7 +270,8 @@ static bool spell_value(struct speller *s) {
     put(s, "nullptr");
   } else if (*s->in == '&') {
     copy(s, 1);
-    const char *end = *s->in == '(' && !starts_name(s->in) ? after_group(s->in++, ')') : NULL;
+    skip_spaces(s);
+    const char *end = *s->in == '(' && !starts_name(s->in) ? after_group(s->in++) : NULL;
     spell_name(s);
     if (end) s->in = end;
   } else if (*s->in == '(' && !starts_name(s->in)) {
@@ -306,7 +307,7 @@ static void spell_declarator(struct speller *s) {
       spell_list(s, ')', NULL);
       if (take_word(s, " const")) put(s, " const");
     } else if (*s->in == '[' || *s->in == '{') {
-      copy(s, after_group(s->in, *s->in == '[' ? ']' : '}') - s->in);
+      copy(s, after_group(s->in) - s->in);
     } else if (starts_with(s->in, "::*")) {
       copy(s, 3);
     } else if (is_word_byte(*s->in) || starts_with(s->in, "(anonymous ")) {
@@ -335,7 +336,7 @@ static void insert(struct speller *s, char *at, const char *text) {
   put(s, text);
   if (s->has_failed) return;
   memmove(at + length, at, tail);
-  memmove(at, text, length);
+  while (*text) *at++ = *text++;
 }
 
 static void spell_type(struct speller *s) {
@@ -372,12 +373,11 @@ static const char *after_return_type(const char *text) {
         continue;
       }
       // These are the parameters, unless they follow `decltype ` or a scope of the return type.
-      if (at > text && at[-1] != ' ' && !starts_with(after_qualifiers(after_group(at, ')')), "::"))
+      if (at > text && at[-1] != ' ' && !starts_with(after_qualifiers(after_group(at)), "::"))
         break;
-      at = at > text && at[-1] != ' ' ? after_qualifiers(after_group(at, ')'))
-                                      : after_group(at, ')');
+      at = at > text && at[-1] != ' ' ? after_qualifiers(after_group(at)) : after_group(at);
     } else if (*at == '(' || *at == '{') {
-      at = after_group(at, *at == '(' ? ')' : '}');
+      at = after_group(at);
     } else {
       angles += (*at == '<' && (at == text || at[-1] != ')')) - (*at == '>' && angles);
       if (*at++ == ' ' && !angles) name = at;
