@@ -132,7 +132,7 @@ static void name_inlined_functions(struct namer *namer, struct site *site) {
   for (size_t i = 1; i < site->depth; i++) {
     struct function *function = function_of_entry(namer, &site->frames[i].die, NULL);
     // Clang wraps each OpenMP body in a second function.
-    if (function->is_openmp_body && site->frames[depth - 1].function->is_openmp_body) depth--;
+    if (function->is_openmp_body && site->frames[depth - 1].function->is_openmp_body) continue;
     site->frames[depth++].function = function;
   }
   site->depth = depth;
