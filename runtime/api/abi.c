@@ -59,7 +59,9 @@ static uint64_t follow_jump(uint32_t event, uint64_t value, uintptr_t stack_posi
 static uint64_t dispatch(uint32_t event, uint64_t value, uintptr_t stack_position) {
   /* A child made by vfork shares our memory, and its exit is not ours. */
   if (event == PROF_ABI_EXITING && !control_is_own_process()) return 0;
-  NOTIFY(event, event, value);
+  uint64_t result = 0;
+  for (struct observer **each = observers; *each; each++)
+    if ((*each)->event) result |= (*each)->event(event, value);
   switch (event) {
   case PROF_ABI_EXITING:
   case PROF_ABI_BEFORE_SETJMP:
@@ -85,7 +87,7 @@ static uint64_t dispatch(uint32_t event, uint64_t value, uintptr_t stack_positio
   default:
     break;
   }
-  return 0;
+  return result;
 }
 
 EXPORTED uint64_t prof_abi_notify(uint32_t event, uint64_t value) {

@@ -8,6 +8,7 @@
   EACH(adaptive)                                                                                   \
   EACH(open_labels)                                                                                \
   EACH(counters)                                                                                   \
+  EACH(call_counts)                                                                                \
   EACH(tags)                                                                                       \
   EACH(work)                                                                                       \
   EACH(memory)                                                                                     \

@@ -19,7 +19,8 @@ struct observer {
   void (*start)(void);
   void (*module_attached)(
       struct prof_abi_link *link); /* in a constructor, where the loader may be called */
-  void (*event)(uint32_t event, uint64_t value); /* enum prof_abi_event */
+  /* An enum prof_abi_event. It returns 0, unless the event asks this observer for a result. */
+  uint64_t (*event)(uint32_t event, uint64_t value);
   void (*recording_switched)(void);
   void (*reset)(void);
   void (*before_fork)(void);

@@ -88,13 +88,14 @@ static void recording_switched(void) {
   if (is_in_use()) slow_path_leave(slow_path_enter(STACK_POSITION(), false));
 }
 
-static void event(uint32_t event, uint64_t value) {
+static uint64_t event(uint32_t event, uint64_t value) {
   if (event == PROF_ABI_EXITING) stop();
   if (event == PROF_ABI_CAPTURE_BEGINS) capture_begins(value);
   if (event == PROF_ABI_CAPTURE_ENDED) capture_ended(value);
-  if (event != PROF_ABI_HOST_FUNCTION || !threads_attach()) return;
+  if (event != PROF_ABI_HOST_FUNCTION || !threads_attach()) return 0;
   struct cuda_thread *own = SLOT(cuda_observer, PER_RECORDER, this_thread);
   if (value || own->host_functions) own->host_functions += value ? 1 : -1;
+  return 0;
 }
 
 static void thread_started(struct recorder *thread) {
