@@ -18,6 +18,7 @@ std::vector<std::string> Arguments::parse(const std::vector<std::string> &Words)
     auto [Name, Value] = Word.split('=');
     std::vector<std::string> *Patterns = Name == "functions" ? &Functions
                                          : Name == "files"   ? &Files
+                                         : Name == "count"   ? &Count
                                          : Name == "exclude" ? &Exclude
                                                              : nullptr;
     if (Patterns && !Value.empty())
@@ -31,9 +32,10 @@ std::vector<std::string> Arguments::parse(const std::vector<std::string> &Words)
     else if (Word == "verbose")
       Verbose = true;
     else
-      Mistakes.push_back("unknown argument '" + Word.str() +
-                         "'; the valid ones are functions=GLOB, files=GLOB, exclude=GLOB, "
-                         "markers=NAME, markers=none, default=off, link=explicit and verbose");
+      Mistakes.push_back(
+          "unknown argument '" + Word.str() +
+          "'; the valid ones are functions=GLOB, files=GLOB, count=GLOB, "
+          "exclude=GLOB, markers=NAME, markers=none, default=off, link=explicit and verbose");
   }
   if (is_contained(NamedMarkers, "none"))
     Markers.clear();

@@ -46,6 +46,9 @@ template <class Attribute, class Callable> void dropPurity(Callable &Callee) {
 #endif
 }
 
+/// Before LLVM 17, a preserve_most function also restores the register that holds its result.
+constexpr bool PreserveMostCanReturn = LLVM_VERSION_MAJOR >= 17;
+
 /// llvm::Module
 template <class Module> const auto &targetTriple(const Module &M) {
 #if LLVM_VERSION_MAJOR >= 21

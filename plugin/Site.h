@@ -15,6 +15,13 @@ struct Site {
   std::string File;
   unsigned Line = 0;
   unsigned Flags = 0; ///< enum prof_abi_site_flag
+  bool IsRange = true;
+  bool IsCounted = false;
+
+  /// What a remark says of a function.
+  const char *role() const {
+    return !IsCounted ? "a range" : IsRange ? "a range, and counted" : "counted";
+  }
 
   std::string encode() const;
 

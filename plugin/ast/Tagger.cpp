@@ -22,8 +22,8 @@ private:
   void foundFunction(FunctionDecl &Function, const Site &Where) override {
     if (!shouldTag(Function.getLocation())) return;
     if (Args.Verbose)
-      Report.remark(Function.getLocation(),
-                    "function '" + Where.Label + "' (" + symbolOf(Function) + ") is a range");
+      Report.remark(Function.getLocation(), "function '" + Where.Label + "' (" +
+                                                symbolOf(Function) + ") is " + Where.role());
     foundPrototype(Function);
     // A kernel's launch stub has none of its body, but does have its annotations.
     if (Function.hasAttr<CUDAGlobalAttr>())

@@ -5,6 +5,7 @@
 
 #include "Compat.h"
 #include "pass/Coroutines.h"
+#include "pass/Counters.h"
 #include "pass/Events.h"
 #include "pass/Runtime.h"
 #include "pass/Stub.h"
@@ -43,16 +44,7 @@ static void wrapFunction(Function &F, const Site &Where, Runtime &Calls) {
   EscapeEnumerator Escapes(F, "prof.unwind");
   while (IRBuilder<> *Builder = Escapes.Next()) Exits.push_back(&*Builder->GetInsertPoint());
 
-  // Splitting the entry block above an alloca would make it a dynamic one.
-  Instruction *Start = &F.getEntryBlock().front();
-  while (isa<AllocaInst>(Start) && cast<AllocaInst>(Start)->isStaticAlloca())
-    Start = Start->getNextNode();
-  for (Instruction &Later : make_early_inc_range(F.getEntryBlock()))
-    if (auto *Local = dyn_cast<AllocaInst>(&Later))
-      if (Local->isStaticAlloca() && Start->comesBefore(Local))
-        Local->moveBefore(F.getEntryBlock(), Start->getIterator());
-
-  Value *Token = Calls.begin(Start, Where);
+  Value *Token = Calls.begin(gatherAllocas(F), Where);
   for (Instruction *Exit : Exits) Calls.end(Exit, Token);
 }
 
@@ -68,9 +60,10 @@ bool instrumentModule(Module &M, const LinkOptions &Options) {
     Call->replaceAllUsesWith(UndefValue::get(Call->getType()));
     Call->eraseFromParent();
   }
+  addCounters(M, Found, Calls);
   for (auto &[F, Where] : Found.Functions) {
     dropPurity(*F);
-    if (wrapCoroutine(*F, Where, Calls)) continue;
+    if (!Where.IsRange || wrapCoroutine(*F, Where, Calls)) continue;
     borrowPersonality(*F, Personality);
     wrapFunction(*F, Where, Calls);
   }

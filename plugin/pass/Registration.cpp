@@ -3,6 +3,7 @@
 #include "llvm/Passes/PassBuilder.h"
 
 #include "Compat.h"
+#include "pass/Counters.h"
 #include "pass/Instrument.h"
 
 #if !PROFREWRITE_HAS_PASS_BUILDER_CALLBACKS
@@ -27,6 +28,14 @@ struct InstrumentPass : PassInfoMixin<InstrumentPass> {
   static bool isRequired() { return true; }
 };
 
+struct LowerCountersPass : PassInfoMixin<LowerCountersPass> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    return lowerCounters(M, currentOptions()) ? PreservedAnalyses::none()
+                                              : PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
 } // namespace
 
 void configurePass(LinkOptions Options) { currentOptions() = std::move(Options); }
@@ -34,6 +43,9 @@ void configurePass(LinkOptions Options) { currentOptions() = std::move(Options);
 void registerPass(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) { Passes.addPass(InstrumentPass()); });
+  // This also runs before a file is saved for LTO, whose linker does not have the plugin.
+  Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, auto...) { Passes.addPass(LowerCountersPass()); });
 }
 
 } // namespace profrewrite

@@ -1,4 +1,5 @@
-// Puts the pass at the start of LLVM's pipeline, before anything is inlined.
+// Puts the pass at the start of LLVM's pipeline, before anything is inlined, and the lowering of
+// counters at its end.
 #ifndef PROFREWRITE_PASS_REGISTRATION_H
 #define PROFREWRITE_PASS_REGISTRATION_H
 

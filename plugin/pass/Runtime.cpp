@@ -18,15 +18,6 @@ namespace {
 
 constexpr unsigned IdleGateField = 1;
 
-// Code that the pass adds belongs to the line that it stands at, or else to the function's.
-struct BuilderAt : IRBuilder<> {
-  explicit BuilderAt(Instruction *Before) : IRBuilder<>(Before) {
-    DISubprogram *Scope = Before->getFunction()->getSubprogram();
-    if (Scope && !getCurrentDebugLocation())
-      SetCurrentDebugLocation(DILocation::get(Before->getContext(), 0, 0, Scope));
-  }
-};
-
 // Atomic, so that no loop keeps a stale value.
 Value *loadRelaxed(IRBuilder<> &Builder, Value *Word) {
   LoadInst *Load = Builder.CreateAlignedLoad(Builder.getInt32Ty(), Word, Align(4));
@@ -36,6 +27,23 @@ Value *loadRelaxed(IRBuilder<> &Builder, Value *Word) {
 }
 
 } // namespace
+
+BuilderAt::BuilderAt(Instruction *Before) : IRBuilder<>(Before) {
+  DISubprogram *Scope = Before->getFunction()->getSubprogram();
+  if (Scope && !getCurrentDebugLocation())
+    SetCurrentDebugLocation(DILocation::get(Before->getContext(), 0, 0, Scope));
+}
+
+Instruction *gatherAllocas(Function &F) {
+  Instruction *Start = &F.getEntryBlock().front();
+  while (isa<AllocaInst>(Start) && cast<AllocaInst>(Start)->isStaticAlloca())
+    Start = Start->getNextNode();
+  for (Instruction &Later : make_early_inc_range(F.getEntryBlock()))
+    if (auto *Local = dyn_cast<AllocaInst>(&Later))
+      if (Local->isStaticAlloca() && Start->comesBefore(Local))
+        Local->moveBefore(F.getEntryBlock(), Start->getIterator());
+  return Start;
+}
 
 void makeShared(GlobalObject &Object) {
   Object.setLinkage(GlobalValue::LinkOnceODRLinkage);

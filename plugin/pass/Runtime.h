@@ -56,6 +56,15 @@ private:
   llvm::StringMap<llvm::Constant *> Strings;
 };
 
+/// Code that the pass adds belongs to the line that it stands at, or else to the function's.
+struct BuilderAt : llvm::IRBuilder<> {
+  explicit BuilderAt(llvm::Instruction *Before);
+};
+
+/// Moves the static allocas to the top, since splitting the entry block above one would make it
+/// dynamic. Returns the instruction after them.
+llvm::Instruction *gatherAllocas(llvm::Function &F);
+
 /// A hidden definition of which the linker keeps one copy.
 void makeShared(llvm::GlobalObject &Object);
 

@@ -113,8 +113,9 @@ static bool isOpenToPatterns(const FunctionDecl &Function, const Arguments &Args
 std::optional<Site> selectFunction(const FunctionDecl &Definition, const Arguments &Args,
                                    Reporter &Report) {
   Annotations Marks = readAnnotations(Definition, Report);
-  if (Marks.Skips || (!Marks.Selects && !isOpenToPatterns(Definition, Args)) ||
-      Definition.isDeleted() || isMadeByNvcc(Definition))
+  bool IsOpen = isOpenToPatterns(Definition, Args);
+  if (Marks.Skips || (!Marks.Selects && !IsOpen) || Definition.isDeleted() ||
+      isMadeByNvcc(Definition))
     return std::nullopt;
 
   std::string Label = Marks.Label.empty() ? labelOf(Definition) : Marks.Label;
@@ -123,12 +124,17 @@ std::optional<Site> selectFunction(const FunctionDecl &Definition, const Argumen
       Report.warning(Definition.getLocation(), "'" + Label + "' is not profiled: " + Obstacle);
     return std::nullopt;
   }
-  if (!Marks.Selects && (matchesAny(Args.Exclude, Label) || !(matchesAny(Args.Functions, Label) ||
-                                                              matchesFile(Args.Files, Definition))))
-    return std::nullopt;
+  IsOpen = IsOpen && !matchesAny(Args.Exclude, Label);
+  bool IsRange =
+      Marks.Selects ||
+      (IsOpen && (matchesAny(Args.Functions, Label) || matchesFile(Args.Files, Definition)));
+  bool IsCounted = IsOpen && matchesAny(Args.Count, Label);
+  if (!IsRange && !IsCounted) return std::nullopt;
 
   Site Result = siteAt(Definition.getASTContext(), Definition.getLocation());
   Result.Label = Label;
+  Result.IsRange = IsRange;
+  Result.IsCounted = IsCounted;
   Result.Flags = Marks.NoSync ? PROF_ABI_SITE_NOSYNC : 0;
   return Result;
 }

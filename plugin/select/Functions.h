@@ -1,4 +1,4 @@
-// Which functions are ranges: by annotation, or by the patterns of the arguments.
+// Which functions are ranges or are counted: by annotation, or by the patterns of the arguments.
 #ifndef PROFREWRITE_SELECT_FUNCTIONS_H
 #define PROFREWRITE_SELECT_FUNCTIONS_H
 
@@ -27,7 +27,8 @@ struct Annotations {
 /// Reports an annotation that looks like ours and is not valid.
 Annotations readAnnotations(const clang::FunctionDecl &Function, Reporter &Report);
 
-/// The site of a definition that is to be a range. Warns of an annotated one that cannot be.
+/// The site of a definition that is to be a range, counted, or both. Warns of an annotated one that
+/// cannot be.
 std::optional<Site> selectFunction(const clang::FunctionDecl &Definition, const Arguments &Args,
                                    Reporter &Report);
 

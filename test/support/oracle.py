@@ -1,19 +1,22 @@
 """Checks a program against Clang's own counters.
 
 Built with functions=*, it must behave as it does without the plugin, and each function's Count
-must equal that of -fprofile-instr-generate.
+must equal that of -fprofile-instr-generate. With --count, so must the calls that count=* gives, by
+the plugin and, in the suite that tests the launcher, through gcc.
 
-usage: oracle.py FOLDER PLUGIN_FLAG COMPILER ARGUMENT... [-- PROGRAM_ARGUMENT...]
+usage: oracle.py [--count] FOLDER PLUGIN_FLAG COMPILER ARGUMENT... [-- PROGRAM_ARGUMENT...]
 """
 
 import collections
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import calls
 import ranges
 
 REMARK = re.compile(r"remark: profrewrite: function '(.*)' \((\S+)\) is a range")
@@ -92,9 +95,29 @@ def compare(folder, plugin, compile_command, arguments=(), timeout=600):
     return actual
 
 
-def main(folder, plugin, *words):
+def compare_calls(folder, compile_command, arguments, expected):
+    output_of(*compile_command, "-o", folder / "counted")
+    (folder / "run.json").unlink(missing_ok=True)
+    counted = run(["./counted", *arguments], cwd=folder,
+                  env={**os.environ, "PROF_OUTPUT": "run.json"})
+    assert counted.returncode == 0, counted
+    differences = ranges.differences(calls.counts(folder / "run.json"), expected)
+    assert not differences, "\n".join([compile_command[0], *differences])
+
+
+def main(*words):
+    checks_calls = words[0] == "--count"
+    folder, plugin, *words = words[checks_calls:]
     split = words.index("--") if "--" in words else len(words)
-    counts = compare(Path(folder), plugin, words[:split], words[split + 1:])
+    command, arguments = words[:split], words[split + 1:]
+    counts = compare(Path(folder), plugin, command, arguments)
+    if checks_calls:
+        compare_calls(Path(folder), [*command, plugin, "-fplugin-arg-profrewrite-count=*"],
+                      arguments, counts)
+    if checks_calls and os.environ["SANITIZED_RUNTIMES"] and shutil.which("profrewrite"):
+        # Optimising would take gcc several times as long as all the rest.
+        compare_calls(Path(folder), ["profrewrite", "--count=*", "gcc", *command[1:], "-O0"],
+                      arguments, counts)
     print(f"{sum(counts.values())} calls to {len(counts)} functions, all as the oracle counts them")
 
 

@@ -17,6 +17,7 @@ static const char usage[] =
     "\n"
     "  --functions=GLOB  also select each function whose label matches\n"
     "  --files=GLOB      also select each function whose file matches\n"
+    "  --count=GLOB      count the calls of each function whose label matches, with no clock\n"
     "  --exclude=GLOB    drop matching labels from what the patterns selected\n"
     "  --markers=NAME    use these names for markers; none leaves every call alone\n"
     "  --default=off     record nothing until PROF_ENABLE=1 or prof_enable()\n"

@@ -11,6 +11,9 @@
 /* Device code stays as it was. */
 #define PROF_REWRITTEN_RANGE(...)
 #define PROF_REWRITTEN_INSTANCE(...)
+#define PROF_REWRITTEN_TALLY(...)
+#define PROF_REWRITTEN_TALLY_INSTANCE(...)
+#define PROF_REWRITTEN_COUNTED(...)
 #define PROF_REWRITTEN_LAUNCH(...) __VA_ARGS__
 #define PROF_REWRITTEN_MAIN
 #define PROF_REWRITTEN_KEEP_INLINED
@@ -72,6 +75,7 @@ PROF_REWRITTEN_INLINE __UINT32_TYPE__ prof_rewritten_gate(void) {
 #include "rewritten_events.h"
 #include "rewritten_ranges.h"
 #include "rewritten_start.h"
+#include "rewritten_tally.h"
 
 /* The rewriter puts this in conditional code that Clang's preprocessor skipped. If the real
  * compiler does not skip it, the pragma opens a file, which tells the launcher so. */

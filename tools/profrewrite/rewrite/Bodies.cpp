@@ -53,12 +53,14 @@ void Bodies::addStatement(const Stmt &Statement, const FunctionDecl &Enclosing) 
   }
 }
 
-const char *Bodies::obstacleIn(const FunctionDecl &Function) const {
+const char *Bodies::obstacleIn(const FunctionDecl &Function, bool IsRange) const {
   if (Function.isDefaulted() || Function.isImplicit())
     return "a defaulted function has no text to rewrite; give it a body";
   if (isa<CoroutineBodyStmt>(Function.getBody()))
-    return "a rewrite cannot see where a coroutine is suspended";
-  if (WithTailCalls.count(&Function)) return "a rewrite cannot end a range before a musttail call";
+    return IsRange ? "a rewrite cannot see where a coroutine is suspended"
+                   : "a rewrite cannot see a call of a coroutine, only the start of its body";
+  if (IsRange && WithTailCalls.count(&Function))
+    return "a rewrite cannot end a range before a musttail call";
   if (Function.isConstexpr() && !Source.Language.CPlusPlus14)
     return "before C++14, a constexpr function has no room for a range";
   const CompoundStmt &Block = blockOf(Function);
@@ -66,10 +68,10 @@ const char *Bodies::obstacleIn(const FunctionDecl &Function) const {
   return Source.obstacleAt(Block.getLBracLoc());
 }
 
-void Bodies::addRange(const FunctionDecl &Function, const Site &Where) {
+void Bodies::addSite(const FunctionDecl &Function, const Site &Where) {
   if (Function.hasAttr<CUDAGlobalAttr>()) {
     Kernels[&Function] = Where;
-  } else if (const char *Obstacle = obstacleIn(Function)) {
+  } else if (const char *Obstacle = obstacleIn(Function, Where.IsRange)) {
     Source.Report.warning(Function.getLocation(),
                           "'" + Where.Label + "' is not profiled: " + Obstacle);
     return;
@@ -78,7 +80,8 @@ void Bodies::addRange(const FunctionDecl &Function, const Site &Where) {
     dropPurity(Function);
   }
   if (Source.Args.Verbose)
-    Source.Report.remark(Function.getLocation(), "function '" + Where.Label + "' is a range");
+    Source.Report.remark(Function.getLocation(),
+                         "function '" + Where.Label + "' is " + Where.role());
 }
 
 void Bodies::dropPurity(const FunctionDecl &Function) {
@@ -118,14 +121,31 @@ void Bodies::addLaunch(const CUDAKernelCallExpr &Call, const FunctionDecl &Enclo
       selectFunction(*Kernel.getMostRecentDecl(), Source.Args, Source.Report);
 }
 
-static const Site *anyRange(const Instances &All) {
-  for (const auto &[Instance, Range] : All)
-    if (Range) return &*Range;
+static const Site *anySite(const Instances &All) {
+  for (const auto &[Instance, Where] : All)
+    if (Where) return &*Where;
   return nullptr;
 }
 
+static Instances onlyWith(bool Site::*Role, Instances All) {
+  for (auto &[Instance, Where] : All)
+    if (Where && !(*Where.*Role)) Where.reset();
+  return All;
+}
+
+std::string Bodies::codeFor(const Instances &All, SourceLocation Where, bool IsLaunch) {
+  std::string Code;
+  if (Instances Counts = onlyWith(&Site::IsCounted, All); const Site *First = anySite(Counts)) {
+    const FunctionDecl *Only = All.size() == 1 && !IsLaunch ? All.begin()->first : nullptr;
+    Code = Counted.add(labellingOf(Counts, Where, Source.Report), *First, Only);
+  }
+  if (Instances Ranges = onlyWith(&Site::IsRange, All); anySite(Ranges))
+    Code += (Code.empty() ? "" : " ") + rangeFor(Ranges, Where, Source.Report);
+  return Code;
+}
+
 bool Bodies::writeLaunch(const Launch &Found) {
-  const Site *Range = anyRange(Found.Launchers);
+  const Site *Range = anySite(Found.Launchers);
   if (!Range) return false;
   SourceLocation First = Found.Call->getBeginLoc(), Last = Found.Call->getRParenLoc();
   const char *Obstacle = "it is inside a macro";
@@ -137,7 +157,7 @@ bool Bodies::writeLaunch(const Launch &Found) {
     return false;
   }
   Source.Text.insertBefore(First, "PROF_REWRITTEN_LAUNCH(" +
-                                      rangeFor(Found.Launchers, First, Source.Report) + " ");
+                                      codeFor(Found.Launchers, First, /*IsLaunch=*/true) + " ");
   Source.Text.insertAfter(Last, ")");
   return true;
 }
@@ -160,9 +180,9 @@ void Bodies::warnOfLaunchesElsewhere(const FunctionDecl &Kernel, const Site &Whe
 bool Bodies::write() {
   bool HasRanges = false;
   for (const auto &[Brace, All] : ByBrace) {
-    if (!anyRange(All)) continue;
+    if (!anySite(All)) continue;
     const FunctionDecl &Function = *All.begin()->first;
-    writeBody(Function, rangeFor(All, Function.getLocation(), Source.Report));
+    writeBody(Function, codeFor(All, Function.getLocation(), /*IsLaunch=*/false));
     keepInlined(Function);
     HasRanges = true;
   }
@@ -171,9 +191,10 @@ bool Bodies::write() {
   return HasRanges;
 }
 
-// Changes at one place go in alphabetical order, which puts this before a range.
+// Changes at one place go in alphabetical order, which puts this before a range or a count.
 void Bodies::writeExitOfMain() {
-  if (Main && !MayLeaveMainEarly && isa<CompoundStmt>(Main->getBody()) && !obstacleIn(*Main))
+  if (Main && !MayLeaveMainEarly && isa<CompoundStmt>(Main->getBody()) &&
+      !obstacleIn(*Main, /*IsRange=*/true))
     writeBody(*Main, "PROF_REWRITTEN_MAIN");
 }
 

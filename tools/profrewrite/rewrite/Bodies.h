@@ -1,9 +1,11 @@
-// The ranges of functions. A kernel's is put around each launch, since its body is device code.
+// The ranges and counts of functions. A kernel's are put at each launch, since its body is device
+// code.
 #ifndef PROFREWRITE_REWRITE_BODIES_H
 #define PROFREWRITE_REWRITE_BODIES_H
 
 #include "clang/AST/ExprCXX.h"
 
+#include "rewrite/CountedFunctions.h"
 #include "rewrite/Instances.h"
 #include "rewrite/Unit.h"
 
@@ -18,7 +20,7 @@ public:
   explicit Bodies(const Unit &Source) : Source(Source) {}
 
   void addStatement(const clang::Stmt &Statement, const clang::FunctionDecl &Enclosing);
-  void addRange(const clang::FunctionDecl &Function, const Site &Where);
+  void addSite(const clang::FunctionDecl &Function, const Site &Where);
 
   /// The compiler may merge or drop the calls of a const or pure function.
   void dropPurity(const clang::FunctionDecl &Function);
@@ -26,8 +28,11 @@ public:
   /// A C99 inline function may have no external definition, and link only because it is small.
   void keepInlined(const clang::FunctionDecl &Function);
 
-  /// Returns whether there is any range.
+  /// Returns whether there is any range or count.
   bool write();
+
+  /// The code that must end the source, once write() has run.
+  std::string ending() const { return Counted.table(); }
 
   /// Has the return from main reported, after its range has ended.
   void writeExitOfMain();
@@ -38,13 +43,15 @@ private:
     Instances Launchers;
   };
 
-  const char *obstacleIn(const clang::FunctionDecl &Function) const;
+  const char *obstacleIn(const clang::FunctionDecl &Function, bool IsRange) const;
+  std::string codeFor(const Instances &All, clang::SourceLocation Where, bool IsLaunch);
   void writeBody(const clang::FunctionDecl &Function, const std::string &Code);
   void addLaunch(const clang::CUDAKernelCallExpr &Call, const clang::FunctionDecl &Enclosing);
   bool writeLaunch(const Launch &Found);
   void warnOfLaunchesElsewhere(const clang::FunctionDecl &Kernel, const Site &Where);
 
   const Unit &Source;
+  CountedFunctions Counted;
   std::map<Spelling, Instances> ByBrace;
   std::map<Spelling, Launch> Launches;
   std::map<const clang::FunctionDecl *, Site> Kernels;

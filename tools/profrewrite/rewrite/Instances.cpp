@@ -140,10 +140,7 @@ std::string siteArguments(StringRef Labels, unsigned Flags) {
 
 } // namespace
 
-std::string rangeFor(const Instances &All, SourceLocation Where, Reporter &Report) {
-  unsigned Flags = 0;
-  for (const auto &[Instance, Range] : All)
-    if (Range) Flags |= Range->Flags;
+Labelling labellingOf(const Instances &All, SourceLocation Where, Reporter &Report) {
   const FunctionDecl &First = *All.begin()->first;
   std::string Types = typesOf(First);
   // gcc may make instances that Clang has not, so even a single one needs a table.
@@ -154,14 +151,20 @@ std::string rangeFor(const Instances &All, SourceLocation Where, Reporter &Repor
       (MayHaveOthers || tableOf(All, {}, false)[""].size() > 1);
 
   Table Labels = tableOf(All, DefaultedArguments::IfChanged, CanTellApart);
-  if (!CanTellApart)
-    return "PROF_REWRITTEN_RANGE(" +
-           siteArguments(oneLabelFor(Labels.begin()->second, Where, Report), Flags) + ")";
+  if (!CanTellApart) return {oneLabelFor(Labels.begin()->second, Where, Report), ""};
   // gcc recognises more defaults than Clang does.
   for (const auto &Row : tableOf(All, DefaultedArguments::Never, true))
     if (Row.second.size() == 1) Labels.insert(Row);
-  return "PROF_REWRITTEN_INSTANCE(" + siteArguments(encode(Labels, Where, Report), Flags) + ", " +
-         Types + ")";
+  return {encode(Labels, Where, Report), Types};
+}
+
+std::string rangeFor(const Instances &All, SourceLocation Where, Reporter &Report) {
+  unsigned Flags = 0;
+  for (const auto &[Instance, Range] : All)
+    if (Range) Flags |= Range->Flags;
+  auto [Labels, Types] = labellingOf(All, Where, Report);
+  if (Types.empty()) return "PROF_REWRITTEN_RANGE(" + siteArguments(Labels, Flags) + ")";
+  return "PROF_REWRITTEN_INSTANCE(" + siteArguments(Labels, Flags) + ", " + Types + ")";
 }
 
 } // namespace profrewrite

@@ -14,10 +14,19 @@ class FunctionDecl;
 
 namespace profrewrite {
 
-/// The functions that were made from one text, each with the range that it is to open there.
+/// The functions that were made from one text, each with what it is to record there.
 using Instances = std::map<const clang::FunctionDecl *, std::optional<Site>>;
 
-/// The code that opens the right range in each. Warns where it cannot tell two apart.
+/// How the text finds its label.
+struct Labelling {
+  std::string Labels; ///< The one label or, with `Types`, the table
+  std::string Types;  ///< The template arguments as the text can name them, if it must choose
+};
+
+/// Warns where it cannot tell two instances apart.
+Labelling labellingOf(const Instances &All, clang::SourceLocation Where, Reporter &Report);
+
+/// The code that opens the right range in each.
 std::string rangeFor(const Instances &All, clang::SourceLocation Where, Reporter &Report);
 
 } // namespace profrewrite

@@ -49,7 +49,7 @@ public:
 
 private:
   void foundFunction(FunctionDecl &Function, const Site &Where) override {
-    if (!runsOnlyOnDevice(Function.getParent())) Functions.addRange(Function, Where);
+    if (!runsOnlyOnDevice(Function.getParent())) Functions.addSite(Function, Where);
   }
 
   void foundPrototype(FunctionDecl &Function) override { Functions.dropPurity(Function); }
@@ -90,7 +90,7 @@ private:
 
   void HandleTranslationUnit(ASTContext &) override {
     bool NeedsRuntime = writeSites() || Events.hasCudaEvents() || Args.DefaultOff;
-    std::string Ending = NeedsRuntime ? constructor() : "";
+    std::string Ending = NeedsRuntime ? Functions.ending() + constructor() : "";
     for (FileID File : Source.History.files()) removeAnnotations(Source, File);
 
     if (!Request.overlay_folder) {
