@@ -49,6 +49,7 @@ if(NVCC)
 endif()
 
 add_subdirectory(runtime)
+add_subdirectory(runtime/modules/preload)
 add_subdirectory(plugin)
 add_subdirectory(tools/prof)
 add_subdirectory(tools/profrewrite)

@@ -46,18 +46,18 @@ EXPORTED void prof_set_cycle_callback(prof_cycle_callback callback, void *contex
   schedule_set_callback(callback, context);
 }
 
-static void mark(const char *text, uint32_t flags) {
+static void mark(const char *text, uint32_t flags, uint32_t call_address) {
   bool is_recorded = !flags && control_is_recording();
   struct prof_abi_site site = label_as_site(label_for_text(text, NULL, 0, is_recorded), flags);
-  second_tier.marker(&site);
+  second_tier.marker(&site, call_address);
 }
 
 EXPORTED void prof_begin(const char *label) {
-  if (is_usable(label, "prof_begin")) mark(label, 0);
+  if (is_usable(label, "prof_begin")) mark(label, 0, CALL_ADDRESS());
 }
 
 EXPORTED void prof_end(const char *label) {
-  if (is_usable(label, "prof_end")) mark(label, PROF_ABI_SITE_MARKER_END);
+  if (is_usable(label, "prof_end")) mark(label, PROF_ABI_SITE_MARKER_END, 0);
 }
 
 static NEVER_INLINE void start_and_count(const char *name, int64_t amount) {

@@ -77,6 +77,31 @@ uint64_t system_time_ns(clockid_t clock) {
   return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
+/* As pthread_getcpuclockid makes it, but from the kernel's id of the thread. */
+clockid_t system_thread_clock(pid_t thread_id) {
+  enum { SCHEDULED_TIME_OF_THREAD = 6, ID_SHIFT = 3 };
+  return (clockid_t)(~(unsigned)thread_id << ID_SHIFT | SCHEDULED_TIME_OF_THREAD);
+}
+
+uint64_t system_thread_cpu_ns(pid_t thread_id) {
+  int saved_errno = errno;
+  struct timespec now = {0};
+  syscall(SYS_clock_gettime, system_thread_clock(thread_id), &now);
+  errno = saved_errno;
+  return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+uint64_t system_usage_ns(const struct rusage *usage) {
+  return (uint64_t)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * NS_PER_SECOND +
+         (uint64_t)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * 1000;
+}
+
+/* The kernel reads the new mask before it finds that the first argument is invalid. */
+bool system_can_read(uintptr_t address) {
+  return address && syscall(SYS_rt_sigprocmask, -1, address, NULL, KERNEL_SIGSET_SIZE) != 0 &&
+         errno == EINVAL;
+}
+
 bool system_thread_name(pid_t thread_id, char name[THREAD_NAME_SIZE]) {
   char path[64] = "/proc/self/task/", line[THREAD_NAME_SIZE] = "";
   strncat(path, spell_decimal((uint64_t)thread_id, 0, "/comm").text, sizeof(struct spelling));

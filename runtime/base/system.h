@@ -5,6 +5,7 @@
 #define PROF_BASE_SYSTEM_H
 
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/types.h>
 
 #include "base/compiler.h"
@@ -25,6 +26,15 @@ long system_write(int descriptor, const char *bytes, size_t size);
 
 enum { NS_PER_MS = 1000000, NS_PER_SECOND = 1000000000 };
 uint64_t system_time_ns(clockid_t clock);
+
+/* A thread's processor time; the caller's for an id of 0. It is 0 if the thread has gone. Keeps
+ * errno. */
+uint64_t system_thread_cpu_ns(pid_t thread_id);
+clockid_t system_thread_clock(pid_t thread_id);
+uint64_t system_usage_ns(const struct rusage *usage);
+
+/* Whether the word at that address can be read without a fault. */
+bool system_can_read(uintptr_t address);
 
 /* False, with `name` left alone, if the thread has finished. */
 enum { THREAD_NAME_SIZE = 16 };

@@ -107,6 +107,10 @@ bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]) {
   bool tells_ranks_apart = has_field(name, 'r') || (has_field(name, 'p') && has_field(name, 'h'));
   if (this_run.has_peers && !tells_ranks_apart) add_suffix(&builder, 'r', 0);
   if (this_run.is_forked && !has_field(name, 'p')) add_suffix(&builder, 'p', 0);
+  if (file.is_before_exec) {
+    add(&builder, ".x");
+    add(&builder, spell_integer(run_image_id).text);
+  }
   if (file.is_one_of_cycles && !has_field(name, 's')) add_suffix(&builder, 's', file.step);
   add(&builder, tag);
   add_bytes(&builder, extension.start, extension.size);

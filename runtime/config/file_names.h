@@ -13,6 +13,7 @@ struct file_name {
   struct word pattern;
   uint64_t step;
   bool is_one_of_cycles; /* the schedule uses the pattern again, with other steps */
+  bool is_before_exec;
 };
 
 /* The absolute path for a name, with `tag` before the extension. False if it is too long. */

@@ -10,7 +10,7 @@
 #define PREFIX "PROF_"
 enum { NAME_COLUMN_WIDTH = 17, DEFAULT_COLUMN_WIDTH = 9 };
 
-struct options options;
+struct options options = {.report.limit = REPORT_NO_LIMIT_GIVEN};
 
 /* A parser may set this to say why a value is bad. */
 static const char *mistake;
@@ -96,6 +96,13 @@ static bool parse_limit(struct word value, void *target) {
   return true;
 }
 
+static bool parse_rate(struct word value, void *target) {
+  uint64_t rate;
+  if (!word_to_number(value, &rate) || !rate || rate > HIGHEST_SAMPLE_RATE) return false;
+  *(uint64_t *)target = rate;
+  return true;
+}
+
 /* The names are copied, since a program may overwrite its environment. */
 static bool parse_hw_metrics(struct word value, void *target) {
   struct hw_metrics_option *option = target;
@@ -117,7 +124,7 @@ static const struct option table[] = {
      "a list of table, stats and tree, or none", "What to print at exit"},
     {"PROF_SORT", parse_sort, &options.report.sort, "entry", "entry",
      "entry, or the name of a column, such as total", "The order of rows"},
-    {"PROF_LIMIT", parse_limit, &options.report.limit, "all", "all", "a number above 0, or all",
+    {"PROF_LIMIT", parse_limit, &options.report.limit, NULL, "all", "a number above 0, or all",
      "How many rows to print"},
     {"PROF_OUTPUT", parse_output, &options.output, NULL, "none",
      "a list of names that end in .txt, .json or .csv", "Files to write at exit"},
@@ -144,6 +151,12 @@ static const struct option table[] = {
      "Which ranks record"},
     {"PROF_TIMING", parse_timing, &options.is_adaptive, "exact", "exact", "exact or adaptive",
      "Whether to time every call, or a sample of the tiny and hot ones"},
+    {"PROF_SAMPLE", parse_switch, &options.sample, "0", "0", SWITCH_VALUES,
+     "Sample the stack of every thread, and report all functions"},
+    {"PROF_SAMPLE_RATE", parse_rate, &options.sample_rate, "1000", "1000",
+     "a number from 1 to 10000", "The most samples for a second of a thread's processor time"},
+    {"PROF_CPU", parse_switch, &options.cpu, "0", "0", SWITCH_VALUES,
+     "Add the processor time of each range"},
 };
 
 static void print_padded(struct text *out, const char *string, size_t width) {

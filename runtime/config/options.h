@@ -15,12 +15,13 @@ struct hw_metrics_option {
 };
 
 struct options {
-  enum switch_setting help, enable, signals, gpu, nvtx;
+  enum switch_setting help, enable, signals, gpu, nvtx, sample, cpu;
   enum sync_scope sync;
   struct report_style report;
   struct word output; /* a list of names */
   struct word trace, step, ranks;
-  uint64_t flush_ns; /* 0: never */
+  uint64_t sample_rate; /* for each second of a thread's processor time */
+  uint64_t flush_ns;    /* 0: never */
   struct schedule_plan schedule;
   bool is_adaptive;
   struct hw_metrics_option hw_metrics;

@@ -8,6 +8,9 @@
 
 extern HIDDEN struct profile_run this_run;
 
+/* Tells apart the programs that one process runs, each after an exec. */
+extern HIDDEN uint64_t run_image_id;
+
 /* `ranks` is the value of PROF_RANKS. */
 void run_start(struct word ranks);
 void run_after_fork(void);

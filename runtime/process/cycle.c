@@ -20,8 +20,9 @@ bool cycle_is_one_of_many(void) {
 }
 
 struct file_name cycle_file_name(struct word pattern) {
-  return (struct file_name){pattern, options.schedule.active ? cycle.end_step : cycle.step,
-                            cycle_is_one_of_many()};
+  return (struct file_name){.pattern = pattern,
+                            .step = options.schedule.active ? cycle.end_step : cycle.step,
+                            .is_one_of_cycles = cycle_is_one_of_many()};
 }
 
 struct profile_steps cycle_steps(void) {

@@ -18,7 +18,11 @@
   EACH(nvtx)                                                                                       \
   EACH(cuda) /* after gpu_activity, which may load the driver */                                   \
   EACH(devices)                                                                                    \
-  EACH(flush)
+  EACH(cpu_time)                                                                                   \
+  EACH(functions)                                                                                  \
+  EACH(flush)                                                                                      \
+  EACH(preloaded)                                                                                  \
+  EACH(sampling) /* last, since making the first thread takes its signal away */
 
 #define DECLARE(name) extern HIDDEN struct observer name##_observer;
 #define ADDRESS(name) &name##_observer,

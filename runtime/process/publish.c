@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/standard_error.h"
 #include "config/options.h"
@@ -28,6 +29,11 @@ static bool take_without_cost(struct profile *profile, enum snapshot_detail deta
 
 static bool take(struct profile *profile, enum snapshot_detail detail, struct scratch *scratch) {
   if (!take_without_cost(profile, detail, scratch)) return false;
+  for (struct observer **each = observers; *each; each++) {
+    if (!(*each)->complete || (*each)->complete(profile, scratch)) continue;
+    warn_of_memory();
+    profile->function_count = profile->frame_count = profile->line_count = 0;
+  }
   cost_measure(profile, scratch);
   return true;
 }
@@ -35,7 +41,7 @@ static bool take(struct profile *profile, enum snapshot_detail detail, struct sc
 /* A forked child, or a cycle that has hardly begun, leaves no empty files. */
 static bool deserves_files(const struct profile *profile) {
   bool has_just_begun = cycle_is_one_of_many() && !profile->steps.count && cycle.first_step;
-  return profile->range_count || profile->counted || !(this_run.is_forked || has_just_begun);
+  return !profile_is_empty(profile) || !(this_run.is_forked || has_just_begun);
 }
 
 static bool save_outputs(const struct profile *profile, enum occasion occasion,
@@ -89,6 +95,32 @@ bool publish_to_outputs(enum occasion occasion) {
   return is_saved;
 }
 
+static struct file_name name_before_exec(struct word name) {
+  struct file_name file = cycle_file_name(name);
+  file.is_before_exec = true;
+  return file;
+}
+
+void publish_before_exec(void) {
+  struct profile profile = {.moment = PROFILE_AT_EXIT};
+  struct scratch scratch = {0};
+  cycle_lock();
+  bool is_taken = cycle.is_kept && !cycle.is_last && run_is_chosen() &&
+                  take(&profile, SNAPSHOT_WITH_THREADS, &scratch) && !profile_is_empty(&profile);
+  profile.run.is_before_exec = true;
+  profile.sampling.process_ns = 0; /* the next program's clock goes on from here */
+  for (struct word names = options.output, name; is_taken && word_next_item(&names, &name);)
+    output_save(name_before_exec(name), &profile, OUTPUT_ONCE, &scratch);
+  cycle_unlock();
+  scratch_free(&scratch);
+}
+
+void publish_undo_exec(void) {
+  char path[PATH_MAX];
+  for (struct word names = options.output, name; word_next_item(&names, &name);)
+    if (file_path(name_before_exec(name), "", path)) unlink(path);
+}
+
 void publish_cycle(void) {
   if (cycle.is_last || !run_is_chosen()) return;
   NOTIFY(flush);
@@ -111,7 +143,7 @@ int publish_to_file(const char *name) {
     return EINVAL;
   }
   if (!run_is_chosen()) return 0;
-  struct file_name file = {word, cycle.step, false};
+  struct file_name file = {.pattern = word, .step = cycle.step};
   struct profile profile = {0};
   struct scratch scratch = {0};
   NOTIFY(flush);

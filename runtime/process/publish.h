@@ -25,4 +25,9 @@ int publish_to_file(const char *name);
 /* The profile so far, in `scratch`. False, after a warning, if memory ran out. */
 bool publish_to_program(struct profile *profile, struct scratch *scratch);
 
+/* The next program keeps the process's id, so this one saves under a name of its own. If the exec
+ * fails, that file must go, since the report at exit will hold it all. */
+void publish_before_exec(void);
+void publish_undo_exec(void);
+
 #endif

@@ -10,6 +10,8 @@
 #include "process/final_report.h"
 #include "record/control.h"
 #include "record/observer.h"
+#include "record/threads.h"
+#include "support/loader.h"
 
 /* The program's own SA_ONSTACK handlers run here too. Untouched pages cost nothing. */
 enum { SIGNAL_STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024 };
@@ -25,7 +27,9 @@ static const struct fatal_signal {
 };
 
 static void die_by(const struct fatal_signal *fatal) {
-  sigaction(fatal->number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+  /* Not through libc, where libprofpreload.so would put our handler back. */
+  uint64_t default_action[4] = {0};
+  syscall(SYS_rt_sigaction, fatal->number, default_action, NULL, sizeof(uint64_t));
   syscall(SYS_tgkill, system_process_id(), system_thread_id(), fatal->number);
   /* A fault stays blocked until the handler returns, so that a core dump shows where it was. */
   if (fatal->is_fault) return;
@@ -51,7 +55,10 @@ static void on_fatal_signal(int number) {
   errno = saved_errno;
 }
 
-static void handle_if_default(int number) {
+static void handle_if_default(const struct fatal_signal *fatal) {
+  /* The kernel drops the signals that the first process of a container does not handle. */
+  if (system_process_id() == 1 && !fatal->is_fault) return;
+  int number = fatal->number;
   struct sigaction previous, ours = {.sa_handler = on_fatal_signal, .sa_flags = SA_ONSTACK};
   sigfillset(&ours.sa_mask);
   if (sigaction(number, NULL, &previous) != 0 || previous.sa_handler != SIG_DFL) return;
@@ -65,10 +72,23 @@ static void handle_if_default(int number) {
 static void install(void) {
   static atomic_bool is_installed;
   if (!control_is_recording() || !first_time(&is_installed)) return;
-  /* The kernel drops the signals that the first process of a container does not handle. */
-  bool is_immune = system_process_id() == 1;
-  for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++)
-    if (!is_immune || fatal_signals[i].is_fault) handle_if_default(fatal_signals[i].number);
+  for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++) handle_if_default(&fatal_signals[i]);
+  if (loader_preload) loader_preload->fatal_handler = on_fatal_signal;
+}
+
+/* A sampled program may have no instrumented module to attach. */
+static void start(void) {
+  if (options.sample != SWITCH_ON || !control_is_recording()) return;
+  threads_attach();
+  install();
+}
+
+/* Many programs clean up in a handler, restore the default, and raise the signal again. */
+static uint64_t event(uint32_t event, uint64_t number) {
+  for (size_t i = 0; event == PRELOAD_DEFAULT_RESTORED && i < LENGTH_OF(fatal_signals); i++)
+    if (fatal_signals[i].number == (int)number && control_is_own_process())
+      handle_if_default(&fatal_signals[i]);
+  return 0;
 }
 
 extern HIDDEN struct observer signals_observer;
@@ -97,6 +117,8 @@ static bool is_wanted(void) { return options.signals == SWITCH_ON; }
 
 struct observer signals_observer = {.is_wanted = is_wanted,
                                     .slot_sizes = {[PER_RECORDER] = sizeof(void *)},
+                                    .start = start,
+                                    .event = event,
                                     .module_attached = module_attached,
                                     .thread_started = thread_started,
                                     .poll = install};

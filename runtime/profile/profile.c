@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+const char *const naming_names[] = {
+    [NAMING_DEBUG] = "debug", [NAMING_SYMBOLS] = "symbols", [NAMING_MISSING] = "missing"};
+
 bool profile_add_up_tree(struct profile *profile) {
   struct profile_node *nodes = profile->nodes;
   uint64_t whole = 0;

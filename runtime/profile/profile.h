@@ -4,6 +4,7 @@
 #define PROF_PROFILE_PROFILE_H
 
 #include "base/memory.h"
+#include "profile/functions.h"
 
 enum memory_kind { MEMORY_DEVICE, MEMORY_HOST, MEMORY_KIND_COUNT };
 
@@ -82,7 +83,8 @@ struct profile_run {
   uint64_t pid, rank, start_time;
   uint64_t world_size; /* 0: not known */
   bool has_rank, is_forked;
-  bool has_peers; /* PROF_RANKS chose more than rank 0 */
+  bool is_before_exec; /* the process went on as another program */
+  bool has_peers;      /* PROF_RANKS chose more than rank 0 */
 };
 
 /* The steps that a schedule kept. */
@@ -152,6 +154,11 @@ struct profile {
   amounts counted;           /* in ranges or not */
   bool measures[FIGURE_END]; /* for the optional figures other than peaks */
   bool tracks_memory[MEMORY_KIND_COUNT];
+  struct profile_sampling sampling;
+  struct profile_function *functions;
+  struct profile_frame *frames;
+  struct profile_line *lines;
+  size_t function_count, frame_count, line_count;
   struct profile_gpu gpu;
   struct profile_waits waits;
   struct profile_overhead overhead;
@@ -185,6 +192,10 @@ static inline int128 amount_in(const int128 *counted, size_t counter) {
 /* False if memory ran out. */
 bool amounts_add(amounts *counted, size_t counter_count, size_t counter, int128 amount,
                  struct scratch *scratch);
+
+static inline bool profile_is_empty(const struct profile *profile) {
+  return !profile->range_count && !profile->counted && !profile->function_count;
+}
 
 static inline bool profile_tracks_any_memory(const struct profile *profile) {
   return profile->tracks_memory[MEMORY_DEVICE] || profile->tracks_memory[MEMORY_HOST];

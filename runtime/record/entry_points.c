@@ -79,10 +79,12 @@ ALWAYS_INLINE bool try_to_end(enum tier tier, struct range_end end) {
   return true;
 }
 
-ALWAYS_INLINE bool try_to_mark(enum tier tier, const struct prof_abi_site *site) {
+ALWAYS_INLINE bool try_to_mark(enum tier tier, const struct prof_abi_site *site,
+                               uint32_t call_address) {
   if (site->flags & PROF_ABI_SITE_MARKER_END)
     return try_to_end(tier, (struct range_end){RANGE_MARKER, .label = label_cached_in(site)});
-  return try_to_begin(tier, site, (struct range_begin){.kind = RANGE_MARKER}, &(uint64_t){0});
+  return try_to_begin(tier, site, (struct range_begin){RANGE_MARKER, .call_address = call_address},
+                      &(uint64_t){0});
 }
 
 static uint64_t begin_observed(struct prof_abi_site *site, uintptr_t frame, uint32_t call_address) {
@@ -97,8 +99,9 @@ static void end_observed(uint64_t token) {
     calls_end(token, STACK_POSITION());
 }
 
-static void mark_observed(struct prof_abi_site *site) {
-  if (UNLIKELY(!try_to_mark(SECOND_TIER, site))) markers_mark(site, STACK_POSITION());
+static void mark_observed(struct prof_abi_site *site, uint32_t call_address) {
+  if (UNLIKELY(!try_to_mark(SECOND_TIER, site, call_address)))
+    markers_mark(site, call_address, STACK_POSITION());
 }
 
 struct entry_points second_tier = {begin_observed, end_observed, mark_observed};
@@ -117,5 +120,6 @@ EXPORTED void prof_abi_end(uint64_t token) {
 }
 
 EXPORTED void prof_abi_marker(struct prof_abi_site *site) {
-  if (UNLIKELY(!try_to_mark(FIRST_TIER, site))) second_tier.marker(site);
+  if (UNLIKELY(!try_to_mark(FIRST_TIER, site, CALL_ADDRESS())))
+    second_tier.marker(site, CALL_ADDRESS());
 }

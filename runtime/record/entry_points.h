@@ -11,7 +11,7 @@
 struct entry_points {
   uint64_t (*begin)(struct prof_abi_site *site, uintptr_t frame, uint32_t call_address);
   void (*end)(uint64_t token);
-  void (*marker)(struct prof_abi_site *site);
+  void (*marker)(struct prof_abi_site *site, uint32_t call_address);
 };
 
 /* The second tier. At the start, an observer that watches ranges may put its own functions here, to

@@ -26,10 +26,11 @@ static uint64_t *unrecorded_markers(const struct recorder *recorder, struct labe
   return marker ? &marker->unrecorded_markers : &stats->unrecorded_markers;
 }
 
-static void open_marker(struct recorder *recorder, struct label *label) {
+static void open_marker(struct recorder *recorder, struct label *label, uint32_t call_address) {
   static struct limit limit = {
       .most = MAX_OPEN_MARKERS, "markers open on one thread", "look for a begin with no end"};
-  struct range_begin begin = {RANGE_MARKER, .frame = recorder->top->frame, .is_recursive = true};
+  struct range_begin begin = {RANGE_MARKER, .frame = recorder->top->frame,
+                              .call_address = call_address, .is_recursive = true};
   if (recorder->open_markers >= limit.most) {
     limit_reached(&limit);
     stack_begin_excess(recorder, clock_now());
@@ -48,7 +49,7 @@ static uint32_t gate_if_idle(struct label *label) {
   return is_followed || atomic_load(&label->has_recorded_marker) ? 0 : gate;
 }
 
-static void begin_marker(struct label *label, uintptr_t stack_position) {
+static void begin_marker(struct label *label, uint32_t call_address, uintptr_t stack_position) {
   /* Set this before reading the gate again. Otherwise gate_if_idle, on another thread, could turn
    * off a site of this label while a recorded marker is open. */
   if (!LOAD_RELAXED(label->has_recorded_marker)) atomic_store(&label->has_recorded_marker, true);
@@ -58,7 +59,7 @@ static void begin_marker(struct label *label, uintptr_t stack_position) {
     STORE_RELAXED(label->has_unseen_begin, true);
     if (is_recorded) slow_path_count_lost_call();
   } else if (is_recorded) {
-    open_marker(path.recorder, label);
+    open_marker(path.recorder, label, call_address);
   } else {
     ++*unrecorded_markers(path.recorder, tree_stats(&path.recorder->tree, label));
   }
@@ -113,7 +114,7 @@ static void warn_of_lone_end(struct prof_abi_site *site, struct label *label) {
          site->file, (unsigned long)site->line, label->text);
 }
 
-void markers_mark(struct prof_abi_site *site, uintptr_t stack_position) {
+void markers_mark(struct prof_abi_site *site, uint32_t call_address, uintptr_t stack_position) {
   struct label *label = label_for_site(site);
   bool is_end = site->flags & PROF_ABI_SITE_MARKER_END;
   uint32_t idle_gate = gate_if_idle(label);
@@ -121,7 +122,7 @@ void markers_mark(struct prof_abi_site *site, uintptr_t stack_position) {
     if (!is_end) STORE_RELAXED(label->has_unseen_begin, true);
     __atomic_store_n(&site->idle_gate, idle_gate, __ATOMIC_RELAXED);
   } else if (!is_end) {
-    begin_marker(label, stack_position);
+    begin_marker(label, call_address, stack_position);
   } else if (!end_marker(label, stack_position)) {
     warn_of_lone_end(site, label);
   }

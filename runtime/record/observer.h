@@ -7,6 +7,7 @@
 #include "record/recorder.h"
 
 struct cost_test;
+struct profile;
 struct snapshot;
 struct task;
 
@@ -35,6 +36,8 @@ struct observer {
   void (*cycle_reported)(void);
   void (*flush)(void);                        /* a running program is about to take a snapshot */
   void (*collect)(struct snapshot *snapshot); /* adds to the profile; threads are paused */
+  /* Adds what takes longer, once the threads go on. Not for prof_query. False if memory ran out. */
+  bool (*complete)(struct profile *profile, struct scratch *scratch);
   void (*measure_cost)(struct cost_test *test);
 
   /* Threads. A new thread may reuse the recorder of a finished one, with its slot as that left

@@ -5,6 +5,8 @@
 #include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "record/claim.h"
@@ -45,7 +47,7 @@ static void abandon_open_ranges(bool and_markers) {
   if (!recorder) return;
   uint64_t now = clock_now();
   suspend_above(recorder, recorder->bottom, now);
-  prctl(PR_GET_NAME, recorder->thread->name);
+  syscall(SYS_prctl, PR_GET_NAME, recorder->thread->name);
   if (and_markers) {
     while (recorder->top != recorder->bottom) {
       recorder->top->stats->totals.abandoned_count++;

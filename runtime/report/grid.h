@@ -21,6 +21,8 @@ struct grid_row {
 
 struct grid {
   bool has_no_labels;
+  const char
+      *last_label_heading;     /* if set, labels follow the figures, since they may be very long */
   const char *const *headings; /* of the figures; ends with NULL */
   const char *trailer_heading; /* may be NULL */
   size_t row_count;

@@ -110,7 +110,8 @@ static void write_range(struct text *out, const struct profile *profile,
   FOR_EACH_FIGURE (id)
     if (figures[id].kind == KIND_SUM && figure_is_measured(profile, id))
       write_if_known(out, figures[id].key, "", *figure_in(range, id),
-                     range->time.count || !(figures[id].flags & NEEDS_DURATIONS));
+                     (range->time.count || !(figures[id].flags & NEEDS_DURATIONS)) &&
+                         (range->is_in_tree || (~figures[id].flags & (IS_OPTIONAL | NEEDS_TREE))));
   write_number(out, "timed_count", range->time.count);
   write_distribution(out, &range->time, "_ns");
   write_amounts(out, profile, "counters", range->counted);
@@ -184,6 +185,70 @@ static void write_gpu(struct text *out, const struct profile_gpu *gpu) {
   text_string(out, "]}");
 }
 
+static void write_index(struct text *out, const char *key, uint32_t index) {
+  write_if_known(out, key, "", index, index != PROFILE_NONE);
+}
+
+static void write_function(struct text *out, const struct profile_function *function,
+                           bool is_sampled) {
+  text_string(out, "\"name\": ");
+  json_write_string(out, function->name);
+  write_if_known(out, "self", "_ns", function->self_ns, is_sampled);
+  write_if_known(out, "total", "_ns", function->total_ns, is_sampled);
+  write_if_known(out, "calls", "", function->calls, function->has_calls);
+  write_if_known(out, "samples", "", function->samples, is_sampled);
+  write_if_known(out, "total_samples", "", function->total_samples, is_sampled);
+  write_text(out, "file", function->file);
+  write_number(out, "line", function->line);
+  write_text(out, "library", function->library);
+  write_text(out, "named_from", naming_names[function->naming]);
+  text_string(out, "}");
+}
+
+static void write_samples(struct text *out, const struct profile *profile) {
+  const struct profile_sampling *sampling = &profile->sampling;
+  text_format(out, ",\n \"sampling\": {\"rate\": %lu", sampling->rate);
+  write_number(out, "samples", sampling->samples);
+  write_number(out, "sampled_ns", sampling->sampled_ns);
+  write_number(out, "cpu_ns", sampling->cpu_ns);
+  write_number(out, "wall_ns", sampling->wall_ns);
+  write_number(out, "process_ns", sampling->process_ns);
+  text_string(out, "},\n \"frames\": [");
+  for (size_t i = 0; i < profile->frame_count; i++) {
+    const struct profile_frame *frame = &profile->frames[i];
+    begin_item(out, i);
+    text_format(out, "\"samples\": %lu", frame->samples);
+    write_number(out, "self_ns", frame->self_ns);
+    write_index(out, "parent", frame->parent);
+    write_index(out, "function", frame->function);
+    if (frame->range != PROFILE_NONE) write_index(out, "range", frame->range);
+    if (frame->node != PROFILE_NONE) write_index(out, "node", frame->node);
+    text_string(out, "}");
+  }
+  text_string(out, "],\n \"lines\": [");
+  for (size_t i = 0; i < profile->line_count; i++) {
+    const struct profile_line *line = &profile->lines[i];
+    begin_item(out, i);
+    text_format(out, "\"samples\": %lu", line->samples);
+    write_number(out, "self_ns", line->self_ns);
+    write_index(out, "function", line->function);
+    write_text(out, "file", line->file);
+    write_number(out, "line", line->line);
+    text_string(out, "}");
+  }
+  text_string(out, "]");
+}
+
+static void write_functions(struct text *out, const struct profile *profile) {
+  text_string(out, ",\n \"functions\": [");
+  for (size_t i = 0; i < profile->function_count; i++) {
+    begin_item(out, i);
+    write_function(out, &profile->functions[i], profile->sampling.rate);
+  }
+  text_string(out, "]");
+  if (profile->sampling.rate) write_samples(out, profile);
+}
+
 static void write_coverage(struct text *out, const struct profile *profile) {
   if (profile->steps.is_scheduled)
     text_format(out, ",\n \"steps\": {\"first\": %lu, \"count\": %lu}", profile->steps.first,
@@ -208,6 +273,7 @@ static void write_run(struct text *out, const struct profile *profile) {
   write_text(out, "moment", moment_names[profile->moment]);
   write_text(out, "signal", profile->signal_name);
   write_flag(out, "forked", run->is_forked);
+  if (run->is_before_exec) write_flag(out, "before_exec", true);
   write_work(out, profile, profile->work);
   if (profile->counted) write_amounts(out, profile, "counters", profile->counted);
   text_string(out, ", \"memory\": [");
@@ -230,6 +296,7 @@ void json_write(struct text *out, const struct profile *profile) {
   write_run(out, profile);
   write_coverage(out, profile);
   write_gpu(out, &profile->gpu);
+  write_functions(out, profile);
   text_string(out, ",\n \"ranges\": [");
   for (size_t i = 0; i < profile->range_count; i++) {
     begin_item(out, i);

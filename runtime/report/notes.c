@@ -5,11 +5,6 @@
 
 enum { MOST_RECURSIVE_NAMES = 8, MOST_UNFINISHED_NAMES = 64 };
 
-struct notes {
-  const struct report *report;
-  bool has_begun;
-};
-
 typedef uint64_t (*call_counter)(const struct profile_range *range);
 static uint64_t recursive_calls(const struct profile_range *range) {
   return range->recursive_count;
@@ -21,10 +16,10 @@ static uint64_t open_calls(const struct profile_range *range) { return range->op
 
 static uint64_t untimed_calls(const struct profile_range *range) { return range->untimed_count; }
 
-static struct text *begin_note(struct notes *notes) {
-  text_string(notes->report->out, notes->has_begun ? "Note: " : "\nNote: ");
-  notes->has_begun = true;
-  return notes->report->out;
+struct text *notes_begin(struct report *report) {
+  text_string(report->out, report->has_notes ? "Note: " : "\nNote: ");
+  report->has_notes = true;
+  return report->out;
 }
 
 static size_t count_labels(const struct report *report, call_counter calls) {
@@ -46,84 +41,84 @@ static void end_with_labels(const struct report *report, call_counter calls, siz
   text_string(report->out, "\n");
 }
 
-static void note_open_ranges(struct notes *notes) {
-  const struct profile *profile = notes->report->profile;
+static void note_open_ranges(struct report *report) {
+  const struct profile *profile = report->profile;
   if (profile->moment == PROFILE_AT_SIGNAL)
-    text_format(begin_note(notes), "the program was ended by %s\n", profile->signal_name);
-  if (!count_labels(notes->report, open_calls)) return;
-  text_string(begin_note(notes),
+    text_format(notes_begin(report), "the program was ended by %s\n", profile->signal_name);
+  if (!count_labels(report, open_calls)) return;
+  text_string(notes_begin(report),
               profile->moment == PROFILE_WHILE_RUNNING || profile->moment == PROFILE_AT_CYCLE_END
                   ? "still open, and timed until now"
                   : "still open when the program ended, and timed until then");
-  end_with_labels(notes->report, open_calls, MOST_UNFINISHED_NAMES);
+  end_with_labels(report, open_calls, MOST_UNFINISHED_NAMES);
 }
 
-static void note_waits(struct notes *notes) {
-  const struct profile_waits *waits = &notes->report->profile->waits;
+static void note_waits(struct report *report) {
+  const struct profile_waits *waits = &report->profile->waits;
   if (waits->count)
-    text_format(begin_note(notes), "%lu begins and ends waited for the device, for %s in all\n",
+    text_format(notes_begin(report), "%lu begins and ends waited for the device, for %s in all\n",
                 waits->count, spell_duration(waits->total_ns).text);
   if (waits->skipped_in_capture)
-    text_format(begin_note(notes), "%lu begins and ends did not wait, during a graph capture\n",
+    text_format(notes_begin(report), "%lu begins and ends did not wait, during a graph capture\n",
                 waits->skipped_in_capture);
   if (waits->skipped_in_host_function)
-    text_format(begin_note(notes), "%lu begins and ends did not wait, in a host function\n",
+    text_format(notes_begin(report), "%lu begins and ends did not wait, in a host function\n",
                 waits->skipped_in_host_function);
 }
 
-static void note_gaps_in_gpu_figures(struct notes *notes) {
-  const struct profile_gpu *gpu = &notes->report->profile->gpu;
+static void note_gaps_in_gpu_figures(struct report *report) {
+  const struct profile_gpu *gpu = &report->profile->gpu;
   if (gpu->lost_records)
-    text_format(begin_note(notes), "%lu GPU records were lost; + marks a lower bound\n",
+    text_format(notes_begin(report), "%lu GPU records were lost; + marks a lower bound\n",
                 gpu->lost_records);
   if (gpu->unfinished_records)
-    text_format(begin_note(notes), "%lu kernels and copies had no time; + marks a lower bound\n",
+    text_format(notes_begin(report), "%lu kernels and copies had no time; + marks a lower bound\n",
                 gpu->unfinished_records);
   if (gpu->may_lag)
-    text_string(begin_note(notes), "the latest GPU work may be missing; + marks a lower bound\n");
+    text_string(notes_begin(report), "the latest GPU work may be missing; + marks a lower bound\n");
   if (gpu->is_stopped_by_fork)
-    text_string(begin_note(notes),
+    text_string(notes_begin(report),
                 "PROF_GPU=1 does not reach a forked child, unless it calls exec\n");
 }
 
-static void note_coverage(struct notes *notes) {
-  const struct profile *profile = notes->report->profile;
+static void note_coverage(struct report *report) {
+  const struct profile *profile = report->profile;
   const struct profile_steps *steps = &profile->steps;
   if (steps->is_scheduled && steps->count > 1)
-    text_format(begin_note(notes), "the schedule kept %lu steps, from step %lu\n", steps->count,
+    text_format(notes_begin(report), "the schedule kept %lu steps, from step %lu\n", steps->count,
                 steps->first);
   else if (steps->is_scheduled)
-    text_format(begin_note(notes), "the schedule kept %sstep %lu\n", steps->count ? "" : "part of ",
-                steps->first);
+    text_format(notes_begin(report), "the schedule kept %sstep %lu\n",
+                steps->count ? "" : "part of ", steps->first);
   const struct profile_run *run = &profile->run;
   if (run->has_rank && !run->rank && !run->has_peers && run->world_size != 1)
-    text_string(begin_note(notes), "rank 0 alone recorded; PROF_RANKS=all records every rank\n");
-  if (ranks_missing(profile)) ranks_write_missing(begin_note(notes), profile);
+    text_string(notes_begin(report), "rank 0 alone recorded; PROF_RANKS=all records every rank\n");
+  if (ranks_missing(profile)) ranks_write_missing(notes_begin(report), profile);
 }
 
-void notes_write(const struct report *report) {
-  struct notes notes = {.report = report};
+void notes_write(struct report *report) {
   size_t hidden_rows = report->row_count - report->shown_count;
   if (hidden_rows && report->style->parts & ~(1u << REPORT_TREE))
-    text_format(begin_note(&notes), "the limit hides %lu of %lu rows\n", hidden_rows,
+    text_format(notes_begin(report), "the limit hides %lu of %lu rows\n", hidden_rows,
                 report->row_count);
   if (count_labels(report, recursive_calls)) {
-    text_string(begin_note(&notes), "under recursion only the outermost call adds to Total");
+    text_string(notes_begin(report), "under recursion only the outermost call adds to Total");
     end_with_labels(report, recursive_calls, MOST_RECURSIVE_NAMES);
   }
   if (count_labels(report, abandoned_calls)) {
-    text_string(begin_note(&notes), "left without an end, and timed until they were left");
+    text_string(notes_begin(report), "left without an end, and timed until they were left");
     end_with_labels(report, abandoned_calls, MOST_UNFINISHED_NAMES);
   }
-  note_open_ranges(&notes);
-  note_waits(&notes);
-  note_gaps_in_gpu_figures(&notes);
-  note_coverage(&notes);
+  note_open_ranges(report);
+  note_waits(report);
+  note_gaps_in_gpu_figures(report);
+  note_coverage(report);
+  sampling_write_notes(report);
   if (count_labels(report, untimed_calls))
-    text_string(begin_note(&notes),
+    text_string(notes_begin(report),
                 "~ marks an estimate from a sample of the calls; counts are exact\n");
   if (overhead_is_notable(report)) {
-    begin_note(&notes);
+    notes_begin(report);
     overhead_write_note(report);
   }
 }

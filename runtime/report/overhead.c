@@ -101,7 +101,9 @@ static void write_exclusion(const struct report *report, const char *label) {
 
 void overhead_write_note(const struct report *report) {
   uint64_t cost = cost_of_rows_ns(report), run_ns = report->profile->overhead.run_ns;
-  text_format(report->out, "profiling itself took about %s, %s of the run. To cut that, ",
+  text_format(report->out,
+              "profiling itself took about %s, %s of the run. For a whole program, prof run "
+              "--sample costs almost nothing. To cut it here, ",
               spell_duration(cost).text, spell_share(min_u64(cost, run_ns), run_ns).text);
   if (!report->profile->overhead.untimed_ps)
     text_string(report->out, "set PROF_TIMING=adaptive, or ");

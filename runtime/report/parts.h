@@ -2,6 +2,7 @@
 #ifndef PROF_REPORT_PARTS_H
 #define PROF_REPORT_PARTS_H
 
+#include "report/grid.h"
 #include "report/style.h"
 
 /* How far the times of a row can be trusted. */
@@ -19,6 +20,9 @@ struct report {
   size_t row_count;
   size_t shown_count;                                    /* the rows within the style's limit */
   const struct accuracy *range_accuracy, *node_accuracy; /* for the stats and the tree */
+  /* What the notes must know of the parts that were written. */
+  size_t function_count, shown_function_count;
+  bool has_shared_rows, has_notes;
 };
 
 static inline const struct profile_range *report_row(const struct report *report, size_t row) {
@@ -33,6 +37,10 @@ static inline struct spelling report_estimate(const struct report *report, uint6
                                               bool is_estimate) {
   return is_estimate ? spell_as_estimate(report_duration(report, nanoseconds))
                      : report_duration(report, nanoseconds);
+}
+
+static inline struct spelling report_sampled(const struct report *report, uint64_t nanoseconds) {
+  return nanoseconds ? report_estimate(report, nanoseconds, true) : (struct spelling){"~0"};
 }
 
 /* An empty line, and a title that names the process if it is a forked child, or one rank of
@@ -64,6 +72,14 @@ void overhead_write_note(const struct report *report);
 bool counters_write(const struct report *report);
 bool statistics_write(const struct report *report);
 bool tree_write(const struct report *report);
-void notes_write(const struct report *report);
+uint64_t tree_whole_ns(const struct profile *profile);
+bool sampled_tree_write(struct report *report);
+
+bool functions_write(struct report *report);
+void functions_set_place(const struct profile_function *function, struct grid_row *row);
+
+struct text *notes_begin(struct report *report); /* begins one note */
+void notes_write(struct report *report);
+void sampling_write_notes(struct report *report);
 
 #endif

@@ -33,7 +33,9 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   struct report report = {.out = out, .profile = profile, .style = style, .scratch = scratch};
   if (!select_rows(&report)) return false;
   bool has_kernels = profile->gpu.kernel_count && !style->only_label;
-  if ((!report.row_count && !has_kernels && !profile->counted) || !style->parts) return true;
+  bool has_functions = (profile->function_count || profile->sampling.rate) && !style->only_label;
+  if ((!report.row_count && !has_kernels && !has_functions && !profile->counted) || !style->parts)
+    return true;
 
   if (style->parts & ~(1u << REPORT_TABLE) && !overhead_assess(&report)) return false;
   bool complete = true;
@@ -43,7 +45,9 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
     ranks_write(&report);
   if (style->iterations > 1 && report.row_count) table_write_per_iteration(&report);
   if (style->parts & 1u << REPORT_STATS && report.row_count) complete = statistics_write(&report);
-  if (style->parts & 1u << REPORT_TREE) complete &= tree_write(&report);
+  if (style->parts & 1u << REPORT_TREE)
+    complete &= profile->sampling.samples ? sampled_tree_write(&report) : tree_write(&report);
+  if (style->parts & 1u << REPORT_TABLE && has_functions) complete &= functions_write(&report);
   complete &= counters_write(&report);
   if (has_kernels) complete &= kernels_write(&report);
   notes_write(&report);

@@ -9,6 +9,9 @@ enum report_part { REPORT_TABLE, REPORT_STATS, REPORT_TREE, REPORT_PART_COUNT };
 extern const char *const report_part_names[REPORT_PART_COUNT];
 
 #define REPORT_ALL_ROWS UINT64_MAX
+#define REPORT_NO_LIMIT_GIVEN                                                                      \
+  (UINT64_MAX - 1) /* every range, and the hottest sampled functions                               \
+                    */
 
 struct report_style {
   unsigned parts; /* a bit for each enum report_part */

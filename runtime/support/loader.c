@@ -21,6 +21,7 @@
 
 const struct r_debug *loader_state;
 const struct link_map *loader_own_library;
+struct preload *loader_preload;
 static int (*find_object)(const void *address, void *result);
 
 void loader_start(void) {
@@ -34,18 +35,17 @@ void loader_start(void) {
   loader_state = state;
   loader_own_library = own;
   *(void **)&find_object = dlsym(RTLD_DEFAULT, "_dl_find_object");
+  loader_preload = dlsym(RTLD_DEFAULT, "prof_preload");
   dlerror();
 }
 
+bool loader_find(const void *address, struct loaded_library *found) {
+  return find_object && find_object(address, found) == 0;
+}
+
 const struct link_map *loader_library_at(const void *address) {
-  /* struct dl_find_object, which older headers lack. */
-  struct {
-    uint64_t flags;
-    void *start, *end;
-    const struct link_map *library;
-    uint64_t rest[16];
-  } found;
-  return find_object && find_object(address, &found) == 0 ? found.library : NULL;
+  struct loaded_library found;
+  return loader_find(address, &found) ? found.entry : NULL;
 }
 
 struct job {

@@ -6,6 +6,7 @@
 #include <link.h>
 
 #include "base/compiler.h"
+#include "support/preload.h"
 
 void loader_start(void);
 
@@ -15,7 +16,20 @@ extern HIDDEN const struct r_debug *loader_state;
 /* The runtime's own entry in the loader's list of libraries. It is never unloaded. */
 extern HIDDEN const struct link_map *loader_own_library;
 
-/* The library that holds an address, or NULL; always NULL before glibc 2.35. Takes no lock. */
+/* NULL unless libprofpreload.so is there. */
+extern HIDDEN struct preload *loader_preload;
+
+/* struct dl_find_object, which older headers lack. */
+struct loaded_library {
+  uint64_t flags;
+  uintptr_t start, end;
+  const struct link_map *entry;
+  const uint8_t *eh_frame_header;
+  uint64_t reserved[15];
+};
+
+/* These find the library that holds an address, and none before glibc 2.35. They take no lock. */
+bool loader_find(const void *address, struct loaded_library *found);
 const struct link_map *loader_library_at(const void *address);
 
 /* Runs a function that calls the loader, and waits for it. Any such call clears the thread's

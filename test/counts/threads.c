@@ -5,8 +5,7 @@
 // RUN: %gcc --count='step*' gcc -O2 -pthread %s -o app
 // RUN: ./app && %calls run.json | %exactly
 // RUN: %clang %plugin %arg-count='step*' -O1 -fsanitize=thread -DSTEPS=1000 -pthread %s -o app
-// The sanitizer sees the prctl that saves a thread's name, and not the hand-over of its recorder.
-// RUN: echo race:prctl > suppressions && env TSAN_OPTIONS=suppressions=suppressions ./app
+// RUN: ./app
 // CHECK: step_briefly: 1000
 // CHECK: step_together: 40000000
 #include <pthread.h>

@@ -57,6 +57,7 @@ void comparison_add_run(struct comparison *comparison, enum side side, const cha
     if (range->count && range->time.count)
       moments_add(&change_of(comparison, range->label)->sides[side], log(mean_ns(&range->time)));
   counter_changes_add_run(&comparison->counters, side, &profile);
+  function_changes_add_run(&comparison->functions, side, &profile);
   comparison->runs[side]++;
   scratch_free(&scratch);
 }
@@ -86,6 +87,7 @@ void comparison_judge(struct comparison *comparison) {
     change->test = welch_test(&change->sides[BASE], &change->sides[NEW], ALPHA);
     p_values[tested++] = change->test.p;
   }
+  function_changes_judge(&comparison->functions, ALPHA);
   double threshold = holm_threshold(p_values, tested, ALPHA);
   for (struct change *change = comparison->first; change; change = change->next)
     comparison->verdict_counts[change->verdict = verdict_on(comparison, change, threshold)]++;

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "counter_changes.h"
+#include "function_changes.h"
 #include "profile/profile.h"
 #include "welch.h"
 
@@ -44,6 +45,7 @@ struct comparison {
   struct change *first, *last;
   void *by_label;
   struct counter_changes counters;
+  struct function_changes functions;
   struct kind_of_run kinds[SIDE_COUNT]; /* of each side's first run */
   size_t runs[SIDE_COUNT], change_count, verdict_counts[VERDICT_COUNT];
   bool has_gate;

@@ -92,6 +92,13 @@ static void write_summary(struct text *out, const struct comparison *comparison)
   text_format(out, "Regressions above %s%%: %lu.\n", gate, counts[REGRESSION]);
 }
 
+static void write_section(struct text *out, const char *title, struct grid grid,
+                          enum comparison_style style) {
+  if (!grid.row_count) return;
+  text_format(out, "\n%s:\n%s", title, style == MARKDOWN ? "\n" : "");
+  (style == MARKDOWN ? write_markdown : grid_write)(out, &grid);
+}
+
 void comparison_write(struct text *out, const struct comparison *comparison,
                       enum comparison_style style) {
   struct table table = {allocate(comparison->change_count, sizeof(void *)), style};
@@ -99,11 +106,12 @@ void comparison_write(struct text *out, const struct comparison *comparison,
       .headings = headings, .trailer_heading = "Verdict", .fill_row = fill_row, .source = &table};
   for (const struct change *change = comparison->first; change; change = change->next)
     table.changes[grid.row_count++] = change;
-  (style == MARKDOWN ? write_markdown : grid_write)(out, &grid);
-  write_summary(out, comparison);
-  if (!comparison->counters.count) return;
-  grid = counter_changes_grid(&comparison->counters);
-  text_string(out,
-              style == MARKDOWN ? "\nCounters, for each run:\n\n" : "\nCounters, for each run:\n");
-  (style == MARKDOWN ? write_markdown : grid_write)(out, &grid);
+  if (grid.row_count || !comparison->functions.count) {
+    (style == MARKDOWN ? write_markdown : grid_write)(out, &grid);
+    write_summary(out, comparison);
+  }
+  write_section(out, "Counters, for each run", counter_changes_grid(&comparison->counters), style);
+  write_section(out,
+                "The functions that changed most, for each run; ~ marks Self time from samples",
+                function_changes_grid(&comparison->functions), style);
 }

@@ -1,9 +1,11 @@
 /* prof export */
+#include <string.h>
+
 #include "base/words.h"
 #include "flame.h"
 #include "html.h"
 #include "report/files.h"
-#include "view.h"
+#include "sampled_view.h"
 
 enum format { FOLDED, CSV, TREE, HTML, FORMAT_COUNT };
 
@@ -12,7 +14,8 @@ static void check_column(const struct profile *profile, enum format format, enum
   bool is_work = figures[column].kind == KIND_WORK;
   const char *name = figure_names[column];
   if (!figure_is_measured(profile, column))
-    fail("%s: the run did not measure %s; that takes PROF_GPU=1 or prof_allocated", path, name);
+    fail("%s: the run did not measure %s; that takes %s", path, name,
+         column == FIGURE_CPU ? "PROF_CPU=1" : "PROF_GPU=1 or prof_allocated");
   if (format == HTML && !is_work && column > FIGURE_SELF)
     fail("the page's flame graph needs a value that adds up, and %s does not; use --format folded",
          name);
@@ -36,6 +39,7 @@ static _Noreturn void fail_for_value(const struct profile *profile, const char *
   const char *valid = figure_names[FIGURE_COUNT];
   for (int key = FIGURE_COUNT + 1; key < FIGURE_END; key++)
     if (figure_names[key]) valid = joined(valid, ", ", figure_names[key]);
+  if (profile->sampling.rate) valid = joined(valid, ", samples", "");
   for (size_t i = 0; i < profile->counter_count; i++)
     valid = joined(valid, ", ", profile->counter_names[i]);
   fail("--value takes a column or a counter: one of %s, not \"%s\"", valid, name);
@@ -49,6 +53,13 @@ static struct flame_value choose_value(const struct profile *profile, enum forma
     check_counter(profile, format, counter);
     return (struct flame_value){.is_counter = true, .counter = counter};
   }
+  if (name ? strcasecmp(name, "samples") == 0
+           : profile->sampling.samples && (format == HTML || !profile->range_count)) {
+    if (!profile->sampling.rate)
+      fail("%s: the run was not sampled; that takes prof run --sample", path);
+    if (format == CSV) fail("the CSV tables hold ranges, but not samples; use --format tree");
+    return (struct flame_value){.column = FIGURE_SELF, .is_samples = true};
+  }
   int column = name ? word_find(word_trimmed(name), figure_names, FIGURE_END) : FIGURE_TOTAL;
   if (column < FIGURE_COUNT) fail_for_value(profile, name);
   if (column == FIGURE_PEAK && !profile->tracks_memory[MEMORY_DEVICE] &&
@@ -61,6 +72,7 @@ static struct flame_value choose_value(const struct profile *profile, enum forma
 /* As page/profile.js names it. */
 static const char *name_on_page(const struct profile *profile, struct flame_value value) {
   if (value.is_counter) return joined("counter:", profile->counter_names[value.counter], "");
+  if (value.is_samples) return "samples";
   if (figures[value.column].kind == KIND_WORK) return figures[value.column].key;
   return value.column == FIGURE_COUNT ? "count" : "time";
 }
@@ -89,6 +101,7 @@ static int run(int argc, char **argv) {
   if (value.is_counter) view_add_counts_outside_ranges(&profile);
   view_apply(&view, &profile);
   if (format == HTML) view_drop_hidden_ranges(&profile);
+  if (format != HTML && value.is_samples) profile = sampled_view_as_ranges(&profile);
 
   struct text *out = output_open(output);
   if (format == FOLDED) flame_write_folded(out, &profile, value);
@@ -108,6 +121,7 @@ const struct command export_command = {
     "  --format folded   stacks for flamegraph.pl and speedscope\n"
     "  --format tree     nested {name, children, value}, for d3-flame-graph\n"
     "  --format csv      the timing table or, with --value peak, the memory table\n"
-    "  --value NAME      what sizes the frames: total (the default), count, p95, a counter, ...\n"
+    "  --value NAME      what sizes the frames: total (the default), samples, count, a counter, "
+    "...\n"
     "  -o OUT            write there, not to standard output\n" VIEW_HELP,
     run};

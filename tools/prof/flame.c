@@ -19,7 +19,7 @@ static int128 own_value(const struct profile *profile, const struct profile_node
 }
 
 /* Readers split frames at semicolons, and take a last word that is a number for a second value. */
-static const char *frame_name(const char *label) {
+static const char *folded_name(const char *label) {
   const char *space = strrchr(label, ' ');
   if (space && space[1 + strspn(space + 1, "0123456789.")] != '\0') space = NULL;
   char *name = allocate(strlen(label) + 1, strlen("\\x00")), *next = name;
@@ -34,7 +34,8 @@ static const char *frame_name(const char *label) {
 
 void flame_write_folded(struct text *out, const struct profile *profile, struct flame_value value) {
   const char **names = allocate(profile->range_count, sizeof *names);
-  for (size_t i = 0; i < profile->range_count; i++) names[i] = frame_name(profile->ranges[i].label);
+  for (size_t i = 0; i < profile->range_count; i++)
+    names[i] = folded_name(profile->ranges[i].label);
   uint32_t *path = allocate(profile->node_count, sizeof *path);
   for (uint32_t leaf = 0; leaf < profile->node_count; leaf++) {
     int128 own = own_value(profile, &profile->nodes[leaf], value);

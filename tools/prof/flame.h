@@ -9,6 +9,7 @@
 struct flame_value {
   enum figure column;
   bool is_counter; /* then the column means nothing */
+  bool is_samples; /* likewise */
   size_t counter;
 };
 

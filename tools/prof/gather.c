@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/words.h"
 #include "cli.h"
 #include "merge_profiles.h"
 #include "merge_traces.h"
@@ -66,29 +67,71 @@ static void move_file(const char *from, const char *to) {
   if (rename(from, to) != 0) fail("cannot rename %s to %s: %s", from, to, strerror(errno));
 }
 
-static void gather_cycle(struct files cycle, const char *path, bool always_prints) {
+static struct report_style style = {.parts = 1u << REPORT_TABLE, .limit = REPORT_NO_LIMIT_GIVEN};
+
+/* A bad value is the runtime's to explain, apart from the one that it will not see. */
+void gather_take_style(void) {
+  const char *parts = getenv("PROF_REPORT"), *sort = getenv("PROF_SORT"),
+             *limit = getenv("PROF_LIMIT");
+  if (parts && strcasecmp(parts, "none") == 0)
+    style.parts = 0;
+  else if (parts && *parts &&
+           !word_to_set(word_trimmed(parts), report_part_names, REPORT_PART_COUNT, &style.parts))
+    fail("PROF_REPORT takes a list of table, stats and tree, or none, not \"%s\"", parts);
+  int figure = sort ? word_find(word_trimmed(sort), figure_names, FIGURE_END) : -1;
+  if (figure >= 0) style.sort = (enum figure)figure;
+  uint64_t rows = REPORT_ALL_ROWS;
+  if (limit &&
+      (strcasecmp(limit, "all") == 0 || (word_to_number(word_trimmed(limit), &rows) && rows)))
+    style.limit = rows;
+}
+
+/* Sampling sees the launcher of a job too, which is no part of the job. Returns whether any has a
+ * rank. */
+static bool keep_only_ranks(struct files *cycle) {
+  size_t ranked = 0;
+  for (size_t i = 0; i < cycle->count; i++) {
+    struct scratch scratch = {0};
+    struct profile part;
+    char *path = cycle->paths[i];
+    load(path, &part, &scratch);
+    scratch_free(&scratch);
+    if (!part.run.has_rank) continue;
+    cycle->paths[i] = cycle->paths[ranked];
+    cycle->paths[ranked++] = path;
+  }
+  if (ranked) cycle->count = ranked;
+  return ranked;
+}
+
+static void gather_cycle(struct files cycle, const char *path, struct gathering how) {
   struct profile profile = {0};
-  if (always_prints) load(cycle.paths[0], &profile, &heap);
-  if (cycle.count > 1 || profile.run.world_size > 1) {
-    merge_profiles(cycle.paths, cycle.count, &profile);
+  bool is_one_program = how.is_sampled && !keep_only_ranks(&cycle);
+  if (how.always_prints) load(cycle.paths[0], &profile, &heap);
+  bool is_merged = cycle.count > 1 || profile.run.world_size > 1;
+  if (is_merged) merge_profiles(cycle.paths, cycle.count, &profile);
+  if (is_merged || is_one_program) {
+    /* The rest was spent in processes that saved nothing. */
+    if (is_one_program && !profile.steps.is_scheduled)
+      profile.sampling.cpu_ns += how.cpu_ns - min_u64(profile.sampling.process_ns, how.cpu_ns);
     json_write(output_open(path), &profile);
     output_close();
+    for (size_t i = 0; is_one_program && i < cycle.count; i++) unlink(cycle.paths[i]);
   } else {
     move_file(cycle.paths[0], path);
   }
-  struct report_style style = {.parts = 1u << REPORT_TABLE, .limit = REPORT_ALL_ROWS};
   struct text out = text_to_stream(stderr);
-  if (always_prints || profile.rank_count > 1)
+  if (how.always_prints || profile.rank_count > 1)
     require_memory(report_write(&out, &profile, &style, &heap));
   fprintf(stderr, "Saved %s\n", path);
 }
 
-bool gather_profiles(const char *parts, const char *stem, bool always_prints) {
+bool gather_profiles(const char *parts, const char *stem, struct gathering how) {
   struct files files = find_files(parts);
   bool has_any = files.count;
   while (files.count) {
     struct files cycle = take_cycle(&files);
-    gather_cycle(cycle, joined(stem, ending_of(cycle.paths[0]), ""), always_prints);
+    gather_cycle(cycle, joined(stem, ending_of(cycle.paths[0]), ""), how);
   }
   return has_any;
 }

@@ -3,10 +3,19 @@
 #define PROF_TOOL_GATHER_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
-/* From those in `parts` to STEM.json. Prints the report if it is of several ranks, or if
- * `always_prints`. False if there were none. */
-bool gather_profiles(const char *parts, const char *stem, bool always_prints);
+struct gathering {
+  bool always_prints; /* otherwise the report is printed only if it is of several ranks */
+  bool is_sampled;
+  uint64_t cpu_ns; /* of all the run's processes */
+};
+
+/* Has that report follow PROF_REPORT, PROF_SORT and PROF_LIMIT, as they are now. */
+void gather_take_style(void);
+
+/* From those in `parts` to STEM.json. False if there were none. */
+bool gather_profiles(const char *parts, const char *stem, struct gathering how);
 
 /* From those in `parts`, which are removed, to that name with the suffix before its extension. */
 void gather_traces(const char *parts, const char *name, const char *run_suffix);

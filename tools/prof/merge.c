@@ -28,8 +28,9 @@ static int run(int argc, char **argv) {
   json_write(output_open(output), &merged);
   output_close();
   if (strcmp(output, "-") == 0 || whole_file_is_stream(output)) return 0;
-  struct report_style style = {
-      .parts = 1u << REPORT_TABLE, .limit = REPORT_ALL_ROWS, .has_colour = output_has_colour()};
+  struct report_style style = {.parts = 1u << REPORT_TABLE,
+                               .limit = REPORT_NO_LIMIT_GIVEN,
+                               .has_colour = output_has_colour()};
   require_memory(report_write(output_open(NULL), &merged, &style, &heap));
   output_close();
   return 0;

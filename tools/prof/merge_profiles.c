@@ -6,8 +6,10 @@
 #include "base/sort.h"
 #include "cli.h"
 #include "counter_reader.h"
+#include "merge_functions.h"
 #include "pool.h"
 #include "profile/figures.h"
+#include "profile/frames.h"
 #include "rank_list.h"
 #include "rank_totals.h"
 
@@ -33,6 +35,7 @@ struct range_sum {
 struct merger {
   struct profile *merged;
   struct catalogue ranges, nodes, kernels, counters;
+  struct function_table functions;
   const char *path; /* of the file that is being added */
   size_t part_counter_count;
   uint32_t *counter_of_part; /* the merged index of each of that file's counters */
@@ -55,9 +58,13 @@ static const struct key *look_up(struct catalogue *catalogue, struct key wanted,
   return key;
 }
 
-static void add(const struct merger *merger, uint64_t *sum, uint64_t amount) {
-  if (__builtin_add_overflow(*sum, amount, sum) || *sum > INT64_MAX)
+static void require_room(const struct merger *merger, bool fits) {
+  if (!fits)
     fail("%s: with it, a figure adds up to more than 2^63; merge fewer files", merger->path);
+}
+
+static void add(const struct merger *merger, uint64_t *sum, uint64_t amount) {
+  require_room(merger, !__builtin_add_overflow(*sum, amount, sum) && *sum <= INT64_MAX);
 }
 
 static void add_work(const struct merger *merger, uint64_t *sums, const uint64_t *work) {
@@ -197,6 +204,7 @@ static void add_ranges_and_tree(struct merger *merger, const struct profile *par
     uint32_t parent = node->parent == PROFILE_NO_PARENT ? node->parent : nodes[node->parent];
     nodes[i] = add_node(merger, node, parent, ranges[node->range]);
   }
+  require_room(merger, merge_functions(&merger->functions, part, ranges, scratch));
 }
 
 static void finish(struct merger *merger) {
@@ -218,10 +226,11 @@ static void finish(struct merger *merger) {
   merged->gpu.kernel_count = merger->kernels.count;
   if (!profile_add_up_tree(merged))
     fail("the times add up to more than 2^63 ns; merge fewer files");
+  require_memory(functions_finish(merged, &heap));
 }
 
 void merge_profiles(char *const *paths, size_t count, struct profile *merged) {
-  struct merger merger = {.merged = merged};
+  struct merger merger = {.merged = merged, .functions = {.profile = merged, .scratch = &heap}};
   struct rank_list list = {0};
   *merged = (struct profile){0};
   for (size_t i = 0; i < count; i++) {

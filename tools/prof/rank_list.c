@@ -18,6 +18,7 @@ static void add_entry(struct rank_list *list, struct entry entry) {
 
 void rank_list_add(struct rank_list *list, const char *path, const struct profile *profile) {
   const struct profile_run *run = &profile->run;
+  if (run->is_before_exec && run->has_rank) return; /* the next program stands for that process */
   for (size_t i = 0; i < profile->rank_count; i++)
     add_entry(list, (struct entry){.rank = profile->ranks[i], .is_merged = true, .path = path});
   if (run->has_rank)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "counter_reader.h"
+#include "function_reader.h"
 #include "profile/figures.h"
 #include "report/files.h"
 
@@ -218,6 +219,7 @@ static void read_run(struct fields *fields, const json_t *root, struct profile *
                                       .world_size = field_count(fields, root, "world_size"),
                                       .has_peers = field_flag(fields, root, "peers"),
                                       .has_rank = field_is_present(root, "rank"),
+                                      .is_before_exec = field_flag(fields, root, "before_exec"),
                                       .is_forked = field_flag(fields, root, "forked")};
   profile->duration_ns = field_count(fields, root, "duration_ns");
   const json_t *overhead = field_of_type(fields, root, "overhead", JSON_OBJECT);
@@ -292,6 +294,7 @@ bool profile_read(FILE *file, struct profile *profile, struct scratch *scratch,
   read_counters(&fields, root, profile);
   if (fields_are_sound(&fields) && !profile_add_up_tree(profile))
     fields_reject(&fields, "the times in its tree add up to more than 2^63 ns");
+  read_functions(&fields, root, profile);
   json_decref(root);
   return fields_are_sound(&fields);
 }

@@ -4,7 +4,7 @@
 
 #include "base/sort.h"
 #include "base/words.h"
-#include "report/report.h"
+#include "hot_lines.h"
 #include "view.h"
 
 enum grouping { BY_FILE, BY_THREAD, NOT_GROUPED };
@@ -33,7 +33,8 @@ static void write_by_file(struct text *out, const struct profile *whole,
 
   struct profile part = *whole;
   part.ranges = allocate(whole->range_count, sizeof *part.ranges);
-  part.node_count = part.gpu.kernel_count = 0;
+  part.node_count = part.gpu.kernel_count = part.function_count = 0;
+  part.sampling = (struct profile_sampling){0};
   part.waits = (struct profile_waits){0};
   for (size_t next = 0; next < whole->range_count; write_report(out, &part, &style)) {
     style.group = file_of(&whole->ranges[order[next]]);
@@ -89,15 +90,21 @@ static void check_grouping(enum grouping grouping, const struct report_style *st
 
 static int run(int argc, char **argv) {
   static const char *const groupings[] = {[BY_FILE] = "file", [BY_THREAD] = "thread"};
-  static const struct option options[] = {
-      {"report", required_argument, NULL, 'r'},   {"sort", required_argument, NULL, 's'},
-      {"limit", required_argument, NULL, 'l'},    {"unit", required_argument, NULL, 'u'},
-      {"group-by", required_argument, NULL, 'g'}, VIEW_OPTIONS,
-      {"help", no_argument, NULL, 'h'},           {0}};
-  struct report_style style = {
-      .parts = 1u << REPORT_TABLE, .limit = REPORT_ALL_ROWS, .has_colour = output_has_colour()};
+  static const struct option options[] = {{"report", required_argument, NULL, 'r'},
+                                          {"sort", required_argument, NULL, 's'},
+                                          {"limit", required_argument, NULL, 'l'},
+                                          {"unit", required_argument, NULL, 'u'},
+                                          {"group-by", required_argument, NULL, 'g'},
+                                          {"lines", required_argument, NULL, 'L'},
+                                          VIEW_OPTIONS,
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+  struct report_style style = {.parts = 1u << REPORT_TABLE,
+                               .limit = REPORT_NO_LIMIT_GIVEN,
+                               .has_colour = output_has_colour()};
   struct view view = {0};
   enum grouping grouping = NOT_GROUPED;
+  const char *lines_of = NULL;
   for (int option; (option = next_option(&report_command, argc, argv, ":h", options)) != -1;) {
     if (option == 'r' &&
         !word_to_set(word_trimmed(optarg), report_part_names, REPORT_PART_COUNT, &style.parts))
@@ -106,20 +113,25 @@ static int run(int argc, char **argv) {
     if (option == 'l') style.limit = option_count("--limit");
     if (option == 'u') style.unit = option_choice("--unit", time_unit_names, UNIT_COUNT);
     if (option == 'g') grouping = option_choice("--group-by", groupings, LENGTH_OF(groupings));
+    if (option == 'L') lines_of = optarg;
     view_take_option(&view, option, argc);
   }
   const char *path = only_file(&report_command, argc, argv);
   struct profile profile;
   load(path, &profile, &heap);
+  if (grouping != NOT_GROUPED && (lines_of || (profile.function_count && !profile.range_count)))
+    fail("--group-by groups ranges, and not functions or their lines");
   check_grouping(grouping, &style, &profile, path);
   view_apply(&view, &profile);
-  if (!profile.range_count) caution("%s: the run recorded no range", path);
+  if (!profile.range_count && !profile.function_count && !profile.sampling.rate)
+    caution("%s: the run recorded no range", path);
   if (profile.moment == PROFILE_WHILE_RUNNING)
     caution("%s: saved %s into a run that had not ended", path,
             spell_duration(profile.duration_ns).text);
 
   struct text *out = output_open(NULL);
-  if (grouping == NOT_GROUPED) write_report(out, &profile, &style);
+  if (lines_of) hot_lines_write(out, &profile, &style, lines_of);
+  if (grouping == NOT_GROUPED && !lines_of) write_report(out, &profile, &style);
   if (grouping == BY_FILE) write_by_file(out, &profile, style);
   for (size_t i = 0; grouping == BY_THREAD && i < profile.thread_count; i++)
     write_thread(out, &profile, &profile.threads[i], style);
@@ -133,6 +145,8 @@ const struct command report_command = {
     "  --report LIST     of table (the default), stats and tree\n"
     "  --sort COLUMN     such as total, self, count, p95 or label\n"
     "  --limit N         print N rows; in the tree, N children of each node\n" VIEW_HELP
+    "  --lines FUNCTION  the hottest lines of a sampled function, or of those that match a "
+    "pattern\n"
     "  --unit UNIT       give every time in ns, us, ms or s\n"
     "  --group-by WHAT   a table for each file, or for each thread\n",
     run};

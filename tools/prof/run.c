@@ -10,9 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/system.h"
 #include "base/words.h"
 #include "cli.h"
 #include "gather.h"
+#include "preloading.h"
 
 enum { EXIT_BY_SIGNAL = 128 };
 
@@ -24,7 +26,7 @@ struct series {
   char **command;
   const char *folder;
   const char *trace; /* the name to gather traces under; may be NULL */
-  bool has_many_runs, prints_for_ranks;
+  bool has_many_runs, prints_merged, is_sampled;
 };
 
 static unsigned last_number_in(const char *folder) {
@@ -112,13 +114,13 @@ static void catch_stopping_signals(void) {
 }
 
 /* Returns the exit status, or an errno value below 0. */
-static int spawn_and_wait(char **command) {
+static int spawn_and_wait(char **command, struct rusage *usage) {
   pid_t spawned;
   int status, error = posix_spawnp(&spawned, command[0], NULL, NULL, command, environ);
   if (error) return -error;
   child = spawned;
   if (stopping_signal) kill(spawned, stopping_signal);
-  while (waitpid(child, &status, 0) < 0)
+  while (wait4(child, &status, 0, usage) < 0)
     if (errno != EINTR) fail("cannot wait for %s: %s", command[0], strerror(errno));
   child = 0;
   return WIFSIGNALED(status) ? EXIT_BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
@@ -129,8 +131,11 @@ static int run_once(const struct series *series) {
   const char *trace_parts = series->trace ? make_trace_parts(series->trace) : NULL;
   const char *stem = reserve_stem(series->folder), *parts = joined(stem, PARTS, "");
   set_output("PROF_OUTPUT", parts);
-  int status = spawn_and_wait(command);
-  bool has_saved = gather_profiles(parts, stem, series->prints_for_ranks);
+  struct rusage usage = {0};
+  int status = spawn_and_wait(command, &usage);
+  bool has_saved = gather_profiles(
+      parts, stem,
+      (struct gathering){series->prints_merged, series->is_sampled, system_usage_ns(&usage)});
   rmdir(parts);
   if (trace_parts) {
     gather_traces(trace_parts, series->trace,
@@ -138,7 +143,13 @@ static int run_once(const struct series *series) {
     rmdir(trace_parts);
   }
   if (status < 0) fail("cannot run %s: %s", command[0], strerror(-status));
-  if (!has_saved && !status)
+  const char *obstacle = !has_saved && series->is_sampled ? preloading_obstacle(command[0]) : NULL;
+  if (obstacle)
+    caution("%s was not sampled, since %s", command[0], obstacle);
+  else if (!has_saved && series->is_sampled)
+    caution("%s saved no profile; if it was killed, PROF_FLUSH=1 saves one each second",
+            command[0]);
+  else if (!has_saved && !status)
     fail("%s did not save %s.json; build it with -fplugin=libprofrewrite.so, and mark some code",
          command[0], stem);
   if (status) caution("%s ended with status %d", command[0], status);
@@ -146,21 +157,27 @@ static int run_once(const struct series *series) {
 }
 
 static int run(int argc, char **argv) {
-  static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
+  static const struct option options[] = {
+      {"sample", optional_argument, NULL, 's'}, {"help", no_argument, NULL, 'h'}, {0}};
   uint64_t runs = 1;
   const char *folder = "profiles";
+  bool is_sampled = false;
   for (int option; (option = next_option(&run_command, argc, argv, "+:hn:o:", options)) != -1;) {
     if (option == 'n') runs = option_count("-n");
     if (option == 'o') folder = optarg;
+    if (option == 's' && !is_sampled) preloading_start(optarg);
+    is_sampled |= option == 's';
   }
   if (optind == argc || !*folder)
     fail("run needs a command, and a folder if -o is given; see prof run --help");
 
-  /* One report of all the ranks takes the place of each one's own. */
-  bool prints_for_ranks = is_launcher(argv[optind]) && !getenv("PROF_REPORT");
+  /* One report of all the processes takes the place of each one's own. */
+  bool prints_merged = is_sampled || (is_launcher(argv[optind]) && !getenv("PROF_REPORT"));
+  if (prints_merged) gather_take_style();
   require_memory(setenv("PROF_RANKS", "all", 0) == 0 &&
-                 (!prints_for_ranks || setenv("PROF_REPORT", "none", 1) == 0));
-  struct series series = {argv + optind, folder, trace_to_gather(), runs > 1, prints_for_ranks};
+                 (!prints_merged || setenv("PROF_REPORT", "none", 1) == 0));
+  struct series series = {argv + optind, folder,        trace_to_gather(),
+                          runs > 1,      prints_merged, is_sampled};
   catch_stopping_signals();
   int status = 0;
   while (!status && runs--) status = run_once(&series);
@@ -169,7 +186,9 @@ static int run(int argc, char **argv) {
 
 const struct command run_command = {
     "run", "run a program, and save its profile",
-    "usage: prof run [-n N] [-o DIR] -- COMMAND...\n\n"
+    "usage: prof run [--sample[=RATE]] [-n N] [-o DIR] -- COMMAND...\n\n"
+    "  --sample profile every function of any dynamically linked program, with no rebuild;\n"
+    "           RATE is the most samples for a second of processor time (default: 1000)\n"
     "  -n N     run it N times\n"
     "  -o DIR   save run-001.json and so on there, beside any earlier runs (default: profiles)\n\n"
     "The ranks of an mpirun, and other processes of one run, are merged.\n"

@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "sampled_view.h"
+
 void view_take_option(struct view *view, int option, int argc) {
   if (option == 'd') view->depth = option_count("--depth");
   if (option != 'f') return;
@@ -10,7 +12,7 @@ void view_take_option(struct view *view, int option, int argc) {
   view->patterns[view->pattern_count++] = optarg;
 }
 
-static bool matches(const struct view *view, const char *label) {
+bool view_matches(const struct view *view, const char *label) {
   for (size_t i = 0; i < view->pattern_count; i++)
     if (label_is_of(label, view->patterns[i]) || fnmatch(view->patterns[i], label, 0) == 0)
       return true;
@@ -33,10 +35,11 @@ static void keep_nodes(struct profile *profile, const bool *is_kept) {
 static void filter(const struct view *view, struct profile *profile) {
   bool *is_match = allocate(profile->range_count, sizeof *is_match), has_match = false;
   for (size_t i = 0; i < profile->range_count; i++) {
-    has_match |= is_match[i] = matches(view, profile->ranges[i].label);
+    has_match |= is_match[i] = view_matches(view, profile->ranges[i].label);
     if (!is_match[i]) profile->ranges[i].count = 0;
   }
-  if (!has_match) fail("no label matches --filter %s; * stands for any text", view->patterns[0]);
+  if (!has_match && !sampled_view_has_match(view, profile))
+    fail("no label matches --filter %s; * stands for any text", view->patterns[0]);
   profile->counted = NULL;
 
   bool *is_inside = allocate(profile->node_count, sizeof *is_inside);
@@ -84,11 +87,14 @@ static void cut(uint64_t most_levels, struct profile *profile) {
 void view_apply(const struct view *view, struct profile *profile) {
   if (view->pattern_count) filter(view, profile);
   if (view->depth) cut(view->depth, profile);
+  sampled_view_apply(view, profile);
 }
 
 void view_drop_hidden_ranges(struct profile *profile) {
   uint32_t *new_index = allocate(profile->range_count, sizeof *new_index), kept = 0;
   for (size_t i = 0; i < profile->node_count; i++) new_index[profile->nodes[i].range] = true;
+  for (size_t i = 0; i < profile->frame_count; i++)
+    if (profile->frames[i].range != PROFILE_NONE) new_index[profile->frames[i].range] = true;
   for (size_t i = 0; i < profile->range_count; i++) {
     struct profile_range range = profile->ranges[i];
     if (!range.count && !new_index[i]) continue;
@@ -101,6 +107,10 @@ void view_drop_hidden_ranges(struct profile *profile) {
     node->range = new_index[node->range];
     if (node->is_only_a_path) node->count = 0;
   }
+  for (size_t i = 0; i < profile->frame_count; i++)
+    if (profile->frames[i].range != PROFILE_NONE)
+      profile->frames[i].range = new_index[profile->frames[i].range];
+  sampled_view_drop_hidden_functions(profile);
   profile->range_count = kept;
   profile->thread_count = profile->gpu.kernel_count = 0;
 }

@@ -20,6 +20,8 @@ struct view {
 /* Takes one of VIEW_OPTIONS, and passes over any other. */
 void view_take_option(struct view *view, int option, int argc);
 
+bool view_matches(const struct view *view, const char *label);
+
 /* A label that is left out keeps its place, with a count of 0. */
 void view_apply(const struct view *view, struct profile *profile);
 

@@ -102,12 +102,14 @@ static void end(uint64_t token) {
   if (UNLIKELY(!end_untimed((struct range_end){RANGE_CALL, .token = token}))) timed.end(token);
 }
 
-static void mark(struct prof_abi_site *site) {
+static void mark(struct prof_abi_site *site, uint32_t call_address) {
   if (site->flags & PROF_ABI_SITE_MARKER_END
           ? !end_untimed((struct range_end){RANGE_MARKER, .label = label_cached_in(site)})
-          : !begin_untimed(site, (struct range_begin){.kind = RANGE_MARKER}))
-    timed.marker(site);
+          : !begin_untimed(site, (struct range_begin){RANGE_MARKER, .call_address = call_address}))
+    timed.marker(site, call_address);
 }
+
+static void mark_here(struct prof_abi_site *site) { mark(site, CALL_ADDRESS()); }
 
 /* From `now` on, an untimed range is timed. Its time until then is an estimate. */
 static void start_timing(struct open_range *range, uint64_t now) {
@@ -246,7 +248,7 @@ static void start(void) {
 static void module_attached(struct prof_abi_link *link) {
   link->begin = begin_here;
   link->end = end;
-  link->marker = mark;
+  link->marker = mark_here;
 }
 
 struct observer adaptive_observer = {

@@ -84,7 +84,10 @@ static void thread_finished(struct recorder *recorder) {
 }
 
 static void cycle_began(uint64_t step, bool is_one_of_many) {
-  trace_writer_open((struct file_name){options.trace, step, is_one_of_many}, clock_now());
+  trace_writer_open((struct file_name){.pattern = options.trace,
+                                       .step = step,
+                                       .is_one_of_cycles = is_one_of_many},
+                    clock_now());
 }
 
 static void add_open_range(const struct open_range *range, uint64_t end, bool is_suspended,

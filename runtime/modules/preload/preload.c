@@ -1,0 +1,137 @@
+/* libprofpreload.so: wraps the few functions of libc that a sampled program's runtime must hear of.
+ * Each does exactly what libc's does. It also makes the loader bring in the runtime. */
+#include "support/preload.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <threads.h>
+#include <unistd.h>
+
+#include "base/compiler.h"
+
+EXPORTED struct preload prof_preload;
+
+#define WRAPPED(EACH)                                                                              \
+  EACH(pthread_create)                                                                             \
+  EACH(thrd_create)                                                                                \
+  EACH(sigaction)                                                                                  \
+  EACH(signal) EACH(sigaltstack) EACH(_exit) EACH(execve) EACH(execvpe) EACH(fexecve)
+
+#define DECLARE(name) __typeof__(&(name)) name;
+static struct {
+  WRAPPED(DECLARE)
+} real;
+
+/* dlsym is not safe in a signal handler or after vfork, so all are found at the start. A sanitizer
+ * calls some even earlier. */
+#define FIND(name) *(void **)&real.name = dlsym(RTLD_NEXT, #name);
+__attribute__((constructor)) static void find_real_functions(void) { WRAPPED(FIND) }
+#define REAL(name) (real.name ? real.name : (find_real_functions(), real.name))
+
+/* Keeps errno. */
+static void notify(enum preload_event event, uint64_t value) {
+  if (prof_preload.notify) prof_preload.notify(event, value);
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,bugprone-reserved-identifier) */
+EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                            void *(*run)(void *), void *argument) {
+  int error = REAL(pthread_create)(thread, attributes, run, argument);
+  notify(PRELOAD_THREAD_MADE, 0);
+  return error;
+}
+
+EXPORTED int thrd_create(thrd_t *thread, thrd_start_t run, void *argument) {
+  int result = REAL(thrd_create)(thread, run, argument);
+  notify(PRELOAD_THREAD_MADE, 0);
+  return result;
+}
+
+EXPORTED int sigaltstack(const stack_t *stack, stack_t *previous) {
+  if (stack && !(stack->ss_flags & SS_DISABLE)) notify(PRELOAD_SIGNAL_STACK, stack->ss_size);
+  return REAL(sigaltstack)(stack, previous);
+}
+
+/* Python, for one, handles Ctrl-C only if it finds the default action. */
+EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *previous) {
+  struct sigaction copy = action ? *action : (struct sigaction){0};
+  /* A signal stack may have room for one handler only. sigaddset refuses this signal. */
+  if (copy.sa_flags & SA_ONSTACK)
+    *(uint64_t *)&copy.sa_mask |= UINT64_C(1) << (SAMPLING_SIGNAL - 1);
+  int result = REAL(sigaction)(number, action ? &copy : NULL, previous);
+  if (result != 0 || !prof_preload.fatal_handler) return result;
+  if (previous && previous->sa_handler == prof_preload.fatal_handler)
+    *previous = (struct sigaction){.sa_handler = SIG_DFL};
+  if (action && copy.sa_handler == SIG_DFL) notify(PRELOAD_DEFAULT_RESTORED, (uint64_t)number);
+  return result;
+}
+
+EXPORTED sighandler_t signal(int number, sighandler_t handler) {
+  sighandler_t previous = REAL(signal)(number, handler);
+  if (!prof_preload.fatal_handler) return previous;
+  if (handler == SIG_DFL) notify(PRELOAD_DEFAULT_RESTORED, (uint64_t)number);
+  return previous == prof_preload.fatal_handler ? SIG_DFL : previous;
+}
+
+EXPORTED void _exit(int status) {
+  notify(PRELOAD_EXITING_AT_ONCE, 0);
+  REAL(_exit)(status);
+  __builtin_unreachable();
+}
+
+EXPORTED void _Exit(int status) { _exit(status); }
+
+static int after_failure(int result) {
+  notify(PRELOAD_EXEC_FAILED, 0);
+  return result;
+}
+
+EXPORTED int execve(const char *path, char *const arguments[], char *const environment[]) {
+  notify(PRELOAD_BEFORE_EXEC, 0);
+  return after_failure(REAL(execve)(path, arguments, environment));
+}
+
+EXPORTED int execvpe(const char *file, char *const arguments[], char *const environment[]) {
+  notify(PRELOAD_BEFORE_EXEC, 0);
+  return after_failure(REAL(execvpe)(file, arguments, environment));
+}
+
+EXPORTED int fexecve(int descriptor, char *const arguments[], char *const environment[]) {
+  notify(PRELOAD_BEFORE_EXEC, 0);
+  return after_failure(REAL(fexecve)(descriptor, arguments, environment));
+}
+
+EXPORTED int execv(const char *path, char *const arguments[]) {
+  return execve(path, arguments, environ);
+}
+EXPORTED int execvp(const char *file, char *const arguments[]) {
+  return execvpe(file, arguments, environ);
+}
+
+static int exec_with_list(__typeof__(execve) *exec, const char *path, const char *first,
+                          va_list rest, bool has_environment) {
+  size_t count = 1;
+  va_list counted;
+  va_copy(counted, rest);
+  for (const char *next = first; next; next = va_arg(counted, const char *)) count++;
+  va_end(counted);
+  char *arguments[count];
+  for (size_t i = 0; i < count; i++) arguments[i] = i ? va_arg(rest, char *) : (char *)first;
+  return exec(path, arguments, has_environment ? va_arg(rest, char **) : environ);
+}
+
+#define EXEC_WITH_LIST(name, exec, has_environment)                                                \
+  EXPORTED int name(const char *path, const char *first, ...) {                                    \
+    va_list rest;                                                                                  \
+    va_start(rest, first);                                                                         \
+    int result = exec_with_list(exec, path, first, rest, has_environment);                         \
+    va_end(rest);                                                                                  \
+    return result;                                                                                 \
+  }
+EXEC_WITH_LIST(execl, execve, false)
+EXEC_WITH_LIST(execle, execve, true)
+EXEC_WITH_LIST(execlp, execvpe, false)
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name,bugprone-reserved-identifier) */

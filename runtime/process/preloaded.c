@@ -1,0 +1,28 @@
+/* Takes the calls of libprofpreload.so, and reports at the endings that only it can see. */
+#include "config/options.h"
+#include "process/final_report.h"
+#include "process/publish.h"
+#include "record/control.h"
+#include "record/observer.h"
+#include "support/loader.h"
+
+static void start(void) {
+  if (!loader_preload) return;
+  if (loader_preload->notify) loader_preload->notify(PRELOAD_RUNTIME_REPLACED, 0);
+  loader_preload->notify = prof_abi_notify;
+}
+
+static uint64_t event(uint32_t event, uint64_t value) {
+  (void)value;
+  if (event < PRELOAD_EXITING_AT_ONCE || !control_is_own_process()) return 0;
+  if (event == PRELOAD_EXITING_AT_ONCE) final_report_on_quick_exit();
+  if (event == PRELOAD_BEFORE_EXEC) publish_before_exec();
+  if (event == PRELOAD_EXEC_FAILED) publish_undo_exec();
+  if (event == PRELOAD_RUNTIME_REPLACED) {
+    options.output.size = 0;
+    options.report.parts = 0;
+  }
+  return 0;
+}
+
+struct observer preloaded_observer = {.start = start, .event = event};
