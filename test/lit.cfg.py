@@ -23,7 +23,7 @@ config.excludes = ["support", "unit", "Inputs", "duktape", "simulator",
 config.available_features.add(f"clang-{version}")
 # These test nothing of the plugin, so they run with the newest Clang alone.
 if not lit_config.params.get("sanitized"):
-    config.excludes += ["tools", "metrics", "long_runs", "releases"]
+    config.excludes += ["tools", "metrics", "long_runs", "releases", "sampling"]
 
 
 def prepend(variable, *folders):
@@ -54,6 +54,7 @@ offer("linker-wrapper", os.path.exists(f"{prefix}/bin/clang-linker-wrapper"),
 offer("opencl", glob.glob("/etc/OpenCL/vendors/pocl*") and os.path.exists("/usr/include/CL/cl.h"),
       "pocl-opencl-icd and ocl-icd-opencl-dev")
 offer("prof", os.path.exists(f"{build}/bin/prof") and shutil.which("jq"), "libjansson-dev and jq")
+offer("symbolizer", os.path.exists(f"{build}/bin/prof-symbolize"), "libdw-dev")
 offer("flamegraph", os.path.exists("/usr/share/perl5/Devel/NYTProf/flamegraph.pl"),
       "libdevel-nytprof-perl")
 offer("browser", shutil.which("chromium") and shutil.which("chromedriver")

@@ -10,7 +10,7 @@
 #define PREFIX "PROF_"
 enum { NAME_COLUMN_WIDTH = 17, DEFAULT_COLUMN_WIDTH = 9 };
 
-struct options options = {.report.limit = REPORT_NO_LIMIT_GIVEN};
+struct options options;
 
 /* A parser may set this to say why a value is bad. */
 static const char *mistake;
@@ -235,7 +235,7 @@ static void check_trace(void) {
 }
 
 void options_read(char **environment) {
-  options = (struct options){0};
+  options = (struct options){.report.limit = REPORT_NO_LIMIT_GIVEN};
   for (const struct option *option = table; option < table + LENGTH_OF(table); option++)
     if (option->fallback) option->parse(word_trimmed(option->fallback), option->target);
   for (; environment && *environment; environment++) read_variable(environment);

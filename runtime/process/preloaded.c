@@ -1,4 +1,5 @@
 /* Takes the calls of libprofpreload.so, and reports at the endings that only it can see. */
+#include "base/standard_error.h"
 #include "config/options.h"
 #include "process/final_report.h"
 #include "process/publish.h"
@@ -10,6 +11,8 @@ static void start(void) {
   if (!loader_preload) return;
   if (loader_preload->notify) loader_preload->notify(PRELOAD_RUNTIME_REPLACED, 0);
   loader_preload->notify = prof_abi_notify;
+  /* With no report to print, the copy would only hold pipes open, and take a shell's descriptor. */
+  if (!options.report.parts) standard_error_drop_copy();
 }
 
 static uint64_t event(uint32_t event, uint64_t value) {

@@ -19,7 +19,9 @@ static void warn_of_memory(void) {
 
 static bool take_without_cost(struct profile *profile, enum snapshot_detail detail,
                               struct scratch *scratch) {
+  bool is_before_exec = profile->run.is_before_exec;
   profile->run = this_run;
+  profile->run.is_before_exec = is_before_exec;
   profile->steps = cycle_steps();
   if (detail == SNAPSHOT_WITH_THREADS) profile->run.command = run_command(scratch);
   bool is_taken = snapshot_take(profile, detail, scratch);
@@ -102,13 +104,11 @@ static struct file_name name_before_exec(struct word name) {
 }
 
 void publish_before_exec(void) {
-  struct profile profile = {.moment = PROFILE_AT_EXIT};
+  struct profile profile = {.moment = PROFILE_AT_EXIT, .run.is_before_exec = true};
   struct scratch scratch = {0};
   cycle_lock();
   bool is_taken = cycle.is_kept && !cycle.is_last && run_is_chosen() &&
                   take(&profile, SNAPSHOT_WITH_THREADS, &scratch) && !profile_is_empty(&profile);
-  profile.run.is_before_exec = true;
-  profile.sampling.process_ns = 0; /* the next program's clock goes on from here */
   for (struct word names = options.output, name; is_taken && word_next_item(&names, &name);)
     output_save(name_before_exec(name), &profile, OUTPUT_ONCE, &scratch);
   cycle_unlock();

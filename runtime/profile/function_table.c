@@ -32,9 +32,37 @@ static void *with_room(struct function_table *table, void *items, size_t count, 
   return grown && count ? memcpy(grown, items, count * size) : grown;
 }
 
+/* The last part of the name of a file that is no header; else NULL. */
+static const char *source_name(const char *file) {
+  const char *dot = file ? strrchr(file, '.') : NULL, *slash = dot ? strrchr(file, '/') : NULL;
+  return !dot || dot[1] != 'c' || strcmp(dot, ".cuh") == 0 ? NULL : slash ? slash + 1 : file;
+}
+
+/* Two source files may each have a static function of one name. The later one becomes NAME (FILE).
+ * One that comes with such a name, from another profile, may be the earlier one here. */
+static void tell_apart(struct function_table *table, struct profile_function *function,
+                       const char **symbol) {
+  const char *source = source_name(function->file);
+  char *name = source ? scratch_allocate(table->scratch,
+                                         strlen(function->name) + strlen(source) + sizeof " ()", 1)
+                      : NULL;
+  if (!name) return;
+  char *end = stpcpy(name, function->name), *suffix = strrchr(name, '(');
+  if (suffix > name && suffix[-1] == ' ' && strncmp(suffix + 1, source, strlen(source)) == 0)
+    *(end = suffix - 1) = '\0';
+  const struct index_entry *entry = table_entry(table, &table->by_name, function->name = name, 0);
+  const char *other = entry && entry->index != PROFILE_NONE
+                          ? source_name(table->profile->functions[entry->index].file)
+                          : NULL;
+  if (!other || strcmp(other, source) == 0) return;
+  stpcpy(stpcpy(stpcpy(end, " ("), source), ")");
+  *symbol = NULL;
+}
+
 uint32_t table_function(struct function_table *table, struct profile_function function,
                         const char *symbol) {
   struct profile *profile = table->profile;
+  tell_apart(table, &function, &symbol);
   struct index_entry *of_symbol =
       symbol && *symbol ? table_entry(table, &table->by_symbol, symbol, 0) : NULL;
   if (of_symbol && of_symbol->index != PROFILE_NONE) return of_symbol->index;

@@ -82,8 +82,8 @@ bool sampled_tree_write(struct report *report) {
   if (!branches || !outline_make(&outline)) return false;
   for (size_t i = 0; i < outline.row_count; i++) {
     const struct profile_frame *frame = &profile->frames[outline.rows[i].node];
-    report->has_shared_rows |= !outline.rows[i].folded_branches && frame->range != PROFILE_NONE &&
-                               frame->node == PROFILE_NONE;
+    report->has_shared_rows |= profile->node_count && !outline.rows[i].folded_branches &&
+                               frame->range != PROFILE_NONE && frame->node == PROFILE_NONE;
   }
   report_heading(report, "Call tree");
   grid_write(report->out, &(struct grid){.headings = headings + first_column(profile),

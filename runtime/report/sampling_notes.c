@@ -26,7 +26,8 @@ static void note_coverage(struct report *report) {
   uint64_t each_ns = sampling->cpu_ns / max_u64(report->profile->rank_count, 1);
   if (each_ns < sampling->wall_ns / 2 && sampling->wall_ns > LEAST_NOTABLE_NS)
     text_format(notes_begin(report),
-                "the run mostly waited: it computed for %s of %s. Samples show only that part; to "
+                "the run mostly waited, or had no core: it computed for %s of %s. Samples show "
+                "only that part; to "
                 "see the waits, mark ranges and set PROF_CPU=1\n",
                 spell_duration(each_ns).text, spell_duration(sampling->wall_ns).text);
 }
@@ -60,7 +61,7 @@ static void note_names(struct report *report) {
 void sampling_write_notes(struct report *report) {
   if (report->shown_function_count < report->function_count)
     text_format(notes_begin(report),
-                "%lu more functions are not shown; PROF_LIMIT or --limit shows them\n",
+                "functions that are not shown: %lu; PROF_LIMIT or --limit shows them\n",
                 report->function_count - report->shown_function_count);
   if (!report->profile->sampling.rate || report->style->only_label) return;
   if (report->has_shared_rows)

@@ -6,13 +6,12 @@
 
 #include <stdint.h>
 
-enum { SAMPLING_SIGNAL = 33 }; /* see features/sampling/signal.h */
-
 /* These go the way of enum prof_abi_event. */
 enum preload_event {
-  PRELOAD_THREAD_MADE = 1000,
-  PRELOAD_SIGNAL_STACK,     /* comes first; the value is the size */
-  PRELOAD_DEFAULT_RESTORED, /* the value is the signal */
+  PRELOAD_THREAD_MADE = 1000, /* the value is whether PRELOAD_THREAD_STARTED comes for it */
+  PRELOAD_THREAD_STARTED,     /* on that thread, before its own code */
+  PRELOAD_SIGNAL_STACK,       /* comes first; the value is the size */
+  PRELOAD_DEFAULT_RESTORED,   /* the value is the signal */
   PRELOAD_EXITING_AT_ONCE,
   PRELOAD_BEFORE_EXEC,
   PRELOAD_EXEC_FAILED,

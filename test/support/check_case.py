@@ -19,8 +19,8 @@ TIME and MAX have no fixed upper bound, since a busy machine can stretch any tim
 program calls may_begin(LABEL) and has_ended(LABEL) from testing.h, and the figure must fit in the
 sum of the intervals between those calls.
 
-The program is checked at its own optimisation level, at the other one, with LTO, and with
-adaptive timing. Where SANITIZED_RUNTIMES names a folder, it is also checked on the runtimes there,
+The program is checked at its own optimisation level, at the other one, with LTO, with adaptive
+timing, and with sampling on. Where SANITIZED_RUNTIMES names a folder, it is also checked on the runtimes there,
 under sanitizers.
 """
 
@@ -137,8 +137,8 @@ class Case:
                 assert float(low) <= figure <= high, (
                     f"{column} of {label} is {figure} ms, not within {low} to {high:.3f}")
 
-    def check_run(self, folder, output, timing="exact"):
-        environment = {"PROF_TIMING": timing,
+    def check_run(self, folder, output, timing="exact", sample="0"):
+        environment = {"PROF_TIMING": timing, "PROF_SAMPLE": sample,
                        **dict(value.split("=", 1) for value in self.values("ENV"))}
         result = self.run(folder, environment)
         exit_ms = time.clock_gettime(time.CLOCK_MONOTONIC) * 1000
@@ -164,7 +164,9 @@ class Case:
         self.build(folder, self.flags + extra_flags, True)
         self.check_run(folder, output)
 
-    def check_adaptive(self, folder, output):
+    def check_modes(self, folder, output):
+        print("With sampling", flush=True)
+        self.check_run(folder, output, sample="1")
         # A trace turns adaptive timing off, with a warning.
         if "PROF_TRACE" not in self.text:
             print("With adaptive timing", flush=True)
@@ -178,13 +180,13 @@ def main(source, folder, clang, *plugin_flags):
     other_level = "-O2" if "-O0" in case.flags else "-O0"
     for extra_flags in ([], [other_level, "-g"], ["-O2", "-flto=thin", "-fuse-ld=lld"]):
         case.check(Path(folder, "profiled"), extra_flags, output)
-    case.check_adaptive(Path(folder, "profiled"), output)
+    case.check_modes(Path(folder, "profiled"), output)
     runtimes = os.environ.get("SANITIZED_RUNTIMES")
     for name, sanitizers in SANITIZERS.items():
         if runtimes and name not in " ".join(case.values("NO-SANITIZER")).split():
             case.use_runtime(f"{runtimes}/runtime-{name}.o")
             case.check(Path(folder, name), [f"-fsanitize={sanitizers}", "-g"], output)
-            case.check_adaptive(Path(folder, name), output)
+            case.check_modes(Path(folder, name), output)
 
 
 if __name__ == "__main__":

@@ -147,7 +147,8 @@ static int run_once(const struct series *series) {
   if (obstacle)
     caution("%s was not sampled, since %s", command[0], obstacle);
   else if (!has_saved && series->is_sampled)
-    caution("%s saved no profile; if it was killed, PROF_FLUSH=1 saves one each second",
+    caution("%s saved no profile, as when a program is killed or clears its environment; "
+            "PROF_FLUSH=1 saves one each second",
             command[0]);
   else if (!has_saved && !status)
     fail("%s did not save %s.json; build it with -fplugin=libprofrewrite.so, and mark some code",

@@ -1,4 +1,6 @@
 /* The profile's functions: their sampled time, and their counted calls. */
+#include <time.h>
+
 #include "config/options.h"
 #include "features/call_counts/call_counts.h"
 #include "features/functions/named_stacks.h"
@@ -29,6 +31,10 @@ static bool add_counted_calls(struct function_table *table) {
 static bool complete(struct profile *profile, struct scratch *scratch) {
   struct function_table table = {.profile = profile, .scratch = scratch};
   if (sampling_describe(&profile->sampling)) named_stacks_add(&table);
+  /* Before an exec, the next program's clock goes on from this one's. */
+  profile->sampling.process_ns =
+      symbolizer_cpu_ns +
+      (profile->run.is_before_exec ? 0 : system_time_ns(CLOCK_PROCESS_CPUTIME_ID));
   return !table.is_out_of_memory && add_counted_calls(&table) && functions_finish(profile, scratch);
 }
 
@@ -36,4 +42,7 @@ static void start(void) {
   if (options.sample == SWITCH_ON) symbolizer_find();
 }
 
-struct observer functions_observer = {.start = start, .complete = complete};
+static void after_fork(void) { symbolizer_cpu_ns = 0; }
+
+struct observer functions_observer = {
+    .after_fork = after_fork, .start = start, .complete = complete};

@@ -137,9 +137,10 @@ const struct location **locations_find(struct function_table *table, const struc
   if (!search.order || !locations) return NULL;
   for (uint32_t i = 1; i < count; i++) {
     const struct stack_entry *entry = &nodes[i].entry;
-    if (!is_wanted[i] || entry->kind == ENTRY_CALL || entry->kind == ENTRY_MARKER) continue;
+    if (!is_wanted[i] || (entry->label && !entry->library)) continue;
     const char *name = entry->kind == ENTRY_UNKNOWN_CODE          ? UNKNOWN_CODE_NAME
                        : entry->kind == ENTRY_UNKNOWN_CALLERS     ? UNKNOWN_CALLERS_NAME
+                       : entry->library->role == LIBRARY_VDSO     ? "(vDSO)"
                        : entry->library->role == LIBRARY_PROFILER ? "(profiler)"
                                                                   : NULL;
     if (name)
@@ -151,7 +152,6 @@ const struct location **locations_find(struct function_table *table, const struc
   search.run.most_seconds =
       table->profile->moment == PROFILE_AT_SIGNAL ? SECONDS_WHEN_DYING : SECONDS_FOR_NAMES;
   if (search.count) symbolizer_run(&search.run, table->scratch);
-  table->profile->sampling.process_ns += search.run.cpu_ns;
 
   enum naming naming = NAMING_NONE;
   for (size_t i = 0; i < search.count; i++) {

@@ -12,7 +12,8 @@ struct location {
   uint32_t functions[]; /* the real one, and then those inlined into it */
 };
 
-/* Returns a location for each node that is wanted and is no range, or NULL if memory ran out. */
+/* Returns a location for each node that is wanted, apart from ranges whose beginning is not known,
+ * or NULL if memory ran out. */
 const struct location **locations_find(struct function_table *table, const struct stack_node *nodes,
                                        const bool *is_wanted, uint32_t count);
 

@@ -100,8 +100,17 @@ static void add_self(struct builder *builder, const struct location *location) {
   profile->lines[line].samples += builder->samples;
 }
 
-/* A marked function and its range share a frame. Any other range comes straight under the real
- * function that it began in, or under the last marked one there. */
+/* How many of a location's functions were running already where a range began. */
+static uint32_t shared_depth(const struct location *location, const struct location *beginning) {
+  uint32_t depth = location->depth ? 1 : 0;
+  while (beginning && depth < location->depth && depth < beginning->depth &&
+         location->functions[depth] == beginning->functions[depth])
+    depth++;
+  return depth;
+}
+
+/* A marked function and its range share a frame. Any other range comes under the function that it
+ * began in. */
 static void add_stack(struct builder *builder) {
   static const struct location nowhere = {0};
   const struct location *location = &nowhere;
@@ -110,7 +119,7 @@ static void add_stack(struct builder *builder) {
     builder->path[depth++] = node;
   for (builder->frame = PROFILE_NONE; depth--;) {
     const struct stack_entry *entry = &builder->nodes[builder->path[depth]].entry;
-    if (builder->locations[builder->path[depth]]) {
+    if (!entry->label) {
       enter_functions(builder, location, &next, location->depth);
       location = builder->locations[builder->path[depth]];
       next = 0;
@@ -119,7 +128,8 @@ static void add_stack(struct builder *builder) {
     uint32_t marked = find_marked(builder, location, next, entry);
     bool is_function = marked < location->depth;
     enter_functions(builder, location, &next,
-                    is_function ? marked : (uint32_t)min_u64(1, location->depth));
+                    is_function ? marked
+                                : shared_depth(location, builder->locations[builder->path[depth]]));
     enter(builder, is_function ? location->functions[next++] : PROFILE_NONE,
           range_named(builder, entry->label->text));
   }
@@ -140,7 +150,7 @@ static void find_marked_functions(struct builder *builder, const bool *is_wanted
     if (!is_wanted[node] || builder->nodes[node].entry.kind != ENTRY_CALL) continue;
     const struct stack_entry *entry = &builder->nodes[node].entry;
     uint32_t frame = builder->nodes[node].parent, range = range_named(builder, entry->label->text);
-    while (frame && !builder->locations[frame]) frame = builder->nodes[frame].parent;
+    while (frame && builder->nodes[frame].entry.label) frame = builder->nodes[frame].parent;
     uint32_t marked = frame ? find_marked(builder, builder->locations[frame], 0, entry) : 0;
     if (!frame || marked == builder->locations[frame]->depth || range == PROFILE_NONE) continue;
     if (!strstr(entry->label->text, " ["))

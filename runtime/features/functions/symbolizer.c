@@ -24,6 +24,7 @@ int __clone(int (*run)(void *), void *stack_top, int flags, void *argument, ...)
 
 enum { STACK_SIZE = 32 * 1024, KERNEL_SIGSET_SIZE = 8 };
 
+_Atomic uint64_t symbolizer_cpu_ns;
 static char program[PATH_MAX] LARGE_DATA;
 
 static bool try_folder(const char *folder, size_t size, const char *rest) {
@@ -32,12 +33,17 @@ static bool try_folder(const char *folder, size_t size, const char *rest) {
   return access(program, X_OK) == 0;
 }
 
-/* In the runtime's own installation, or else on the PATH, which serves a program that has linked it
- * in. */
+static bool try_beside(const struct link_map *library, const char *rest) {
+  char path[PATH_MAX];
+  return library && realpath(library->l_name, path) &&
+         try_folder(path, (size_t)(strrchr(path, '/') - path), rest);
+}
+
+/* In the installation of the runtime or of the preloaded library. The PATH serves a program that
+ * has linked the runtime in. */
 void symbolizer_find(void) {
-  char own[PATH_MAX];
-  if (loader_own_library && realpath(loader_own_library->l_name, own) &&
-      try_folder(own, (size_t)(strrchr(own, '/') - own), "/../bin/" PROGRAM))
+  if (try_beside(loader_own_library, "/../bin/" PROGRAM) ||
+      try_beside(loader_library_at(loader_preload), "/../../../bin/" PROGRAM))
     return;
   for (const char *path = secure_getenv("PATH"); path && *path; path += strspn(path, ":")) {
     if (try_folder(path, strcspn(path, ":"), "/" PROGRAM)) return;
@@ -98,7 +104,7 @@ static void exchange(struct symbolizer_run *run, struct child *child, struct scr
   text_flush(&child->text);
   syscall(SYS_lseek, child->request, 0L, SEEK_SET);
   child->most_seconds = run->most_seconds;
-  run->cpu_ns = run_child(child);
+  symbolizer_cpu_ns += run_child(child);
   long size = syscall(SYS_lseek, child->reply, 0L, SEEK_END);
   char *reply = size > 0 ? scratch_allocate(scratch, (size_t)size + 1, 1) : NULL;
   if (reply && syscall(SYS_pread64, child->reply, reply, size, 0L) == size)

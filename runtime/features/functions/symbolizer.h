@@ -15,9 +15,11 @@ struct symbolizer_run {
   unsigned most_seconds;
   /* The reply, in the scratch. It is empty, after a warning, if there was none. */
   const char *reply, *reply_end;
-  uint64_t cpu_ns; /* that the child took */
 };
 
 void symbolizer_run(struct symbolizer_run *run, struct scratch *scratch);
+
+/* The processor time of all its runs so far. A forked child forgets that. */
+extern HIDDEN _Atomic uint64_t symbolizer_cpu_ns;
 
 #endif

@@ -64,7 +64,8 @@ static const struct library *library_for(const struct mapping *mapping, const ch
   string_copy(library->build_id, build_id, sizeof build_id);
   library->name_hash = hash;
   library->role =
-      string_contains(name, "/libc.so") ? LIBRARY_LIBC
+      string_contains(name, "/libc.so")        ? LIBRARY_LIBC
+      : string_equals(name, "linux-vdso.so.1") ? LIBRARY_VDSO
       : string_contains(name, "/libprofrt.so") || string_contains(name, "/libprofpreload.so")
           ? LIBRARY_PROFILER
           : LIBRARY_OTHER;

@@ -11,7 +11,7 @@ enum { LONGEST_BUILD_ID = 32 };
 struct library {
   const struct library *next;
   uint64_t name_hash;
-  enum { LIBRARY_OTHER, LIBRARY_LIBC, LIBRARY_PROFILER } role;
+  enum { LIBRARY_OTHER, LIBRARY_LIBC, LIBRARY_VDSO, LIBRARY_PROFILER } role;
   char build_id[2 * LONGEST_BUILD_ID + 1]; /* in hexadecimal; may be empty */
   char path[];
 };

@@ -23,13 +23,22 @@ static void add(struct sample *sample, struct stack_entry entry) {
   if (sample->count < MOST_STACK_ENTRIES) sample->entries[sample->count++] = entry;
 }
 
+static uint32_t offset_of_begin(const struct open_range *range, const struct frame *frame) {
+  return (uint32_t)(range->call_address - 1 - frame->function_start);
+}
+
 /* A recursive range needs no entry of its own, since its function's frame stands for it. */
-static void pass_range(struct sample *sample, bool needs_entry) {
+static void pass_range(struct sample *sample, bool needs_entry, const struct frame *frame) {
   const struct open_range *range = sample->range;
-  if (needs_entry && !range->outer)
-    add(sample,
-        (struct stack_entry){.label = range->stats->label,
-                             .kind = range->kind == RANGE_MARKER ? ENTRY_MARKER : ENTRY_CALL});
+  struct stack_entry entry = {.label = range->stats->label,
+                              .kind = range->kind == RANGE_MARKER ? ENTRY_MARKER : ENTRY_CALL};
+  if (frame && frame->library &&
+      offset_of_begin(range, frame) < frame->function_end - frame->function_start) {
+    entry.library = frame->library;
+    entry.offset = offset_of_begin(range, frame);
+    entry.address = frame->function_start + entry.offset - frame->bias;
+  }
+  if (needs_entry && !range->outer) add(sample, entry);
   sample->range = range->below && range->below->below ? range->below : NULL;
 }
 
@@ -37,8 +46,7 @@ static void pass_range(struct sample *sample, bool needs_entry) {
  * outlive that. */
 static bool began_in(const struct open_range *range, const struct frame *frame) {
   if (range->kind == RANGE_CALL) return range->frame >= frame->sp && range->frame < frame->cfa;
-  return (uint32_t)(range->call_address - 1 - frame->function_start) <
-         frame->function_end - frame->function_start;
+  return offset_of_begin(range, frame) < frame->function_end - frame->function_start;
 }
 
 /* Markers whose function has returned go with the next range down that has a frame. */
@@ -56,14 +64,12 @@ static void add_frame(struct sample *sample, const struct frame *frame) {
   /* A call that is deeper on the thread's stack than this frame was left by a jump. */
   while (sample->range && sample->range->kind == RANGE_CALL && sample->range->frame < frame->sp &&
          recorder_owns_frame(this_thread, frame->sp))
-    pass_range(sample, false);
-  while (next_range_is_in(sample, frame)) pass_range(sample, true);
+    pass_range(sample, false, NULL);
+  while (next_range_is_in(sample, frame)) pass_range(sample, true, frame);
   struct stack_entry entry = {.kind = ENTRY_UNKNOWN_CODE};
   if (frame->library)
-    entry = (struct stack_entry){{frame->library},
-                                 frame->address - frame->bias,
-                                 (uint32_t)(frame->address - frame->function_start),
-                                 ENTRY_FRAME};
+    entry = (struct stack_entry){NULL, frame->library, frame->address - frame->bias,
+                                 (uint32_t)(frame->address - frame->function_start), ENTRY_FRAME};
   /* A function's calls of itself would make a new stack for each depth. */
   const struct stack_entry *inner = sample->count > 1 ? &sample->entries[sample->count - 1] : NULL;
   if (!inner || inner->kind != entry.kind || inner->library != entry.library ||
@@ -95,6 +101,7 @@ void sample_take(struct sample *sample, const ucontext_t *context, uint64_t cpu_
   } else {
     add(sample, (struct stack_entry){.kind = ENTRY_UNKNOWN_CALLERS});
   }
-  for (int count = 0; sample->range && count < MOST_OUTER_RANGES; count++) pass_range(sample, true);
+  for (int count = 0; sample->range && count < MOST_OUTER_RANGES; count++)
+    pass_range(sample, true, NULL);
   stacks_add(sample->entries, sample->count, cpu_ns);
 }

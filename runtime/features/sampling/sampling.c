@@ -10,6 +10,7 @@
 #include "features/sampling/timers.h"
 #include "record/control.h"
 #include "record/observer.h"
+#include "record/threads.h"
 #include "support/loader.h"
 #include "support/preload.h"
 
@@ -45,26 +46,28 @@ bool sampling_describe(struct profile_sampling *sampling) {
   *sampling =
       (struct profile_sampling){.rate = options.sample_rate,
                                 .cpu_ns = cpu_ns > INT64_MAX ? 0 : cpu_ns,
-                                .wall_ns = recorded_wall_ns + (was_recording ? wall_now() : 0),
-                                .process_ns = system_time_ns(CLOCK_PROCESS_CPUTIME_ID)};
+                                .wall_ns = recorded_wall_ns + (was_recording ? wall_now() : 0)};
   return true;
 }
 
-/* A sample may come while the program's own handler is on its signal stack, unless the preloaded
- * library is there to keep it out. */
+/* A sample may come while the program's own handler is on its signal stack. */
 static size_t least_signal_stack(void) {
-  size_t frame = max_u64(getauxval(AT_MINSIGSTKSZ), USUAL_SIGNAL_FRAME);
-  return frame + ROOM_FOR_SAMPLE + (loader_preload ? 0 : frame + ROOM_FOR_HANDLER);
+  return 2 * max_u64(getauxval(AT_MINSIGSTKSZ), USUAL_SIGNAL_FRAME) + ROOM_FOR_SAMPLE +
+         ROOM_FOR_HANDLER;
 }
 
-/* The preloaded library tells of new threads, so with it a program that has one thread keeps to
- * one. */
-static void start_timers(void) {
+/* The preloaded library tells of new threads, so with it no thread is needed to look for them. */
+static void start_timers(bool may_make_thread) {
   is_sampling =
       is_sampling && timers_start(NS_PER_SECOND / options.sample_rate, least_signal_stack());
-  if (is_sampling && !loader_preload) timers_follow_threads();
+  if (is_sampling && !loader_preload && may_make_thread) timers_follow_threads();
   reset();
 }
+
+/* ThreadSanitizer kills a forked child that makes a thread. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+__attribute__((weak)) void __tsan_init(void);
+static void after_fork(void) { start_timers(!__tsan_init); }
 
 static void start(void) {
   if (!loader_state)
@@ -73,7 +76,7 @@ static void start(void) {
     warn("PROF_SAMPLE=1 has no effect, for want of memory; raise the process's memory limit");
   if (is_sampling) libraries_start();
   was_recording = control_is_recording();
-  start_timers();
+  start_timers(true);
 }
 
 static void module_attached(struct prof_abi_link *link) {
@@ -83,7 +86,13 @@ static void module_attached(struct prof_abi_link *link) {
 
 static uint64_t event(uint32_t event, uint64_t value) {
   if (!is_sampling || event < PRELOAD_THREAD_MADE || !control_is_own_process()) return 0;
-  if (event == PRELOAD_THREAD_MADE) timers_follow_threads();
+  if (event == PRELOAD_THREAD_MADE) timers_take_signal_back();
+  if (event == PRELOAD_THREAD_MADE && !value) timers_follow_threads();
+  if (event == PRELOAD_THREAD_STARTED) {
+    threads_attach(); /* for its signal stack, since a fiber's stack may have no room for a sample
+                       */
+    timers_add_caller();
+  }
   if (event == PRELOAD_SIGNAL_STACK) timers_check_signal_stack(value);
   if (event == PRELOAD_RUNTIME_REPLACED) {
     is_sampling = false;
@@ -101,5 +110,5 @@ struct observer sampling_observer = {
     .event = event,
     .recording_switched = recording_switched,
     .reset = reset,
-    .after_fork = start_timers,
+    .after_fork = after_fork,
 };

@@ -48,9 +48,10 @@ static signal_handler current_handler(void) {
 bool signal_is_installed(void) { return current_handler() == on_signal; }
 
 bool signal_install(void (*handler)(void *value, const ucontext_t *context)) {
-  if (signal_is_installed()) return true;
+  signal_handler current = current_handler();
+  if (current == on_signal) return true;
   timer_handler = handler;
-  libcs_handler = current_handler();
+  libcs_handler = current;
   struct kernel_action action = {on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK | HAS_RESTORER,
                                  signal_return, UINT64_MAX};
   uint64_t own = UINT64_C(1) << (SAMPLING_SIGNAL - 1);

@@ -9,7 +9,8 @@
 #include <ucontext.h>
 
 #include "base/compiler.h"
-#include "support/preload.h"
+
+enum { SAMPLING_SIGNAL = 33 };
 
 /* `handler` gets the timer's value. It runs with all other signals blocked, and need not keep
  * errno. */

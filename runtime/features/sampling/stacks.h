@@ -8,12 +8,10 @@
 
 /* One level of a stack. A range comes after the frame that it began in. */
 struct stack_entry {
-  union {
-    const struct library *library; /* for ENTRY_FRAME */
-    const struct label *label;     /* for the two kinds of range */
-  };
-  uint64_t address; /* as the library's file has it */
-  uint32_t offset;  /* of that address, from the start of its function */
+  const struct label *label;     /* NULL unless it is a range */
+  const struct library *library; /* for a range, of where it began; NULL if that is not known */
+  uint64_t address;              /* as the library's file has it */
+  uint32_t offset;               /* of that address, from the start of its function */
   enum entry_kind {
     ENTRY_FRAME,
     ENTRY_CALL,

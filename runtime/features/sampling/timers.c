@@ -17,6 +17,7 @@
 
 enum {
   BUCKETS = 1024,
+  FEWEST_BETWEEN_SWEEPS = 16,
   SEARCH_PERIOD_NS = 10 * NS_PER_MS,
   SEARCH_COST_FACTOR =
       100, /* so searching takes 1% of a core at most, however many threads there are */
@@ -42,6 +43,7 @@ static _Atomic uint64_t own_ns;
 static lock table_lock;
 static struct thread_timer *table[BUCKETS] LARGE_DATA, *spare_timers;
 static uint64_t searches;
+static size_t timer_count;
 
 static void stop_timer(struct thread_timer *timer) {
   int id = atomic_exchange(&timer->id, NO_TIMER);
@@ -92,8 +94,11 @@ static struct thread_timer *timer_for(pid_t thread_id) {
   timer->thread_id = thread_id;
   timer->last_seen = searches;
   timer->id = NO_TIMER;
+  timer_count++;
   int error = start_timer(*bucket = timer);
-  if (error && system_thread_exists(thread_id) && error != EINVAL && error != ESRCH &&
+  if (error &&
+      (thread_id == system_thread_id() ||
+       (system_thread_exists(thread_id) && error != EINVAL && error != ESRCH)) &&
       first_time(&warned))
     warn("some threads are not sampled, since they got no timer: %s; raise ulimit -i",
          strerrordesc_np(error));
@@ -114,6 +119,7 @@ static void drop_unseen_timers(bool are_inherited) {
       *link = timer->next;
       timer->next = spare_timers;
       spare_timers = timer;
+      timer_count--;
     }
   }
 }
@@ -151,12 +157,33 @@ static void search_for_ever(void) {
   }
 }
 
+void timers_take_signal_back(void) { signal_install(on_timer); }
+
+/* Finished threads' timers are dropped whenever the table has doubled, so each costs little. */
+void timers_add_caller(void) {
+  static size_t count_for_sweep;
+  if (!lock_take(&table_lock, NS_PER_SECOND)) return;
+  if (timer_count >= count_for_sweep) {
+    searches++;
+    drop_unseen_timers(false);
+    count_for_sweep = 2 * timer_count + FEWEST_BETWEEN_SWEEPS;
+  }
+  size_t count_before = timer_count;
+  struct thread_timer *timer = timer_for(system_thread_id());
+  if (timer && timer_count == count_before) { /* it may be that of a finished thread with this id */
+    stop_timer(timer);
+    start_timer(timer);
+  }
+  if (timer) timer->sampled_until_ns = 0;
+  lock_release(&table_lock);
+}
+
 void timers_follow_threads(void) {
   static const struct own_thread_job job = {"prof-sample", "Sampling of other threads",
                                             search_for_ever};
   if (first_time(&is_following)) {
     own_thread_start(&job);
-    signal_install(on_timer); /* glibc takes the signal when the first thread is made */
+    timers_take_signal_back();
   }
   wakeups++;
   wait_wake(&wakeups);
@@ -169,10 +196,8 @@ bool timers_start(uint64_t period, size_t least_stack) {
   own_ns = table_lock = 0;
   drop_unseen_timers(true);
   struct thread_timer *timer = signal_install(on_timer) ? timer_for(system_thread_id()) : NULL;
-  if (timer && timer->id != NO_TIMER) return true;
-  warn("sampling has no effect, since the kernel gave no timer or signal for it; run outside the "
-       "sandbox");
-  return false;
+  if (!timer) warn("sampling has no effect, since the kernel refused its signal or its memory");
+  return timer && timer->id != NO_TIMER;
 }
 
 void timers_check_signal_stack(size_t size) {
@@ -198,7 +223,7 @@ void timers_explain_gaps(void) {
          "%lu bytes or more",
          least_signal_stack);
   if (!signal_is_installed() && first_time(&warned_of_signal))
-    warn("sampling stopped early, since the program or libc took over signal %d; leave that signal "
-         "alone, as libc asks",
+    warn("sampling stopped early, since signal %d was taken over, as libc does when it makes the "
+         "first thread itself; link the runtime, and use PROF_SAMPLE=1 alone",
          SAMPLING_SIGNAL);
 }

@@ -12,6 +12,12 @@ bool timers_start(uint64_t period_ns, size_t least_signal_stack);
 /* Starts a thread that gives every other thread a timer, or has it look again now. */
 void timers_follow_threads(void);
 
+/* At the start of a new thread. */
+void timers_add_caller(void);
+
+/* glibc takes the signal when the first thread is made. */
+void timers_take_signal_back(void);
+
 /* The calling thread is about to get a signal stack of this size. */
 void timers_check_signal_stack(size_t size);
 

@@ -18,17 +18,26 @@ EXPORTED struct preload prof_preload;
   EACH(pthread_create)                                                                             \
   EACH(thrd_create)                                                                                \
   EACH(sigaction)                                                                                  \
-  EACH(signal) EACH(sigaltstack) EACH(_exit) EACH(execve) EACH(execvpe) EACH(fexecve)
+  EACH(signal)                                                                                     \
+  EACH(__sysv_signal) EACH(sigaltstack) EACH(_exit) EACH(execve) EACH(execvpe) EACH(fexecve)
 
 #define DECLARE(name) __typeof__(&(name)) name;
 static struct {
   WRAPPED(DECLARE)
 } real;
 
+/* A sanitizer that wraps pthread_create before us must be the first to run on each new thread. */
+static bool is_first_wrapper;
+
 /* dlsym is not safe in a signal handler or after vfork, so all are found at the start. A sanitizer
  * calls some even earlier. */
 #define FIND(name) *(void **)&real.name = dlsym(RTLD_NEXT, #name);
-__attribute__((constructor)) static void find_real_functions(void) { WRAPPED(FIND) }
+__attribute__((constructor)) static void find_real_functions(void) {
+  WRAPPED(FIND)
+  Dl_info first, own;
+  is_first_wrapper = dladdr(dlsym(RTLD_DEFAULT, "pthread_create"), &first) && dladdr(&real, &own) &&
+                     first.dli_fbase == own.dli_fbase;
+}
 #define REAL(name) (real.name ? real.name : (find_real_functions(), real.name))
 
 /* Keeps errno. */
@@ -36,17 +45,34 @@ static void notify(enum preload_event event, uint64_t value) {
   if (prof_preload.notify) prof_preload.notify(event, value);
 }
 
+struct thread_start {
+  void *(*run)(void *);
+  void *argument;
+};
+
+static void *start_thread(void *argument) {
+  struct thread_start start = *(struct thread_start *)argument;
+  free(argument);
+  notify(PRELOAD_THREAD_STARTED, 0);
+  return start.run(start.argument); /* a tail call, so this frame is in no stack */
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,bugprone-reserved-identifier) */
 EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                             void *(*run)(void *), void *argument) {
-  int error = REAL(pthread_create)(thread, attributes, run, argument);
-  notify(PRELOAD_THREAD_MADE, 0);
+  __typeof__(&pthread_create) create = REAL(pthread_create);
+  struct thread_start *start = is_first_wrapper ? malloc(sizeof *start) : NULL;
+  bool is_announced = start;
+  if (start) *start = (struct thread_start){run, argument};
+  int error = create(thread, attributes, start ? start_thread : run, start ? start : argument);
+  if (error) free(start);
+  notify(PRELOAD_THREAD_MADE, is_announced);
   return error;
 }
 
 EXPORTED int thrd_create(thrd_t *thread, thrd_start_t run, void *argument) {
   int result = REAL(thrd_create)(thread, run, argument);
-  notify(PRELOAD_THREAD_MADE, 0);
+  notify(PRELOAD_THREAD_MADE, false);
   return result;
 }
 
@@ -57,23 +83,28 @@ EXPORTED int sigaltstack(const stack_t *stack, stack_t *previous) {
 
 /* Python, for one, handles Ctrl-C only if it finds the default action. */
 EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *previous) {
-  struct sigaction copy = action ? *action : (struct sigaction){0};
-  /* A signal stack may have room for one handler only. sigaddset refuses this signal. */
-  if (copy.sa_flags & SA_ONSTACK)
-    *(uint64_t *)&copy.sa_mask |= UINT64_C(1) << (SAMPLING_SIGNAL - 1);
-  int result = REAL(sigaction)(number, action ? &copy : NULL, previous);
+  bool is_default = action && action->sa_handler == SIG_DFL;
+  int result = REAL(sigaction)(number, action, previous);
   if (result != 0 || !prof_preload.fatal_handler) return result;
   if (previous && previous->sa_handler == prof_preload.fatal_handler)
     *previous = (struct sigaction){.sa_handler = SIG_DFL};
-  if (action && copy.sa_handler == SIG_DFL) notify(PRELOAD_DEFAULT_RESTORED, (uint64_t)number);
+  if (is_default) notify(PRELOAD_DEFAULT_RESTORED, (uint64_t)number);
   return result;
 }
 
-EXPORTED sighandler_t signal(int number, sighandler_t handler) {
-  sighandler_t previous = REAL(signal)(number, handler);
+static sighandler_t after_signal(int number, sighandler_t handler, sighandler_t previous) {
   if (!prof_preload.fatal_handler) return previous;
   if (handler == SIG_DFL) notify(PRELOAD_DEFAULT_RESTORED, (uint64_t)number);
   return previous == prof_preload.fatal_handler ? SIG_DFL : previous;
+}
+
+EXPORTED sighandler_t signal(int number, sighandler_t handler) {
+  return after_signal(number, handler, REAL(signal)(number, handler));
+}
+
+/* What signal becomes under -std=c99 and its like. */
+EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler) {
+  return after_signal(number, handler, REAL(__sysv_signal)(number, handler));
 }
 
 EXPORTED void _exit(int status) {
@@ -90,7 +121,8 @@ static int after_failure(int result) {
 }
 
 EXPORTED int execve(const char *path, char *const arguments[], char *const environment[]) {
-  notify(PRELOAD_BEFORE_EXEC, 0);
+  /* Saving takes time, and some programs try every folder of the PATH. */
+  if (access(path, X_OK) == 0) notify(PRELOAD_BEFORE_EXEC, 0);
   return after_failure(REAL(execve)(path, arguments, environment));
 }
 
