@@ -4,6 +4,7 @@
 
 #include "profile/figures.h"
 #include "report/files.h"
+#include "report/parts.h"
 
 /* Made from page/ by embed_page.cmake. */
 extern const char page_template[];
@@ -45,6 +46,24 @@ static void write_columns(struct text *out) {
   text_string(out, "]");
 }
 
+/* A report has escaped every control character but the ends of its lines. */
+static void deliver_into_string(void *out, const char *bytes, size_t size) {
+  for (size_t i = 0; i < size; i++) {
+    if (strchr("\"\\\n", bytes[i])) text_string(out, "\\");
+    text_bytes(out, bytes[i] == '\n' ? "n" : bytes + i, 1);
+  }
+}
+
+/* The text report's notes about samples, as one JSON string. */
+static void write_notes(struct text *out, const struct profile *profile) {
+  struct text string = {.deliver = deliver_into_string, .destination = out};
+  text_string(out, "\"");
+  sampling_write_notes(
+      &(struct report){.out = &string, .profile = profile, .style = &(struct report_style){0}});
+  text_flush(&string);
+  text_string(out, "\"");
+}
+
 void html_write(struct text *out, const struct profile *profile, const char *value) {
   struct text script = {.deliver = deliver_into_script, .destination = out};
   for (const char *next = page_template; *next; text_flush(&script)) {
@@ -52,6 +71,8 @@ void html_write(struct text *out, const struct profile *profile, const char *val
       json_write(&script, profile);
     else if (skip(&next, "@COLUMNS@"))
       write_columns(&script);
+    else if (skip(&next, "@NOTES@"))
+      write_notes(&script, profile);
     else if (skip(&next, "@VALUE@"))
       json_write_string(&script, value);
     else

@@ -46,15 +46,15 @@ class Page:
 
     def rows(self):
         """The range and the label of each row in view."""
-        return self.evaluate("[...document.querySelectorAll('#rows tr')].map("
-                             "row => [Number(row.dataset.range), row.cells[0].textContent])")
+        return self.evaluate("[...document.querySelectorAll('#ranges tbody tr')].map("
+                             "row => [Number(row.dataset.item), row.cells[0].textContent])")
 
     def each_table_page(self):
         for _ in range(MOST_PAGES):
             yield self.rows()
-            if not self.find("#next-page").is_enabled():
+            if not self.find("#ranges .next").is_enabled():
                 return
-            self.find("#next-page").click()
+            self.find("#ranges .next").click()
 
     def sort_by(self, title):
         self.browser.find_element(By.XPATH, f"//th/button[.='{title}']").click()
@@ -129,7 +129,7 @@ def check_labels(page):
             wanted = page.ranges[index]["label"]
             expect(label == wanted, f"the table shows {wanted!r} as {label!r}")
             seen.add(index)
-    expect(len(seen) == len(page.ranges) or page.find("#next-page").is_enabled(),
+    expect(len(seen) == len(page.ranges) or page.find("#ranges .next").is_enabled(),
            f"the table has {len(seen)} of {len(page.ranges)} ranges")
 
 
@@ -139,7 +139,7 @@ def check_histogram(page):
     page.sort_by("Count")
     index = next(index for rows in page.each_table_page() for index, _ in rows
                  if page.ranges[index].get("histogram"))
-    page.find(f"tr[data-range='{index}']").click()
+    page.find(f"#ranges tr[data-item='{index}']").click()
     expect(page.text("#details h2") == page.ranges[index]["label"], "the row was not selected")
     bars = page.find("#details .histogram").find_elements(By.TAG_NAME, "rect")
     expect(bars and all(bar.is_displayed() for bar in bars), "the histogram has no bars")

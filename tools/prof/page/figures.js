@@ -1,5 +1,6 @@
 // Spells figures as the text reports do, whatever the reader's locale.
-/* exported formatDuration, formatBytes, formatCount, formatShare, plural */
+/* exported formatDuration, formatBytes, formatCount, formatShare, formatSampled,
+   formatSampledShare, plural */
 
 /** @typedef {number | null | undefined} Figure */
 /** @typedef {(figure: Figure) => string} Format */
@@ -37,6 +38,16 @@ function formatCount(count) {
 /** @param {number} part @param {number} whole */
 function formatShare(part, whole) {
   return whole > 0 ? `${(100 * part / whole).toFixed(1)}%` : UNKNOWN;
+}
+
+/** @type {Format} */
+function formatSampled(nanoseconds) {
+  return nanoseconds == null ? UNKNOWN : `~${nanoseconds ? formatDuration(nanoseconds) : 0}`;
+}
+
+/** @param {number} part @param {number} whole */
+function formatSampledShare(part, whole) {
+  return whole > 0 ? `~${formatShare(part, whole)}` : UNKNOWN;
 }
 
 /** @param {number} count @param {string} noun */

@@ -8,10 +8,11 @@ const ROW_HEIGHT = 18;
 const MOST_ROWS_IN_VIEW = 26;
 const ROWS_UNDER_ZOOM = 12;
 const LABEL_PADDING = 5;
+const RANGE_EDGE_WIDTH = 3;
 const LABEL_COLOUR = "#2a1608";
 
 class FlameGraph {
-  /** @param {Profile} profile @param {Value} value @param {(range: number) => void} onSelect */
+  /** @param {Profile} profile @param {Value} value @param {(subject: Subject) => void} onSelect */
   constructor(profile, value, onSelect) {
     this.profile = profile;
     this.onSelect = onSelect;
@@ -19,12 +20,13 @@ class FlameGraph {
     this.viewport = byId("flame-viewport", HTMLElement);
     this.tooltip = byId("tooltip", HTMLElement);
     this.resetButton = byId("reset-zoom", HTMLButtonElement);
-    this.layout = new FlameLayout(profile, value);
+    this.layout = new FlameLayout(value);
     this.zoomed = WHOLE;
     /** The frame that the keys move from. */
     this.cursor = WHOLE;
-    this.selectedRange = NO_RANGE;
-    /** For each range, or null with no search. @type {boolean[] | null} */
+    /** @type {Subject} */
+    this.selected = {};
+    /** Null with no search. @type {Matches | null} */
     this.matches = null;
     /** What is on the canvas now. @type {Box[]} */
     this.boxes = [];
@@ -48,26 +50,27 @@ class FlameGraph {
 
   /** @param {Value} value */
   setValue(value) {
-    this.layout = new FlameLayout(this.profile, value);
-    this.zoom(this.layout.total[this.zoomed] > 0 ? this.zoomed : WHOLE);
+    const isSameTree = value.nodes === this.layout.value.nodes;
+    this.layout = new FlameLayout(value);
+    this.zoom(isSameTree && this.layout.total[this.zoomed] > 0 ? this.zoomed : WHOLE);
   }
 
-  /** @param {boolean[] | null} matches */
+  /** @param {Matches | null} matches */
   setMatches(matches) {
     this.matches = matches;
     this.draw();
   }
 
-  /** @param {number} range */
-  setSelectedRange(range) {
-    this.selectedRange = range;
+  /** @param {Subject} subject */
+  setSelected(subject) {
+    this.selected = subject;
     this.draw();
   }
 
   /** @param {number} frame */
   choose(frame) {
     this.zoom(frame);
-    if (frame !== WHOLE) this.onSelect(this.layout.range[frame]);
+    if (frame !== WHOLE) this.onSelect(this.layout.node(frame));
   }
 
   /** @param {number} frame */
@@ -77,6 +80,8 @@ class FlameGraph {
     this.viewport.style.height = this.canvas.style.height = height;
     byId("flame-extent", HTMLElement).style.height = `${rows * ROW_HEIGHT}px`;
     byId("no-frames", HTMLElement).hidden = rows > 0;
+    byId("range-legend", HTMLElement).hidden =
+      !this.layout.order.some(each => this.isRangeAmongSamples(each));
     this.viewport.hidden = rows === 0;
     this.zoomed = frame;
     this.resetButton.disabled = frame === WHOLE;
@@ -156,16 +161,24 @@ class FlameGraph {
 
   /** @param {number} frame */
   label(frame) {
-    return frame === WHOLE ? "all" : this.profile.ranges[this.layout.range[frame]].label;
+    return frameLabel(this.profile, this.layout.node(frame));
   }
 
   /** @param {number} frame */
   describe(frame) {
-    const {total, own, value: {format}} = this.layout;
-    if (frame === WHOLE) return format(total[WHOLE]);
-    const {count} = this.profile.tree[frame - 1];
-    return `${format(total[frame])} (${formatShare(total[frame], total[WHOLE])})` +
-           ` · self ${format(own[frame])}${count == null ? "" : ` · ${plural(count, "call")}`}`;
+    return describeFrame(this.profile, this.layout, frame);
+  }
+
+  /** @param {number} frame */
+  isRangeAmongSamples(frame) {
+    return Boolean(this.layout.value.isSampled) && this.layout.node(frame).range != null;
+  }
+
+  /** @param {number} frame */
+  isSelected(frame) {
+    const node = this.layout.node(frame);
+    return (node.range != null && node.range === this.selected.range) ||
+           (node.function != null && node.function === this.selected.function);
   }
 
   /** @param {number} width @param {number} height */
@@ -187,9 +200,9 @@ class FlameGraph {
     return boxes;
   }
 
-  /** Redder for a range with more of the value to itself. @param {number} range */
-  heatColour(range) {
-    const heat = Math.sqrt(this.layout.ownByRange[range] / (this.layout.largestOwn || 1));
+  /** Redder for a function or range with more of the value to itself. @param {number} frame */
+  heatColour(frame) {
+    const heat = Math.sqrt(this.layout.ownOfSubject(frame) / (this.layout.largestOwn || 1));
     return `hsl(${44 - 38 * heat} 94% ${76 - 12 * heat}%)`;
   }
 
@@ -201,8 +214,9 @@ class FlameGraph {
     const context = canvas.getContext("2d");
     if (!context) return;
     const style = getComputedStyle(canvas);
-    const [dimmed, match, text] =
-      ["--dimmed", "--match", "--text"].map(name => style.getPropertyValue(name));
+    const [dimmed, match, text, rangeFill, rangeEdge] =
+      ["--dimmed", "--match", "--text", "--range", "--range-edge"]
+        .map(name => style.getPropertyValue(name));
     context.scale(devicePixelRatio, devicePixelRatio);
     context.font = `${style.fontSize} ${style.fontFamily}`;
     context.textBaseline = "middle";
@@ -214,13 +228,17 @@ class FlameGraph {
     this.boxes = this.boxesInView(width, height);
     for (const box of this.boxes) {
       const {frame} = box;
-      const range = layout.range[frame];
+      const isRange = this.isRangeAmongSamples(frame);
       const isAboveZoom = layout.depth[frame] < layout.depth[this.zoomed];
-      const isDimmed = frame === WHOLE || (matches ? !matches[range] : isAboveZoom);
-      const isOutlined = followsKeys ? frame === this.cursor
-                                     : frame !== WHOLE && range === this.selectedRange;
-      context.fillStyle = isDimmed ? dimmed : matches ? match : this.heatColour(range);
+      const isDimmed = frame === WHOLE || (matches ? !layout.isMatch(frame, matches) : isAboveZoom);
+      const isOutlined = followsKeys ? frame === this.cursor : this.isSelected(frame);
+      context.fillStyle =
+        isDimmed ? dimmed : matches ? match : isRange ? rangeFill : this.heatColour(frame);
       drawBox(context, box, isOutlined && (followsKeys || box.width > 4));
+      // The edge still tells a range apart when a search or a zoom has taken its colour.
+      context.fillStyle = rangeEdge;
+      if (isRange)
+        context.fillRect(box.x, box.y, Math.min(RANGE_EDGE_WIDTH, box.width), ROW_HEIGHT - 1);
       context.fillStyle = isDimmed ? text : LABEL_COLOUR;
       drawLabel(context, box, this.label(frame), letterWidth);
     }

@@ -2,29 +2,33 @@
 // pass over arrays and no depth can overflow the stack.
 /* exported FlameLayout */
 
-/** The frame above every root. Frame N is the tree's node N - 1. */
+/** The frame above every root. Frame N is the value's node N - 1. */
 const WHOLE = 0;
-const NO_RANGE = -1;
+
+/** @param {Subject} subject */
+function subjectKey(subject) {
+  return subject.function ?? -1 - (subject.range ?? 0);
+}
 
 class FlameLayout {
-  /** @param {Profile} profile @param {Value} value */
-  constructor({tree, ranges}, value) {
+  /** @param {Value} value */
+  constructor(value) {
+    const tree = value.nodes;
     this.size = tree.length + 1;
     this.value = value;
-    this.range = new Int32Array(this.size).fill(NO_RANGE);
     this.parent = new Int32Array(this.size);
     this.depth = new Int32Array(this.size);
     this.own = new Float64Array(this.size);
-    this.ownByRange = new Float64Array(ranges.length);
+    /** @type {Map<number, number>} */
+    this.ownBySubject = new Map();
     tree.forEach((node, index) => {
       const frame = index + 1;
-      this.range[frame] = node.range;
       this.parent[frame] = (node.parent ?? -1) + 1;
       this.depth[frame] = this.depth[this.parent[frame]] + 1;
       this.own[frame] = value.own(node) ?? 0;
-      this.ownByRange[node.range] += this.own[frame];
+      this.ownBySubject.set(subjectKey(node), this.ownOfSubject(frame) + this.own[frame]);
     });
-    this.largestOwn = this.ownByRange.reduce((a, b) => Math.max(a, b), 0);
+    this.largestOwn = [...this.ownBySubject.values()].reduce((a, b) => Math.max(a, b), 0);
 
     this.total = this.own.slice();
     for (let frame = this.size - 1; frame > WHOLE; frame--) {
@@ -37,6 +41,23 @@ class FlameLayout {
     this.order = new Int32Array(0);
     this.start = new Float64Array(this.size);
     this.placeWidestFirst();
+  }
+
+  /** @param {number} frame @returns {TreeNode} */
+  node(frame) {
+    return frame === WHOLE ? {} : this.value.nodes[frame - 1];
+  }
+
+  /** What the frame's function or range has to itself, in all its frames. @param {number} frame */
+  ownOfSubject(frame) {
+    return this.ownBySubject.get(subjectKey(this.node(frame))) ?? 0;
+  }
+
+  /** @param {number} frame @param {Matches} matches */
+  isMatch(frame, matches) {
+    const node = this.node(frame);
+    return (node.range != null && matches.ranges[node.range]) ||
+           (node.function != null && matches.functions[node.function]);
   }
 
   placeWidestFirst() {
@@ -66,13 +87,13 @@ class FlameLayout {
     return this.depth[next] === this.depth[frame] ? next : frame;
   }
 
-  /** What matching frames cover, counting a match inside another once. @param {boolean[]} matches */
+  /** What matching frames cover, counting a match inside another once. @param {Matches} matches */
   covered(matches) {
     const isCovered = new Uint8Array(this.size);
     let sum = 0;
     for (let frame = 1; frame < this.size; frame++) {
       isCovered[frame] = isCovered[this.parent[frame]];
-      if (isCovered[frame] || !matches[this.range[frame]]) continue;
+      if (isCovered[frame] || !this.isMatch(frame, matches)) continue;
       isCovered[frame] = 1;
       sum += this.total[frame];
     }

@@ -12,7 +12,7 @@ function formatDate(seconds) {
 }
 
 function showHeader() {
-  const {command, host, pid, rank, ranges} = profile;
+  const {command, host, pid, rank, ranges, functions, sampling} = profile;
   if (command) {
     byId("command", HTMLElement).textContent = command;
     document.title = `${command} · profile`;
@@ -27,14 +27,42 @@ function showHeader() {
     profile.moment === "running" && "saved while running",
   ].filter(Boolean).join(" · ");
 
-  const summary = [
-    ["Duration", formatDuration(profile.duration_ns)],
-    ["Calls", formatCount(ranges.reduce((sum, range) => sum + range.count, 0))],
-    ["Ranges", formatCount(ranges.length)],
-  ];
+  const summary = [["Duration", formatDuration(profile.duration_ns)]];
+  if (sampling)
+    summary.push(["Processor time", formatDuration(sampling.cpu_ns)],
+                 ["Samples", formatCount(sampling.samples)]);
+  if (functions.some(each => each.calls))
+    summary.push(["Counted calls",
+                  formatCount(functions.reduce((sum, each) => sum + (each.calls ?? 0), 0))]);
+  if (functionTable.items.length)
+    summary.push(["Functions", formatCount(functionTable.items.length)]);
+  if (ranges.length)
+    summary.push([functions.length ? "Calls of ranges" : "Calls",
+                  formatCount(ranges.reduce((sum, range) => sum + range.count, 0))],
+                 ["Ranges", formatCount(ranges.length)]);
   const threads = profile.threads?.reduce((sum, each) => sum + 1 + (each.earlier_threads ?? 0), 0);
   if (threads) summary.push(["Threads", formatCount(threads)]);
   byId("summary", HTMLElement).append(...definitions(summary));
+}
+
+function showNotes() {
+  /** As the text report writes them. @type {string} */
+  const text = JSON.parse(byId("notes-text", HTMLScriptElement).text);
+  const notes = text.split("\n").filter(Boolean);
+  byId("notes", HTMLElement).append(...notes.map(note => element("p", {}, note)));
+  byId("notes", HTMLElement).hidden = !notes.length;
+}
+
+/** A profile with nothing in it keeps one table, to say so. */
+function hideEmptyParts() {
+  const hasFunctions =
+    functionTable.items.length > 0 || Boolean(profile.sampling && !profile.ranges.length);
+  functionTable.section.hidden = !hasFunctions;
+  rangeTable.section.hidden = hasFunctions && !profile.ranges.length;
+  if (!hasFunctions || profile.sampling || profile.tree.length) return;
+  // Counted calls alone make no tree.
+  byId("flame-section", HTMLElement).hidden = true;
+  functionTable.toolbar.append(searchBox);
 }
 
 function offerValues() {
@@ -43,23 +71,40 @@ function offerValues() {
     valueSelector.add(new Option(title, name, name === initial, name === initial));
 }
 
-/** @param {number} range */
-function selectRange(range) {
-  showDetails(profile.ranges[range]);
-  table.setSelectedRange(range);
-  flame.setSelectedRange(range);
+/** @param {Subject} subject */
+function select(subject) {
+  const parts = [];
+  if (subject.function != null) parts.push(functionDetails(profile, subject.function));
+  if (subject.range != null) parts.push(rangeDetails(profile.ranges[subject.range]));
+  const panel = byId("details", HTMLElement);
+  panel.replaceChildren(...parts.map(part => element("article", {}, ...part)));
+  panel.hidden = !parts.length;
+  functionTable.setSelected(subject.function);
+  rangeTable.setSelected(subject.range);
+  flame.setSelected(subject);
+}
+
+/** @param {Matches} matches */
+function describeMatches(matches) {
+  const {layout} = flame;
+  const share = layout.value.isSampled ? formatSampledShare : formatShare;
+  return [
+    !functionTable.section.hidden && plural(functionTable.listed().length, "function"),
+    !rangeTable.section.hidden && plural(rangeTable.listed().length, "range"),
+    `${share(layout.covered(matches), layout.total[WHOLE])} of the graph`,
+  ].filter(Boolean).join(" · ");
 }
 
 function search() {
   const wanted = searchBox.value.toLowerCase();
-  const matches =
-    wanted ? profile.ranges.map(range => range.label.toLowerCase().includes(wanted)) : null;
+  const matches = wanted ? {
+    ranges: profile.ranges.map(range => range.label.toLowerCase().includes(wanted)),
+    functions: profile.functions.map(each => each.name.toLowerCase().includes(wanted)),
+  } : null;
   flame.setMatches(matches);
-  table.setMatches(matches);
-  byId("matches", HTMLElement).textContent = matches
-    ? `${plural(matches.filter(Boolean).length, "range")} · ` +
-      `${formatShare(flame.layout.covered(matches), flame.layout.total[WHOLE])} of the graph`
-    : "";
+  functionTable.setMatches(matches?.functions);
+  rangeTable.setMatches(matches?.ranges);
+  byId("matches", HTMLElement).textContent = matches ? describeMatches(matches) : "";
 }
 
 function followTheme() {
@@ -74,12 +119,17 @@ function followTheme() {
   setTheme(prefersDark.matches);
 }
 
-showHeader();
 offerValues();
-const flame = new FlameGraph(profile, values[valueSelector.selectedIndex], selectRange);
-const table = new RangeTable(profile.ranges, selectRange);
+const flame = new FlameGraph(profile, values[valueSelector.selectedIndex], select);
+const functionTable =
+  new Table("functions", functionTableContents(profile), item => select({function: item}));
+const rangeTable = new Table("ranges", rangeTableContents(profile), range => select({range}));
+showHeader();
+showNotes();
+hideEmptyParts();
 followTheme();
-if (profile.ranges.length) selectRange(table.order[0]);
+select(functionTable.items.length ? {function: functionTable.order[0]}
+                                  : {range: rangeTable.order[0]});
 
 searchBox.addEventListener("input", search);
 valueSelector.addEventListener("change", () => {

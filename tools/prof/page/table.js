@@ -1,122 +1,130 @@
-// The sortable table of ranges. Only one page of rows is in the document at a time.
-/* exported RangeTable */
+// A sortable table in a section of its own. Only one page of rows is in the document at a time.
+/* exported Table, figureColumn */
 
 /**
- * @typedef {{title: string, format: Format, figure: (range: ProfileRange) => Figure,
- *   hasBar?: boolean}} Column
+ * A column is about the items of one list, and takes an item's index. Without `key` it cannot be
+ * sorted by.
+ * @typedef {{title: string, cell: (item: number) => HTMLElement, isText?: boolean,
+ *   key?: (item: number) => Figure | string}} Column
+ * @typedef {{title: string, items: number[], labelTitle: string, label: (item: number) => string,
+ *   columns: Column[], sortTitles: string[], rowsPerPage: number}} TableContents
  */
 
-const ROWS_PER_PAGE = 50;
-
-/** The columns after the label that some range has a figure for. @param {ProfileRange[]} ranges */
-function tableColumns(ranges) {
-  /** @type {Column[]} */
-  const columns = [
-    ...COLUMNS.map(({title, unit, within, key}) => ({
-      title, format: FORMATS[unit], hasBar: key === "total_ns" || key === "self_ns",
-      figure: (/** @type {ProfileRange} */ range) =>
-        figureOf(within ? Reflect.get(range, within) : range, key)})),
-    ...counterNames(ranges).map(name => ({
-      title: name, format: formatCount,
-      figure: (/** @type {ProfileRange} */ range) => figureOf(range.counters, name)})),
-  ];
-  return columns.filter(column => ranges.some(range => column.figure(range) != null));
+/**
+ * The column, or none if no item has the figure.
+ * @param {number[]} items @param {string} title @param {Format} format
+ * @param {(item: number) => Figure} figure @param {boolean} [hasBar] @returns {Column[]}
+ */
+function figureColumn(items, title, format, figure, hasBar) {
+  if (!items.some(item => figure(item) != null)) return [];
+  const largest = items.reduce((most, item) => Math.max(most, figure(item) ?? 0), 1);
+  /** @param {number} item */
+  const bar = item => ({class: "share", style: `--share: ${(figure(item) ?? 0) / largest}`});
+  return [{title, key: figure,
+           cell: item => element("td", hasBar ? bar(item) : {}, format(figure(item)))}];
 }
 
-class RangeTable {
-  /** @param {ProfileRange[]} ranges @param {(range: number) => void} onSelect */
-  constructor(ranges, onSelect) {
-    this.ranges = ranges;
+class Table {
+  /** @param {string} id @param {TableContents} contents @param {(item: number) => void} onSelect */
+  constructor(id, {title, items, labelTitle, label, columns, sortTitles, rowsPerPage}, onSelect) {
+    this.items = items;
+    this.rowsPerPage = rowsPerPage;
     this.onSelect = onSelect;
-    this.columns = tableColumns(ranges);
-    this.largest = this.columns.map(({figure}) =>
-      ranges.reduce((largest, range) => Math.max(largest, figure(range) ?? 0), 1));
-    this.hasHistograms = ranges.some(range => range.histogram?.length);
-    this.body = byId("rows", HTMLTableSectionElement);
-    this.previousButton = byId("previous-page", HTMLButtonElement);
-    this.nextButton = byId("next-page", HTMLButtonElement);
-    this.order = [...ranges.keys()];
-    /** @type {boolean[] | null} */
-    this.matches = null;
-    this.selectedRange = NO_RANGE;
+    /** @type {Column[]} */
+    this.columns = [
+      {title: labelTitle, isText: true, key: label, cell: item =>
+        element("td", {}, element("button", {type: "button", title: label(item)}, label(item)))},
+      ...columns];
+    this.order = items;
+    /** @type {boolean[] | undefined} */
+    this.matches = undefined;
+    /** @type {Figure} */
+    this.selected = null;
     this.page = 0;
 
-    this.headings = [null, ...this.columns].map(column => this.heading(column));
-    byId("headings", HTMLElement).append(...this.headings);
-    if (this.hasHistograms)
-      byId("headings", HTMLElement).append(element("th", {scope: "col"}, "Histogram"));
-    this.previousButton.addEventListener("click", () => this.showPage(this.page - 1));
-    this.nextButton.addEventListener("click", () => this.showPage(this.page + 1));
-    /** @param {string} title */
-    const titled = title => this.columns.find(column => column.title === title);
-    this.sortBy(titled("Self") ?? titled("Total") ?? null);
+    this.headings = this.columns.map(column => this.heading(column));
+    this.body = document.createElement("tbody");
+    this.rowsShown = element("output", {class: "muted pushed"});
+    this.previousButton = this.pageButton("Previous", -1);
+    this.nextButton = this.pageButton("Next", 1);
+    this.toolbar = element("div", {class: "toolbar"}, element("h2", {}, title), this.rowsShown,
+                           this.previousButton, this.nextButton);
+    this.section = byId(id, HTMLElement);
+    this.section.append(this.toolbar, element("div", {class: "table-viewport"}, element(
+      "table", {}, element("thead", {}, element("tr", {}, ...this.headings)), this.body)));
+    const preferred = sortTitles.flatMap(wanted => columns.filter(each => each.title === wanted));
+    this.sortBy(preferred[0] ?? this.columns[0]);
   }
 
-  /** @param {Column | null} column Null for the label. */
+  /** @param {string} title @param {number} step */
+  pageButton(title, step) {
+    const button = element("button", {type: "button", class: title.toLowerCase()}, title);
+    button.addEventListener("click", () => this.showPage(this.page + step));
+    return button;
+  }
+
+  /** @param {Column} column */
   heading(column) {
-    const button = element("button", {type: "button"}, column?.title ?? "Label");
+    const button = element("button", {type: "button"}, column.title);
     button.addEventListener("click", () => this.sortBy(column));
-    return element("th", {scope: "col"}, button);
+    return element("th", {scope: "col", class: column.isText ? "text" : ""},
+                   column.key ? button : column.title);
   }
 
-  /** Sorting by the same column again turns the order round. @param {Column | null} column */
+  /** Sorting by the same column again turns the order round. @param {Column} column */
   sortBy(column) {
-    const heading = this.headings[column ? this.columns.indexOf(column) + 1 : 0];
+    const heading = this.headings[this.columns.indexOf(column)];
     const before = heading.getAttribute("aria-sort");
-    const ascends = before ? before === "descending" : !column;
+    const ascends = before ? before === "descending" : column.isText;
     for (const other of this.headings) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", ascends ? "ascending" : "descending");
 
     const sign = ascends ? 1 : -1;
-    // An unknown figure goes last either way.
-    const keys = this.ranges.map(range =>
-      column ? column.figure(range) ?? sign * Infinity : range.label);
-    this.order.sort((a, b) => keys[a] === keys[b] ? a - b : keys[a] < keys[b] ? -sign : sign);
+    // An unknown figure goes last either way, and equal ones keep the order of the items.
+    this.order = this.items
+      .map(item => ({item, key: column.key?.(item) ?? sign * Infinity}))
+      .sort((a, b) => a.key === b.key ? 0 : a.key < b.key ? -sign : sign)
+      .map(({item}) => item);
     this.showPage(0);
   }
 
-  /** @param {boolean[] | null} matches */
+  /** @param {boolean[] | undefined} matches */
   setMatches(matches) {
     this.matches = matches;
     this.showPage(0);
   }
 
-  /** @param {number} range */
-  setSelectedRange(range) {
-    this.selectedRange = range;
+  listed() {
+    return this.order.filter(item => this.matches?.[item] ?? true);
+  }
+
+  /** @param {Figure} item */
+  setSelected(item) {
+    this.selected = item;
     for (const row of this.body.rows)
-      row.setAttribute("aria-current", String(row.dataset.range === String(range)));
+      row.setAttribute("aria-current", String(row.dataset.item === String(item)));
   }
 
   /** @param {number} page */
   showPage(page) {
-    const listed = this.order.filter(range => this.matches?.[range] ?? true);
-    const first = page * ROWS_PER_PAGE;
-    const end = Math.min(listed.length, first + ROWS_PER_PAGE);
+    const listed = this.listed();
+    const first = page * this.rowsPerPage;
+    const end = Math.min(listed.length, first + this.rowsPerPage);
     this.page = page;
-    this.body.replaceChildren(...listed.slice(first, end).map(range => this.row(range)));
-    this.setSelectedRange(this.selectedRange);
-    this.previousButton.disabled = page === 0;
-    this.nextButton.disabled = end === listed.length;
-    this.previousButton.hidden = this.nextButton.hidden = listed.length <= ROWS_PER_PAGE;
-    const whyEmpty = this.ranges.length ? "No label matches" : "Nothing was recorded";
-    byId("rows-shown", HTMLElement).textContent = listed.length
+    this.body.replaceChildren(...listed.slice(first, end).map(item => this.row(item)));
+    this.setSelected(this.selected);
+    this.previousButton.toggleAttribute("disabled", page === 0);
+    this.nextButton.toggleAttribute("disabled", end === listed.length);
+    this.previousButton.hidden = this.nextButton.hidden = listed.length <= this.rowsPerPage;
+    const whyEmpty = this.items.length ? "Nothing matches" : "Nothing was recorded";
+    this.rowsShown.textContent = listed.length
       ? `${formatCount(first + 1)}–${formatCount(end)} of ${formatCount(listed.length)}` : whyEmpty;
   }
 
-  /** @param {number} index */
-  row(index) {
-    const range = this.ranges[index];
-    const label = element("button", {type: "button", title: range.label}, range.label);
-    const cells = this.columns.map(({figure, format, hasBar}, column) => {
-      const share = (figure(range) ?? 0) / this.largest[column];
-      return element("td", hasBar ? {class: "share", style: `--share: ${share}`} : {},
-                     format(figure(range)));
-    });
-    if (this.hasHistograms)
-      cells.push(element("td", {}, range.histogram?.length ? sparkline(range.histogram) : ""));
-    const row = element("tr", {"data-range": index}, element("td", {}, label), ...cells);
-    row.addEventListener("click", () => this.onSelect(index));
+  /** @param {number} item */
+  row(item) {
+    const row = element("tr", {"data-item": item}, ...this.columns.map(({cell}) => cell(item)));
+    row.addEventListener("click", () => this.onSelect(item));
     return row;
   }
 }

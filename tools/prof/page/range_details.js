@@ -1,5 +1,5 @@
-// The panel about the selected range: its histograms, statistics and notes.
-/* exported showDetails */
+// What the panel says about a range: its histograms, statistics and notes.
+/* exported rangeDetails */
 
 const STATISTICS = [
   ["Min", "min"], ["Median", "median"], ["p95", "p95"], ["p99", "p99"],
@@ -34,19 +34,22 @@ function distributionParts(title, distribution, suffix, format) {
 }
 
 /** @param {ProfileRange} range */
-function showDetails(range) {
-  const facts = [rangeLocation(range), plural(range.count, "call")].filter(Boolean);
+function rangeDetails(range) {
+  const facts = ["Range", sourceLocation(range), plural(range.count, "call")].filter(Boolean);
   const notes = NOTES.flatMap(([key, text]) => {
     const calls = figureOf(range, key);
     return calls ? element("p", {class: "note"}, `${plural(calls, "call")} ${text}`) : [];
   });
-  const panel = byId("details", HTMLElement);
-  panel.hidden = false;
-  panel.replaceChildren(
+  const times = [["Total", "total_ns"], ["Self", "self_ns"], ["CPU", "cpu_ns"]]
+    .filter(([, key]) => figureOf(range, key) !== null)
+    .map(([term, key]) => [term, formatRangeTime(range, figureOf(range, key))]);
+  return [
     element("h2", {}, range.label),
     element("p", {class: "muted"}, facts.join(" · ")),
+    element("dl", {}, ...definitions(times)),
     ...distributionParts("Calls by duration", range, "_ns", formatDuration),
     ...distributionParts("Calls by peak device memory", range.device_peak, "_bytes", formatBytes),
     ...distributionParts("Calls by peak host memory", range.host_peak, "_bytes", formatBytes),
-    ...notes);
+    ...notes,
+  ];
 }
