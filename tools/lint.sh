@@ -55,7 +55,8 @@ check flake8 on_files '*.py' '*.cfg' -- flake8
 check mypy on_files '*.py' ':!test' -- mypy --strict
 check "eslint and tsc" lint_page
 check "clang-tidy on C" tidy '*.c' -- -std=gnu11 -Wall -Wextra -DUNIT_FOLDER='"."'
-check "clang-tidy on C++" tidy '*.cpp' ':!test' -- -std=c++17 -Wall -Wextra
+# The benchmark's workload needs Eigen and fmt, which only the benchmark installs.
+check "clang-tidy on C++" tidy '*.cpp' ':!test' ':!tools/bench/templates.cpp' -- -std=c++17 -Wall -Wextra
 check "clang-tidy on C++ tests" tidy 'test/*.cpp' -- -std=c++20 -Wall -Wextra
 
 if ((${#failed[@]})); then

@@ -78,6 +78,17 @@ install_for_testing() {
   [[ -d test/support/npm/node_modules ]] || npm ci --silent --no-audit --no-fund --prefix test/support/npm
 }
 
+install_for_benchmarking() {
+  install_for_building
+  local packages=(python3 time valgrind uftrace duktape-dev googletest libfmt-dev libeigen3-dev
+    "libclang-rt-$(default_clang_version)-dev")
+  compgen -G '/usr/lib/llvm-*/lib/libomp.so' >/dev/null || packages+=(libomp-dev)
+  command -v llvm-symbolizer >/dev/null || packages+=(llvm)
+  # Ubuntu's perf comes in a package for each kernel, so there the user installs it.
+  if grep -qx ID=debian /etc/os-release; then packages+=(linux-perf); fi
+  install_missing "${packages[@]}"
+}
+
 install_for_linting() {
   install_for_testing
   install_missing clang{,-format,-tidy}-$LINT_CLANG_VERSION {libclang,llvm}-$LINT_CLANG_VERSION-dev \

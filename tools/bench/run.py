@@ -7,6 +7,7 @@ from typing import Callable, Dict, Sequence
 import cost
 import fixed_costs
 import long_runs
+import sampling
 from common import OUT, PLUGIN, RUNTIME, compile_program, figures, missed, seconds_and_kib, show
 
 SCALING_TURNS = 7
@@ -38,7 +39,8 @@ PARTS: Dict[str, Callable[[], None]] = {
     "loops": cost.loops, "instructions": cost.instructions, "clock": cost.other_clock,
     "duktape": cost.duktape, "accuracy": cost.accuracy,
     "counters": cost.counters, "start": fixed_costs.start, "build": fixed_costs.build,
-    "memory": memory, "scaling": scaling, "trace": long_runs.trace, "merge": long_runs.merge}
+    "memory": memory, "scaling": scaling, "trace": long_runs.trace, "merge": long_runs.merge,
+    "sampling": sampling.sampling}
 
 
 def main(names: Sequence[str]) -> None:
