@@ -65,7 +65,7 @@ uint32_t table_function(struct function_table *table, struct profile_function fu
   tell_apart(table, &function, &symbol);
   struct index_entry *of_symbol =
       symbol && *symbol ? table_entry(table, &table->by_symbol, symbol, 0) : NULL;
-  if (of_symbol && of_symbol->index != PROFILE_NONE) return of_symbol->index;
+  if (of_symbol && of_symbol->index != PROFILE_NONE && function.has_calls) return of_symbol->index;
   struct index_entry *entry = table_entry(table, &table->by_name, function.name, 0);
   struct profile_function *functions = with_room(table, profile->functions, profile->function_count,
                                                  &table->function_room, sizeof function);
@@ -78,7 +78,7 @@ uint32_t table_function(struct function_table *table, struct profile_function fu
                                   .line = function.line,
                                   .library = copy_of(table, function.library),
                                   .naming = function.naming};
-  if (of_symbol) of_symbol->index = entry->index;
+  if (of_symbol && of_symbol->index == PROFILE_NONE) of_symbol->index = entry->index;
   return entry->index;
 }
 

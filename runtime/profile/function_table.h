@@ -26,8 +26,8 @@ struct function_table {
 struct index_entry *table_entry(struct function_table *table, struct index_entry **root,
                                 const char *text, uint64_t number);
 
-/* The function with that symbol, which may be NULL, or else with that name. A new one takes the
- * name and the place of `function`, and no figure. */
+/* The function with that name. One that has calls is looked for by its symbol first, which may be
+ * NULL. A new one takes the name and the place of `function`, and no figure. */
 uint32_t table_function(struct function_table *table, struct profile_function function,
                         const char *symbol);
 

@@ -42,7 +42,7 @@ assert sum(stacks("run.json").values()) == load("run.json")["sampling"]["sampled
 # The saved profile needs no binary.
 os.rename("marked", "moved")
 assert run("prof", "report", "--report", "table,tree", "run.json").stdout == report
-assert re.search(r"100.0% .*marked.c:7$", run("prof", "report", "--lines", "inl*", "run.json").stdout,
+assert re.search(r"100.0% .*marked.c:6$", run("prof", "report", "--lines", "inl*", "run.json").stdout,
                  re.MULTILINE)
 os.rename("moved", "marked")
 assert all("phase" in stack for stack in stacks("run.json", "--filter", "phase"))

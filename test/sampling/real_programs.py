@@ -1,6 +1,7 @@
-"""Python, gcc and an MPI job give profiles with names that their users know."""
+"""Python, gcc, OpenMP and an MPI job give profiles with names that their users know."""
 # REQUIRES: mpi, duktape
-# RUN: %in-new-folder mpicc -O2 -g %source/examples/mpi_heat.c -o heat && %python %s
+# RUN: %in-new-folder mpicc -O2 -g %source/examples/mpi_heat.c -o heat
+# RUN: gcc -O2 -g -fopenmp %S/Inputs/regions.c -o regions && %python %s
 
 import signal
 import sys
@@ -18,6 +19,10 @@ assert total_ms(result.path, "_PyEval_EvalFrameDefault") > 200
 
 result = sample("gcc", "-c", "/usr/share/duktape/duktape.c")
 assert total_ms(result.path, "toplev::main") > load(result.path)["sampling"]["sampled_ns"] / 2e6
+
+result = sample("./regions", OMP_NUM_THREADS="2")
+for region in ("main::omp_region@4", "main::omp_region@6"):
+    assert total_ms(result.path, region) > 100
 
 result = sample("mpirun", "-n", 3, "./heat")
 assert "degrees" in result.stdout and load(result.path)["ranks"] == [0, 1, 2]

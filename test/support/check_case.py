@@ -38,6 +38,8 @@ import ranges
 
 SANITIZERS = {"address": "address,undefined", "thread": "thread"}
 CLOCK_READING = re.compile(r"^@(begin|end) (\S+) (.*)\n", re.MULTILINE)
+ABOUT_SAMPLES = re.compile(r"^Functions.*:\n(.+\n)+|^Note: (.*samples|functions that are).*\n",
+                           re.MULTILINE | re.IGNORECASE)
 # A report rounds to four digits, and its clock is calibrated against the one that the cases read.
 RELATIVE_ERROR, ERROR_MS = 0.001, 0.01
 
@@ -140,13 +142,19 @@ class Case:
     def check_run(self, folder, output, timing="exact", sample="0"):
         environment = {"PROF_TIMING": timing, "PROF_SAMPLE": sample,
                        **dict(value.split("=", 1) for value in self.values("ENV"))}
+        if sample == "1" and "tree" in environment.get("PROF_REPORT", ""):
+            patterns = []  # they describe the tree of ranges alone
+        else:
+            patterns = self.values("STDERR")
         result = self.run(folder, environment)
         exit_ms = time.clock_gettime(time.CLOCK_MONOTONIC) * 1000
         stderr = CLOCK_READING.sub("", result.stderr)
+        if sample == "1":
+            stderr = ABOUT_SAMPLES.sub("", stderr)
         print(stderr[:4000])
         assert result.returncode == self.expected_status(), f"exit status {result.returncode}"
         assert result.stdout == output, f"printed {result.stdout!r}, expected {output!r}"
-        for pattern in self.values("STDERR"):
+        for pattern in patterns:
             assert re.search(pattern, stderr, re.MULTILINE), f"nothing matches {pattern}"
         unwanted = [*self.values("NOT"), "Sanitizer:|runtime error:"]
         if not any("prof: " in pattern for pattern in self.values("STDERR")):
@@ -164,9 +172,10 @@ class Case:
         self.build(folder, self.flags + extra_flags, True)
         self.check_run(folder, output)
 
-    def check_modes(self, folder, output):
-        print("With sampling", flush=True)
-        self.check_run(folder, output, sample="1")
+    def check_modes(self, folder, output, may_sample=True):
+        if may_sample:
+            print("With sampling", flush=True)
+            self.check_run(folder, output, sample="1")
         # A trace turns adaptive timing off, with a warning.
         if "PROF_TRACE" not in self.text:
             print("With adaptive timing", flush=True)
@@ -186,7 +195,8 @@ def main(source, folder, clang, *plugin_flags):
         if runtimes and name not in " ".join(case.values("NO-SANITIZER")).split():
             case.use_runtime(f"{runtimes}/runtime-{name}.o")
             case.check(Path(folder, name), [f"-fsanitize={sanitizers}", "-g"], output)
-            case.check_modes(Path(folder, name), output)
+            # A sample may interrupt ThreadSanitizer itself, so its handler cannot be built with it.
+            case.check_modes(Path(folder, name), output, may_sample=name != "thread")
 
 
 if __name__ == "__main__":

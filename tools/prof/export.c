@@ -121,7 +121,7 @@ const struct command export_command = {
     "  --format folded   stacks for flamegraph.pl and speedscope\n"
     "  --format tree     nested {name, children, value}, for d3-flame-graph\n"
     "  --format csv      the timing table or, with --value peak, the memory table\n"
-    "  --value NAME      what sizes the frames: total (the default), samples, count, a counter, "
+    "  --value NAME      what sizes the frames: total, samples, count, a counter, "
     "...\n"
     "  -o OUT            write there, not to standard output\n" VIEW_HELP,
     run};

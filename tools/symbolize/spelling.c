@@ -367,7 +367,9 @@ static const char *after_return_type(const char *text) {
     if (!angles && starts_with(at, "operator") && !is_word_byte(at[8]) &&
         (at == text || !is_word_byte(at[-1])))
       break;
-    if (*at == '(' && !angles && !starts_name(at)) {
+    if (starts_with(at, "__vector(")) {
+      at = after_group(at + strlen("__vector"));
+    } else if (*at == '(' && !angles && !starts_name(at)) {
       if (at[1] == '*' || at[1] == '&') {
         name = at += 2;
         continue;

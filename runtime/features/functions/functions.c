@@ -18,6 +18,7 @@ static bool add_counted_calls(struct function_table *table) {
   for (size_t i = 0; first_called < count && i < count; i++) {
     uint32_t index = table_function(table,
                                     (struct profile_function){.name = counted[i].label,
+                                                              .has_calls = true,
                                                               .file = counted[i].file,
                                                               .line = counted[i].line},
                                     counted[i].symbol);

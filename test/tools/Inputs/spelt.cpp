@@ -24,6 +24,8 @@ void solve(int count) {
 #pragma omp parallel for
   for (int i = 0; i < count; i++) sink = i;
 }
+using Pair = double __attribute__((vector_size(16)));
+template <class T> Pair wide(T) { return Pair{}; }
 } // namespace geo
 
 int main() {
@@ -39,4 +41,5 @@ int main() {
   geo::sum(1UL);
   geo::pick(static_cast<std::ostream *>(nullptr));
   [] { sink = 2; }();
+  geo::wide(1);
 }
