@@ -40,7 +40,8 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   const struct profile_function *function = &report->profile->functions[table->order[index]];
   struct spelling cells[COLUMN_COUNT] = {
       [SELF] = report_sampled(report, function->self_ns),
-      [SHARE] = spell_share(function->self_ns, report->profile->sampling.sampled_ns),
+      [SHARE] =
+          spell_as_estimate(spell_share(function->self_ns, report->profile->sampling.sampled_ns)),
       [TOTAL] = report_sampled(report, function->total_ns),
       [SAMPLES] = spell_integer(function->samples),
       [CALLS] = function->has_calls ? spell_integer(function->calls) : spell_unknown(),

@@ -47,7 +47,7 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   struct spelling cells[COLUMN_COUNT] = {
       [SAMPLED] = report_sampled(outline->report, line->total_ns),
       [SELF] = spell_unknown(),
-      [SHARE] = spell_share(line->total_ns, profile->sampling.sampled_ns),
+      [SHARE] = spell_as_estimate(spell_share(line->total_ns, profile->sampling.sampled_ns)),
       [SAMPLES] = spell_integer(line->count)};
   outline_begin_row(line, row);
   if (!line->folded_branches) fill_frame(outline->report, &profile->frames[line->node], cells, row);

@@ -17,7 +17,8 @@ WANTED = {"main;driver;solve;unmarked;inlined", "main;driver;solve;stage;phase;h
 
 
 def hot_stacks(path):
-    return {stack for stack, value in stacks(path).items() if value > 40e6}
+    return {re.sub(r";(thread_ms|_*clock_gettime).*", "", stack)
+            for stack, value in stacks(path).items() if value > 30e6}
 
 
 def sampled(program, *arguments, status=0, **variables):
@@ -42,15 +43,15 @@ assert sum(stacks("run.json").values()) == load("run.json")["sampling"]["sampled
 # The saved profile needs no binary.
 os.rename("marked", "moved")
 assert run("prof", "report", "--report", "table,tree", "run.json").stdout == report
-assert re.search(r"100.0% .*marked.c:6$", run("prof", "report", "--lines", "inl*", "run.json").stdout,
-                 re.MULTILINE)
+lines = run("prof", "report", "--lines", "inl*", "run.json").stdout
+assert re.search(r"~100.0% .*marked.c:7$", lines, re.MULTILINE)
 os.rename("moved", "marked")
 assert all("phase" in stack for stack in stacks("run.json", "--filter", "phase"))
 assert sum(stacks("run.json", "--depth", "2").values()) == sum(stacks("run.json").values())
 assert max(stack.count(";") for stack in stacks("run.json", "--depth", "2")) == 1
 
 os.rename("run.json", "first.json")
-sampled("./marked", "crash", status=-signal.SIGILL if os.uname().machine == "x86_64" else -signal.SIGTRAP)
+sampled("./marked", "crash", status=-signal.SIGABRT)
 assert hot_stacks("run.json") == WANTED
 run("prof", "merge", "-o", "both.json", "first.json", "run.json")
 parts = [functions(path)["helper"] for path in ("first.json", "run.json")]

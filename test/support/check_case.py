@@ -150,7 +150,7 @@ class Case:
         exit_ms = time.clock_gettime(time.CLOCK_MONOTONIC) * 1000
         stderr = CLOCK_READING.sub("", result.stderr)
         if sample == "1":
-            stderr = ABOUT_SAMPLES.sub("", stderr)
+            stderr = re.sub(r"\n{3,}", "\n\n", ABOUT_SAMPLES.sub("", stderr))
         print(stderr[:4000])
         assert result.returncode == self.expected_status(), f"exit status {result.returncode}"
         assert result.stdout == output, f"printed {result.stdout!r}, expected {output!r}"

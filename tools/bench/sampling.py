@@ -21,8 +21,8 @@ from shares import (OUTSIDE, PerfSample, Shares, agreement, by_function, by_symb
                     read_ours, read_perf)
 
 LEAST_SECONDS = 5
-ROUNDS = int(os.environ.get("BENCH_ROUNDS", 3))
-SECONDS = float(os.environ.get("BENCH_SECONDS", 1.15 * LEAST_SECONDS))
+ROUNDS = int(os.environ.get("BENCH_ROUNDS", 2))
+SECONDS = float(os.environ.get("BENCH_SECONDS", 2 * LEAST_SECONDS))
 CORES = len(os.sched_getaffinity(0))
 
 RESULTS = OUT / "sampling"

@@ -22,7 +22,7 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   const struct table *table = source;
   const struct profile_line *line = &table->report->profile->lines[table->lines[index]];
   row->figures[0] = report_sampled(table->report, line->self_ns);
-  row->figures[1] = spell_share(line->self_ns, table->function->self_ns);
+  row->figures[1] = spell_as_estimate(spell_share(line->self_ns, table->function->self_ns));
   row->figures[2] = spell_integer(line->samples);
   row->trailer = line->file;
   row->line = line->line;

@@ -1,4 +1,5 @@
 #include <prof/prof.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "burn.h"
@@ -37,5 +38,5 @@ int main(int count, char **arguments) {
   for (int step = 0; strcmp(mode, "steps") == 0 && step < 3; step++, prof_step())
     step == 1 ? helper() : unwanted();
   if (strcmp(mode, "steps") != 0) driver();
-  if (strcmp(mode, "crash") == 0) __builtin_trap();
+  if (strcmp(mode, "crash") == 0) abort();
 }
