@@ -69,8 +69,8 @@ struct observer {
 };
 
 /* An observer's own bytes in an object of that kind. */
-#define SLOT(observer, kind, object)                                                               \
-  ((void *)((char *)(object)->slots + (observer).slot_offsets[kind]))
+#define SLOT(observer, kind, object) slot_at((object)->slots, (observer).slot_offsets[kind])
+ALWAYS_INLINE void *slot_at(const char *slots, size_t offset) { return (char *)slots + offset; }
 
 /* Takes a list that ends with NULL, and keeps the wanted ones. Once, before anything is recorded.
  */

@@ -83,7 +83,7 @@ static void store_value(struct series *series, uint64_t value, uint64_t count,
 
 /* The value that stands for a bucket. Each of its true values is within 1/128 of it. */
 static uint64_t middle_of(unsigned octave, unsigned bucket) {
-  unsigned shift = octave - OCTAVE_BITS;
+  unsigned shift = octave > OCTAVE_BITS ? octave - OCTAVE_BITS : 0;
   return ((uint64_t)bucket << shift) + (UINT64_C(1) << shift) / 2;
 }
 

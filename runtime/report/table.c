@@ -35,7 +35,7 @@ static struct spelling spell_cell(const struct table *table, const struct profil
 static void fill_row(const void *source, size_t index, struct grid_row *row) {
   const struct table *table = source;
   const struct report *report = table->report;
-  bool is_pooled = index == report->shown_count;
+  bool is_pooled = table->pooled && index == report->shown_count;
   const struct profile_range *range = is_pooled ? table->pooled : report_row(report, index);
   struct accuracy accuracy = {0};
   if (table->pooled && !table->peak && !is_pooled)

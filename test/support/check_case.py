@@ -20,8 +20,8 @@ program calls may_begin(LABEL) and has_ended(LABEL) from testing.h, and the figu
 sum of the intervals between those calls.
 
 The program is checked at its own optimisation level, at the other one, with LTO, with adaptive
-timing, and with sampling on. Where SANITIZED_RUNTIMES names a folder, it is also checked on the runtimes there,
-under sanitizers.
+timing, and with sampling on. Where SANITIZED_RUNTIMES names a folder, it is also checked on the
+runtimes there, under sanitizers.
 """
 
 import collections

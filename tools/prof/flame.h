@@ -9,8 +9,8 @@
 struct flame_value {
   enum figure column;
   bool is_counter; /* then the column means nothing */
-  bool is_samples; /* likewise */
   size_t counter;
+  bool is_samples; /* then the column means nothing either */
 };
 
 /* A line for each node: its path with semicolons, and its own value. */

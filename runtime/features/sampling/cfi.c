@@ -136,7 +136,7 @@ static int64_t skip_expression(const uint8_t **next) {
 /* Registers that no caller is found by, such as vector ones, are passed over. */
 static bool set_register(struct cfi *cfi, const struct common *common, uint8_t byte,
                          const uint8_t **next) {
-  enum instruction instruction = byte >= OFFSET ? byte & RESTORE : byte;
+  int instruction = byte >= OFFSET ? byte & RESTORE : byte;
   uint64_t number = byte >= OFFSET ? byte % ADVANCE : cfi_read_unsigned(next);
   struct rule rule = {RULE_SAME, 0, 0};
   if (instruction == OFFSET || instruction == OFFSET_EXTENDED || instruction == OFFSET_EXTENDED_SF)

@@ -20,6 +20,7 @@ void trace_writer_await(void);
 enum { TRACE_RING_EVENTS = 32768, TRACE_RING_SECTION = TRACE_RING_EVENTS / 8 };
 
 /* One thread at a time adds to a ring. That takes no lock, and waits only if the ring is full. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps two threads apart */
 struct trace_ring {
   _Atomic uint64_t added;
   uint64_t room_until; /* events may be added up to here without a look at `taken` */

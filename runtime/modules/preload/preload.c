@@ -14,6 +14,7 @@
 
 EXPORTED struct preload prof_preload;
 
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 #define WRAPPED(EACH)                                                                              \
   EACH(pthread_create)                                                                             \
   EACH(thrd_create)                                                                                \
@@ -21,10 +22,11 @@ EXPORTED struct preload prof_preload;
   EACH(signal)                                                                                     \
   EACH(__sysv_signal) EACH(sigaltstack) EACH(_exit) EACH(execve) EACH(execvpe) EACH(fexecve)
 
-#define DECLARE(name) __typeof__(&(name)) name;
+#define DECLARE(name) __typeof__ (&(name))(name);
 static struct {
   WRAPPED(DECLARE)
 } real;
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 /* A sanitizer that wraps pthread_create before us must be the first to run on each new thread. */
 static bool is_first_wrapper;

@@ -1,5 +1,4 @@
 /* Each mode does something that a sampler could break. None is marked. */
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
 #include <poll.h>

@@ -22,7 +22,9 @@ static void write_everything(struct profile *profile) {
   csv_write(&out, profile, CSV_MEMORY, &heap);
   view_apply(&(struct view){.depth = 3}, profile);
   flame_write_folded(&out, profile, (struct flame_value){.column = FIGURE_TOTAL});
-  flame_write_tree(&out, profile, (struct flame_value){FIGURE_MEAN, profile->counter_count, 0});
+  flame_write_tree(
+      &out, profile,
+      (struct flame_value){.column = FIGURE_MEAN, .is_counter = profile->counter_count});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
