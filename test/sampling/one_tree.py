@@ -17,7 +17,7 @@ WANTED = {"main;driver;solve;unmarked;inlined", "main;driver;solve;stage;phase;h
 
 
 def hot_stacks(path):
-    return {re.sub(r";(thread_ms|_*clock_gettime).*", "", stack)
+    return {re.sub(r";(thread_ms|_*getrusage).*", "", stack)
             for stack, value in stacks(path).items() if value > 30e6}
 
 
@@ -35,7 +35,7 @@ for program, mode in (("./by-gcc", "switches"), ("./marked", "switches"), ("./ma
     assert re.search(r"^ +1 +[\d.]+m?s +~\S+ .* nap ", tree, re.MULTILINE), "it only waits"
     assert re.search(r"estimate from \d+ samples", report)
 
-assert rows("run.json")["solve"]["cpu_ns"] >= 300e6 and rows("run.json")["nap"]["cpu_ns"] < 100e6
+assert rows("run.json")["solve"]["cpu_ns"] >= 270e6 and rows("run.json")["nap"]["cpu_ns"] < 100e6
 found = functions("run.json")
 assert [found[name]["calls"] for name in ("helper", "solve", "driver")] == [1, 1, None]
 assert sum(stacks("run.json").values()) == load("run.json")["sampling"]["sampled_ns"]

@@ -13,7 +13,7 @@ signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job inherits SIG_IG
 result = sample(sys.executable, "-c", """
 import signal, time
 assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-while time.process_time() < 0.3: sum(n * n for n in range(10000))
+while time.process_time() < 0.4: sum(n * n for n in range(1000000))
 """)
 assert total_ms(result.path, "_PyEval_EvalFrameDefault") > 200
 

@@ -1,10 +1,16 @@
 /* Uses processor time, however busy the machine is. */
+#include <sys/resource.h>
+
 #include "testing.h"
 
+/* Reading the thread's exact clock lets a busy kernel switch threads between ticks, and so the
+ * ticks that take samples would miss this one. getrusage does not, and is good to a tick. */
 NOT_PROFILED static inline double thread_ms(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+  enum { OF_THREAD = 1 }; /* RUSAGE_THREAD, which only _GNU_SOURCE declares */
+  struct rusage usage;
+  getrusage(OF_THREAD, &usage);
+  return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e3 +
+         (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e3;
 }
 
 /* A macro, so that the samples fall in the function that uses it. */

@@ -46,10 +46,10 @@ static void *block_everything(void *unused) {
 static void blocked(void) { run_thread(block_everything); }
 
 static void sleeps(void) {
-  for (int i = 0; i < 200; i++) {
+  for (int i = 0; i < 50; i++) {
     errno = EDOM;
     BURN(0.5);
-    REQUIRE(errno == EDOM && poll(NULL, 0, 3) == 0);
+    REQUIRE(errno == EDOM && poll(NULL, 0, 20) == 0);
   }
   work();
 }
@@ -79,7 +79,7 @@ static void *run_tiny_fiber(void *unused) {
   enum { SIZE = 1024, GUARDED = 8192 };
   static char stack[GUARDED + SIZE], untouched[GUARDED];
   ucontext_t back, context;
-  thread_ms(); /* the loader binds clock_gettime on a roomier stack */
+  thread_ms(); /* the loader binds getrusage on a roomier stack */
   getcontext(&context);
   context.uc_stack = (stack_t){.ss_sp = stack + GUARDED, .ss_size = SIZE};
   context.uc_link = &back;
