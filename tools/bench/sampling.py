@@ -15,7 +15,7 @@ from itertools import combinations, product
 from statistics import median
 from typing import Callable, Dict, List, Optional, Sequence, Tuple
 
-from common import HERE, OUT, PLUGIN, PROF, environment, missed, processor_seconds, show
+from common import HERE, OUT, PLUGIN, PROF, environment, missed, show
 from cost import DUKTAPE, WORKLOAD
 from shares import (OUTSIDE, PerfSample, Shares, agreement, by_function, by_symbol, read_gprof,
                     read_ours, read_perf)
@@ -29,7 +29,6 @@ RESULTS = OUT / "sampling"
 PERF_DATA = RESULTS / "perf.data"
 PERF_RECORD = ["perf", "record", "-e", "cpu-clock", "--call-graph", "dwarf", "--no-buildid-cache",
                "-o", str(PERF_DATA), "--"]
-SAMPLE = [PROF, "run", "--sample", "-o", str(RESULTS), "--"]
 
 PLAIN, SAMPLED, COUNTED = "plain", "sampled", "sampled, with count=*"
 PERF, GPROF = "perf record", "gprof"
@@ -37,7 +36,9 @@ BUILDS: Dict[str, List[str]] = {
     "plain": [], "counted": [PLUGIN, "-fplugin-arg-profrewrite-count=*"], "gprof": ["-pg"]}
 # Each tool's launcher and build.
 TOOLS: Dict[str, Tuple[List[str], str]] = {
-    PLAIN: ([], "plain"), SAMPLED: (SAMPLE, "plain"), COUNTED: (SAMPLE, "counted"),
+    PLAIN: ([], "plain"),
+    SAMPLED: ([PROF, "run", "--sample", "-o", str(RESULTS / "plain"), "--"], "plain"),
+    COUNTED: ([PROF, "run", "--sample", "-o", str(RESULTS / "counted"), "--"], "counted"),
     PERF: (PERF_RECORD, "plain"), GPROF: ([], "gprof")}
 
 
@@ -52,14 +53,27 @@ class Workload:
     def program(self, build: str) -> str:
         return str(OUT / f"sampling-{self.name.lower()}-{build}")
 
-    def run(self, tool: str, passes: int) -> float:
-        """The processor time of every process, the launcher's included."""
-        launcher, build = TOOLS[tool]
+    def run(self, tools: Sequence[str], passes: int) -> Dict[str, float]:
+        """The processor time under each tool, its launcher's included.
+
+        A shared core's speed drifts by a quarter from one run to the next. So the tools run at
+        once, and take turns on the same cores, where they all meet the same drift.
+        """
+        cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:self.threads]))
+        argument = self.argument(passes)
         # Threads that spin while they wait would hide a tool's cost.
         variables = environment(PROF_REPORT="table", GMON_OUT_PREFIX=str(RESULTS / "gmon"),
                                 OMP_NUM_THREADS=str(self.threads), OMP_WAIT_POLICY="passive")
-        return processor_seconds([*launcher, self.program(build), self.argument(passes)],
-                                 variables)[0]
+        children = [subprocess.Popen(
+            ["taskset", "-c", cores, *TOOLS[tool][0], self.program(TOOLS[tool][1]), argument],
+            env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for tool in tools]
+        seconds = {}
+        for tool, child in zip(tools, children):
+            _, status, usage = os.wait4(child.pid, 0)
+            if status:
+                raise SystemExit(f"{self.name} failed: {child.args!r}")
+            seconds[tool] = usage.ru_utime + usage.ru_stime
+        return seconds
 
 
 @dataclass
@@ -109,26 +123,32 @@ def why_perf_cannot_run() -> Optional[str]:
 def passes_for(workload: Workload) -> int:
     """Enough to keep each thread busy for SECONDS."""
     passes = 1
-    while (seconds := workload.run(PLAIN, passes) / workload.threads) < SECONDS / 10:
+    while (seconds := workload.run([PLAIN], passes)[PLAIN] / workload.threads) < SECONDS / 10:
         passes *= 2
     return math.ceil(passes * SECONDS / seconds)
 
 
+def read_profile(workload: Workload, tool: str, runs: Runs) -> None:
+    build = TOOLS[tool][1]
+    program = workload.program(build)
+    if tool in (SAMPLED, COUNTED):
+        shares, count = read_ours(RESULTS / build / "run-001.json", program)
+        runs.shares[tool].append(shares)
+        if tool == SAMPLED:
+            runs.sample_counts.append(count)
+    elif tool == PERF:
+        runs.perf.append(read_perf(PERF_DATA, program))
+    elif tool == GPROF:
+        runs.shares[tool].append(read_gprof(next(RESULTS.glob("gmon.*")), program))
+
+
 def measure(workload: Workload, tools: Sequence[str]) -> Runs:
     runs, passes = Runs(), passes_for(workload)
-    for _, tool in product(range(ROUNDS), tools):
+    for _ in range(ROUNDS):
         empty_results()
-        runs.seconds[tool].append(workload.run(tool, passes))
-        program = workload.program(TOOLS[tool][1])
-        if tool in (SAMPLED, COUNTED):
-            shares, count = read_ours(RESULTS / "run-001.json", program)
-            runs.shares[tool].append(shares)
-            if tool == SAMPLED:
-                runs.sample_counts.append(count)
-        elif tool == PERF:
-            runs.perf.append(read_perf(PERF_DATA, program))
-        elif tool == GPROF:
-            runs.shares[tool].append(read_gprof(next(RESULTS.glob("gmon.*")), program))
+        for tool, seconds in workload.run(tools, passes).items():
+            runs.seconds[tool].append(seconds)
+            read_profile(workload, tool, runs)
     return runs
 
 
