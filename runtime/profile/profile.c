@@ -17,15 +17,6 @@ bool profile_add_up_tree(struct profile *profile) {
   return true;
 }
 
-bool amounts_add(amounts *counted, size_t counter_count, size_t counter, int128 amount,
-                 struct scratch *scratch) {
-  if (!amount) return true;
-  if (!*counted && !(*counted = scratch_allocate(scratch, counter_count, sizeof **counted)))
-    return false;
-  (*counted)[counter] += amount;
-  return true;
-}
-
 size_t profile_find_counter(const struct profile *profile, const char *name) {
   size_t counter = 0;
   while (counter < profile->counter_count && strcmp(profile->counter_names[counter], name) != 0)

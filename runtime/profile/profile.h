@@ -4,6 +4,7 @@
 #define PROF_PROFILE_PROFILE_H
 
 #include "base/memory.h"
+#include "profile/amounts.h"
 #include "profile/functions.h"
 
 enum memory_kind { MEMORY_DEVICE, MEMORY_HOST, MEMORY_KIND_COUNT };
@@ -45,9 +46,6 @@ struct across_ranks {
   uint64_t count; /* with 0, the rest mean nothing */
   uint64_t min_ns, max_ns, slowest_rank;
 };
-
-/* What was counted: an amount for each of the profile's counters, or NULL where all are 0. */
-typedef int128 *amounts;
 
 /* A label's figures. A range with a count of 0 only names tree nodes, and has no row. */
 struct profile_range {
@@ -184,14 +182,6 @@ int128 profile_counted_outside_ranges(const struct profile *profile, size_t coun
 
 /* Its index, or the number of counters if there is none. */
 size_t profile_find_counter(const struct profile *profile, const char *name);
-
-static inline int128 amount_in(const int128 *counted, size_t counter) {
-  return counted ? counted[counter] : 0;
-}
-
-/* False if memory ran out. */
-bool amounts_add(amounts *counted, size_t counter_count, size_t counter, int128 amount,
-                 struct scratch *scratch);
 
 static inline bool profile_is_empty(const struct profile *profile) {
   return !profile->range_count && !profile->counted && !profile->function_count;

@@ -78,16 +78,27 @@ static void write_work(struct text *out, const struct profile *profile, const ui
 }
 
 /* Some readers refuse an integer of more than 64 bits, and all take a real number. */
+static void write_amount(struct text *out, size_t index, const char *name, int128 amount) {
+  if (index) text_string(out, ", ");
+  json_write_string(out, name);
+  text_format(out, ": %s%s", spell_amount(amount).text, amount == (int64_t)amount ? "" : ".0");
+}
+
 static void write_amounts(struct text *out, const struct profile *profile, const char *key,
-                          const int128 *counted) {
+                          const struct amount_list *counted) {
   text_format(out, ", \"%s\": {", key);
-  for (size_t counter = 0, written = 0; counted && counter < profile->counter_count; counter++) {
-    int128 amount = counted[counter];
-    if (!amount && counted != profile->counted) continue;
-    if (written++) text_string(out, ", ");
-    json_write_string(out, profile->counter_names[counter]);
-    text_format(out, ": %s%s", spell_amount(amount).text, amount == (int64_t)amount ? "" : ".0");
-  }
+  size_t written = 0;
+  FOR_EACH_AMOUNT (each, counted)
+    if (each->value)
+      write_amount(out, written++, profile->counter_names[each->counter], each->value);
+  text_string(out, "}");
+}
+
+/* The run's own list has those that are 0 too, and so gives the order of all the counters. */
+static void write_run_amounts(struct text *out, const struct profile *profile) {
+  text_string(out, ", \"counters\": {");
+  for (size_t i = 0; i < profile->counter_count; i++)
+    write_amount(out, i, profile->counter_names[i], amount_in(profile->counted, i));
   text_string(out, "}");
 }
 
@@ -275,7 +286,7 @@ static void write_run(struct text *out, const struct profile *profile) {
   write_flag(out, "forked", run->is_forked);
   if (run->is_before_exec) write_flag(out, "before_exec", true);
   write_work(out, profile, profile->work);
-  if (profile->counted) write_amounts(out, profile, "counters", profile->counted);
+  if (profile->counted) write_run_amounts(out, profile);
   text_string(out, ", \"memory\": [");
   for (int kind = 0, written = 0; kind < MEMORY_KIND_COUNT; kind++)
     if (profile->tracks_memory[kind])

@@ -163,7 +163,7 @@ TEST(a_long_call_shows_in_its_untimed_callers) {
   expect(collect, EXACT);
   const struct profile_range *range = expect(allocate, MOSTLY_UNTIMED);
   assert_in_range(range->self_ns, 18000000, 22000000);
-  assert_true(range->counted[0] == 800000);
+  assert_true(amount_in(range->counted, 0) == 800000);
 }
 
 TEST(markers_are_sampled_and_may_outlive_a_call) {

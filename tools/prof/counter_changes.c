@@ -39,9 +39,10 @@ void counter_changes_add_run(struct counter_changes *changes, int side, const st
   }
   for (const struct profile_range *range = run->ranges; range < run->ranges + run->range_count;
        range++)
-    for (size_t i = 0; range->count && range->counted && i < run->counter_count; i++)
-      if (range->counted[i])
-        change_of(changes, range->label, run->counter_names[i])->sums[side] += range->counted[i];
+    FOR_EACH_AMOUNT (each, range->counted)
+      if (range->count && each->value)
+        change_of(changes, range->label, run->counter_names[each->counter])->sums[side] +=
+            each->value;
 }
 
 static void fill_row(const void *source, size_t index, struct grid_row *row) {

@@ -10,7 +10,8 @@ static int128 own_value(const struct profile *profile, const struct profile_node
                         struct flame_value value) {
   enum figure column = value.column;
   if (value.is_counter)
-    return amount_in(node->counted, value.counter) > 0 ? node->counted[value.counter] : 0;
+    return amount_in(node->counted, value.counter) > 0 ? amount_in(node->counted, value.counter)
+                                                       : 0;
   if (column == FIGURE_TOTAL || column == FIGURE_SELF) return node->self_ns;
   if (node->is_only_a_path) return 0;
   if (column == FIGURE_COUNT) return node->count;

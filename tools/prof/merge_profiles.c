@@ -36,8 +36,7 @@ struct merger {
   struct profile *merged;
   struct catalogue ranges, nodes, kernels, counters;
   struct function_table functions;
-  const char *path; /* of the file that is being added */
-  size_t part_counter_count;
+  const char *path;          /* of the file that is being added */
   uint32_t *counter_of_part; /* the merged index of each of that file's counters */
 };
 
@@ -71,15 +70,13 @@ static void add_work(const struct merger *merger, uint64_t *sums, const uint64_t
   for (int kind = 0; kind < WORK_KIND_COUNT; kind++) add(merger, &sums[kind], work[kind]);
 }
 
-static void add_amounts(const struct merger *merger, amounts *sums, const int128 *counted) {
-  for (size_t i = 0; counted && i < merger->part_counter_count; i++)
-    require_memory(
-        amounts_add(sums, MOST_COUNTERS_IN_FILE, merger->counter_of_part[i], counted[i], &heap));
+static void add_amounts(const struct merger *merger, amounts *sums, amounts counted) {
+  FOR_EACH_AMOUNT (each, counted)
+    require_memory(amounts_add(sums, merger->counter_of_part[each->counter], each->value, &heap));
 }
 
 static void add_counters(struct merger *merger, const struct profile *part,
                          struct scratch *scratch) {
-  merger->part_counter_count = part->counter_count;
   merger->counter_of_part = scratch_allocate(scratch, part->counter_count, sizeof(uint32_t));
   require_memory(merger->counter_of_part);
   for (size_t i = 0; i < part->counter_count; i++) {

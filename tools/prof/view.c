@@ -75,9 +75,7 @@ static void cut(uint64_t most_levels, struct profile *profile) {
     nodes[nodes[i].parent].self_ns += nodes[i].self_ns;
     for (int kind = 0; kind < WORK_KIND_COUNT; kind++)
       nodes[nodes[i].parent].work[kind] += nodes[i].work[kind];
-    for (size_t counter = 0; nodes[i].counted && counter < profile->counter_count; counter++)
-      require_memory(amounts_add(&nodes[nodes[i].parent].counted, profile->counter_count, counter,
-                                 nodes[i].counted[counter], &heap));
+    require_memory(amounts_add_all(&nodes[nodes[i].parent].counted, nodes[i].counted, &heap));
   }
   for (size_t i = 0; i < profile->range_count; i++)
     if (!is_shown[i] && profile->ranges[i].is_in_tree) profile->ranges[i].count = 0;
@@ -118,8 +116,7 @@ void view_drop_hidden_ranges(struct profile *profile) {
 void view_add_counts_outside_ranges(struct profile *profile) {
   amounts outside = NULL;
   for (size_t i = 0; i < profile->counter_count; i++)
-    require_memory(amounts_add(&outside, profile->counter_count, i,
-                               profile_counted_outside_ranges(profile, i), &heap));
+    require_memory(amounts_add(&outside, i, profile_counted_outside_ranges(profile, i), &heap));
   if (!outside) return;
   struct profile_range *ranges = allocate(profile->range_count + 1, sizeof *ranges);
   struct profile_node *nodes = allocate(profile->node_count + 1, sizeof *nodes);

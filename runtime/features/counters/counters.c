@@ -209,8 +209,8 @@ static void cleared(struct recorder *recorder) {
 }
 
 static void add_amount(struct snapshot *snapshot, amounts *counted, const struct cell *cell) {
-  snapshot->is_out_of_memory |= !amounts_add(counted, snapshot->profile->counter_count,
-                                             cell->key.counter, cell->amount, snapshot->scratch);
+  snapshot->is_out_of_memory |=
+      !amounts_add(counted, cell->key.counter, cell->amount, snapshot->scratch);
 }
 
 static void collect(struct snapshot *snapshot) {
