@@ -48,6 +48,7 @@ if(NVCC)
   find_path(CUDA_FOLDER include/cuda.h HINTS ${nvcc_folder}/.. PATHS /usr/local/cuda)
 endif()
 
+include(page/embed.cmake)
 add_subdirectory(runtime)
 add_subdirectory(runtime/modules/preload)
 add_subdirectory(plugin)

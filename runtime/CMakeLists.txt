@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/runtime/modules/")
+list(APPEND sources ${PAGE_SOURCE})
 set(PROFRT_SOURCES ${sources} PARENT_SCOPE)
 
 add_library(profrt_settings INTERFACE)

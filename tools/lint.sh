@@ -45,7 +45,7 @@ tidy() {
     sed '/warnings\? generated/d'
 }
 
-lint_page() { (cd tools/prof/page && npm ci --silent --no-audit --no-fund && npm run --silent lint); }
+lint_page() { (cd page && npm ci --silent --no-audit --no-fund && npm run --silent lint); }
 
 check clang-format on_files '*.c' '*.h' '*.cpp' '*.cu' -- \
   "clang-format-$LINT_CLANG_VERSION" --dry-run -Werror

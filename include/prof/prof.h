@@ -80,7 +80,8 @@ void prof_freed(enum prof_memory memory, size_t bytes);
  * With `iterations` above 0, it also gives figures for one of so many iterations. */
 void prof_print(FILE *out, const char *label, size_t iterations);
 
-/* Saves the profile so far, as .txt, .json or .csv. Returns 0 or an errno value. */
+/* Saves the profile so far, as .txt, .json, .csv or .html, or into a folder if the path ends in
+ * a slash. Returns 0 or an errno value. */
 int prof_save(const char *path);
 
 /* One label's figures so far or, for NULL, those of all calls pooled. Set `stats->size` first.

@@ -8,16 +8,24 @@
 
 enum { SECONDS_PER_DAY = 86400 };
 
+#define NAME_IN_FOLDER "profile"
+
+const char *const file_extensions[] = {[FORMAT_TEXT] = ".txt",
+                                       [FORMAT_JSON] = ".json",
+                                       [FORMAT_HTML] = ".html",
+                                       [FORMAT_CSV] = ".csv"};
+
 static struct word extension_of(struct word name) {
   const char *dot = memrchr(name.start, '.', name.size), *end = name.start + name.size;
   if (dot && memchr(dot, '/', (size_t)(end - dot))) dot = NULL;
   return dot ? (struct word){dot, (size_t)(end - dot)} : (struct word){end, 0};
 }
 
+static bool is_folder(struct word name) { return name.size && name.start[name.size - 1] == '/'; }
+
 enum file_format file_format_of(struct word name) {
-  static const char *const extensions[] = {
-      [FORMAT_TEXT] = ".txt", [FORMAT_JSON] = ".json", [FORMAT_CSV] = ".csv"};
-  int format = word_find(extension_of(name), extensions, LENGTH_OF(extensions));
+  if (is_folder(name)) return FORMAT_FOLDER;
+  int format = word_find(extension_of(name), file_extensions, LENGTH_OF(file_extensions));
   return format < 0 ? FORMAT_UNKNOWN : (enum file_format)format;
 }
 
@@ -104,6 +112,7 @@ bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]) {
     else
       add_bytes(&builder, next, 1);
   }
+  if (is_folder(name)) add(&builder, NAME_IN_FOLDER);
   bool tells_ranks_apart = has_field(name, 'r') || (has_field(name, 'p') && has_field(name, 'h'));
   if (this_run.has_peers && !tells_ranks_apart) add_suffix(&builder, 'r', 0);
   if (this_run.is_forked && !has_field(name, 'p')) add_suffix(&builder, 'p', 0);
@@ -117,22 +126,31 @@ bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]) {
   return builder.room;
 }
 
+static void add_name_for_children(struct builder *builder, struct word name, const char *tag) {
+  struct word extension = extension_of(name);
+  add_bytes(builder, name.start, name.size - extension.size);
+  if (is_folder(name)) add(builder, NAME_IN_FOLDER);
+  if (!has_field(name, 'p')) add(builder, ".p%p");
+  add(builder, tag);
+  add_bytes(builder, extension.start, extension.size);
+}
+
 /* The entry is replaced where it stands: setenv calls malloc, and main's own envp would not see it.
  */
 void file_names_protect_from_children(char **variable) {
-  size_t size = 2 * strlen(*variable) + 1;
+  const char *value = strchr(*variable, '=') + 1, *separator = "";
+  size_t size = strlen(*variable) + 1;
+  for (struct word names = word_trimmed(value), name; word_next_item(&names, &name);)
+    size += FORMATS_IN_FOLDER * (name.size + sizeof(NAME_IN_FOLDER ".p%p.json,"));
   char *changed = memory_permanent(size);
   if (!changed) return;
   struct builder builder = {changed, size};
-  const char *value = strchr(*variable, '=') + 1, *separator = "";
   add_bytes(&builder, *variable, (size_t)(value - *variable));
-  for (struct word names = word_trimmed(value), name; word_next_item(&names, &name);
-       separator = ",") {
-    struct word extension = extension_of(name);
-    add(&builder, separator);
-    add_bytes(&builder, name.start, name.size - extension.size);
-    if (!has_field(name, 'p')) add(&builder, ".p%p");
-    add_bytes(&builder, extension.start, extension.size);
+  for (struct word names = word_trimmed(value), name; word_next_item(&names, &name);) {
+    for (int file = 0; file < (is_folder(name) ? FORMATS_IN_FOLDER : 1); file++, separator = ",") {
+      add(&builder, separator);
+      add_name_for_children(&builder, name, is_folder(name) ? file_extensions[file] : "");
+    }
   }
   if (builder.room) *variable = changed;
 }

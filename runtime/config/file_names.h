@@ -6,8 +6,20 @@
 
 #include "base/words.h"
 
-enum file_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_UNKNOWN };
+/* A name that ends in a slash is a folder, which gets a file of each format before FORMAT_CSV. */
+enum file_format {
+  FORMAT_TEXT,
+  FORMAT_JSON,
+  FORMAT_HTML,
+  FORMAT_CSV,
+  FORMAT_FOLDER,
+  FORMAT_UNKNOWN
+};
+enum { FORMATS_IN_FOLDER = FORMAT_CSV };
+extern const char *const file_extensions[FORMAT_FOLDER];
 enum file_format file_format_of(struct word name);
+
+#define OUTPUT_ENDINGS ".txt, .json, .csv or .html, or in / for a folder"
 
 struct file_name {
   struct word pattern;
@@ -16,7 +28,8 @@ struct file_name {
   bool is_before_exec;
 };
 
-/* The absolute path for a name, with `tag` before the extension. False if it is too long. */
+/* The absolute path for a name, with `tag` before the extension. For a file in a folder, `tag` is
+ * the extension. False if the path is too long. */
 bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]);
 
 /* Adds the process id pattern to the file names in this environment entry, so that child programs

@@ -68,7 +68,7 @@ static bool parse_output(struct word value, void *target) {
 static bool parse_trace(struct word value, void *target) {
   bool is_switch;
   return !word_to_switch(value, &is_switch) && !memchr(value.start, ',', value.size) &&
-         parse_text(value, target);
+         file_format_of(value) != FORMAT_FOLDER && parse_text(value, target);
 }
 
 static bool parse_ranks(struct word value, void *target) {
@@ -127,7 +127,7 @@ static const struct option table[] = {
     {"PROF_LIMIT", parse_limit, &options.report.limit, NULL, "all", "a number above 0, or all",
      "How many rows to print"},
     {"PROF_OUTPUT", parse_output, &options.output, NULL, "none",
-     "a list of names that end in .txt, .json or .csv", "Files to write at exit"},
+     "a list of names that end in " OUTPUT_ENDINGS, "Files to write at exit"},
     {"PROF_TRACE", parse_trace, &options.trace, NULL, "none", "one file's name, such as trace.json",
      "A timeline for Perfetto"},
     {"PROF_FLUSH", parse_flush, &options.flush_ns, NULL, "never", "seconds, such as 30 or 0.5",

@@ -2,11 +2,32 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/standard_error.h"
 #include "base/whole_file.h"
 #include "config/options.h"
 #include "report/files.h"
+
+/* One of the files that a name stands for. */
+struct output_file {
+  enum file_format format;
+  enum csv_table table;
+  const char *tag; /* as file_path takes it */
+};
+
+/* Gives the name's files, by their number from 0. False after the last. */
+static bool file_of(struct word name, int number, struct output_file *file) {
+  enum file_format format = file_format_of(name);
+  *file = (struct output_file){.format = format, .tag = ""};
+  if (format == FORMAT_FOLDER && number < FORMATS_IN_FOLDER)
+    *file = (struct output_file){.format = number, .tag = file_extensions[number]};
+  else if (format == FORMAT_CSV && number <= CSV_MEMORY)
+    *file = (struct output_file){format, number, number == CSV_TIMING ? "_timing" : "_memory"};
+  else
+    return number == 0;
+  return true;
+}
 
 /* Too large for the stack of a signal handler or a small thread. */
 struct saving {
@@ -21,6 +42,7 @@ struct saving {
 static bool write_contents(struct saving *saving, enum file_format format, enum csv_table table) {
   struct text *out = &saving->file.text;
   if (format == FORMAT_CSV) return csv_write(out, saving->profile, table, saving->scratch);
+  if (format == FORMAT_HTML) return html_write(out, saving->profile, NULL, saving->scratch);
   if (format == FORMAT_JSON) {
     json_write(out, saving->profile);
     return true;
@@ -30,15 +52,15 @@ static bool write_contents(struct saving *saving, enum file_format format, enum 
   return report_write(out, saving->profile, &style, saving->scratch);
 }
 
-static int save_file(struct saving *saving, enum file_format format, enum csv_table table) {
-  const char *tag = format != FORMAT_CSV ? "" : table == CSV_TIMING ? "_timing" : "_memory";
+static int save_file(struct saving *saving, struct output_file file) {
   int error = ENAMETOOLONG;
-  if (file_path(saving->name, tag, saving->path)) {
+  if (file_path(saving->name, file.tag, saving->path)) {
     /* A flush skips streams: its thread does not share the program's descriptors, and each flush
      * would print the report again. */
     if (saving->occasion != OUTPUT_ONCE && whole_file_is_stream(saving->path)) return 0;
     whole_file_open(&saving->file, saving->path);
-    error = whole_file_close(&saving->file, write_contents(saving, format, table) ? 0 : ENOMEM);
+    error = whole_file_close(&saving->file,
+                             write_contents(saving, file.format, file.table) ? 0 : ENOMEM);
   }
   /* Unlike strerror, strerrordesc_np reads no locale. */
   if (error && saving->occasion != OUTPUT_FLUSH_AFTER_FAILURE)
@@ -58,9 +80,17 @@ int output_save(struct file_name name, const struct profile *profile, enum occas
   saving->occasion = occasion;
   saving->profile = profile;
   saving->scratch = scratch;
-  enum file_format format = file_format_of(name.pattern);
-  int error = save_file(saving, format, CSV_TIMING);
-  if (!error && format == FORMAT_CSV && profile_tracks_any_memory(profile))
-    error = save_file(saving, format, CSV_MEMORY);
+  int error = 0;
+  struct output_file file;
+  for (int number = 0; !error && file_of(name.pattern, number, &file); number++)
+    if (file.table != CSV_MEMORY || profile_tracks_any_memory(profile))
+      error = save_file(saving, file);
   return error;
+}
+
+void output_remove(struct file_name name) {
+  char path[PATH_MAX];
+  struct output_file file;
+  for (int number = 0; file_of(name.pattern, number, &file); number++)
+    if (file_path(name, file.tag, path)) unlink(path);
 }

@@ -11,4 +11,7 @@ enum occasion { OUTPUT_ONCE, OUTPUT_FLUSH, OUTPUT_FLUSH_AFTER_FAILURE /* which w
 int output_save(struct file_name name, const struct profile *profile, enum occasion occasion,
                 struct scratch *scratch);
 
+/* Removes the files that output_save makes for this name. */
+void output_remove(struct file_name name);
+
 #endif

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/standard_error.h"
 #include "config/options.h"
@@ -116,9 +115,8 @@ void publish_before_exec(void) {
 }
 
 void publish_undo_exec(void) {
-  char path[PATH_MAX];
   for (struct word names = options.output, name; word_next_item(&names, &name);)
-    if (file_path(name_before_exec(name), "", path)) unlink(path);
+    output_remove(name_before_exec(name));
 }
 
 void publish_cycle(void) {
@@ -138,7 +136,7 @@ bool publish_to_program(struct profile *profile, struct scratch *scratch) {
 int publish_to_file(const char *name) {
   struct word word = {name, name ? strlen(name) : 0};
   if (!name || file_format_of(word) == FORMAT_UNKNOWN) {
-    warn("prof_save(\"%s\") writes nothing; give a name that ends in .txt, .json or .csv",
+    warn("prof_save(\"%s\") writes nothing; give a name that ends in " OUTPUT_ENDINGS,
          name ? name : "");
     return EINVAL;
   }

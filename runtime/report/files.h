@@ -20,6 +20,11 @@ void json_write(struct text *out, const struct profile *profile);
 /* With its quotes; NULL is null. */
 void json_write_string(struct text *out, const char *string);
 
+/* `value` names what the flame graph shows at first; NULL leaves that to the page. False if memory
+ * ran out. */
+bool html_write(struct text *out, const struct profile *profile, const char *value,
+                struct scratch *scratch);
+
 enum csv_table { CSV_TIMING, CSV_MEMORY };
 
 /* False if memory ran out. */

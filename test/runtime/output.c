@@ -10,7 +10,17 @@
 // KIN-DAG: 2 run.pN_timing.csv
 // KIN-DAG: 1 run_timing.csv
 //
-// RUN: env PROF_OUTPUT=signal.json %ending ./app signal && grep '"signal": "SIGTERM"' signal.json
+// RUN: env PROF_OUTPUT=folder/ ./app children && prof report folder/profile.json | grep work
+// RUN: ls folder | sed 's/[0-9][0-9]*/N/' | sort | uniq -c | FileCheck %s --check-prefix=FOLDER
+// RUN: grep '^work' folder/profile.txt && grep -x '<!doctype html>' folder/profile.html
+// FOLDER-DAG: 1 profile.html
+// FOLDER-DAG: 2 profile.pN.html
+// FOLDER-DAG: 2 profile.pN.json
+// FOLDER-DAG: 2 profile.pN.txt
+// RUN: env PROF_OUTPUT=job/ PROF_RANKS=all OMPI_COMM_WORLD_RANK=3 ./app && ls job/profile.r3.html
+//
+// RUN: env PROF_OUTPUT=signal.json,signal.html %ending ./app signal
+// RUN: grep '"signal": "SIGTERM"' signal.json && grep '"signal": "SIGTERM"' signal.html
 //
 // RUN: echo earlier > kept.json && env PROF_OUTPUT=kept.json ./app full 2>&1 \
 // RUN:   | FileCheck %s -DWHY='kept.json: File too large'
@@ -25,6 +35,7 @@
 // RUN: env PROF_OUTPUT=run.xml ./app 2>&1 | grep 'prof: PROF_OUTPUT=run.xml is not valid.*\.json'
 // RUN: env PROF_OUPUT=run.json ./app 2>&1 | grep 'did you mean PROF_OUTPUT'
 // RUN: ./app save 2>&1 | grep 'prof_save("saved") writes nothing' && grep '"running"' saved.json
+// RUN: grep '"running"' saved.html && grep '"running"' later/profile.html
 #include <errno.h>
 #include <prof/prof.h>
 #include <signal.h>
@@ -58,5 +69,6 @@ int main(int argc, char **argv) {
   if (!strcmp(scenario, "full")) setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100});
   if (!strcmp(scenario, "save"))
     REQUIRE(prof_save("saved.json") == 0 && prof_save("saved") == EINVAL &&
-            prof_save("saved.json/inside.json") == ENOTDIR);
+            prof_save("saved.json/inside.json") == ENOTDIR && prof_save("saved.html") == 0 &&
+            prof_save("later/") == 0);
 }

@@ -5,17 +5,11 @@ if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
   return()
 endif()
 
-file(GLOB page_files CONFIGURE_DEPENDS page/*.html page/*.css page/*.js)
-add_custom_command(OUTPUT page.c
-  COMMAND ${CMAKE_COMMAND} -DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/page -DOUTPUT=page.c
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_page.cmake
-  DEPENDS ${page_files} embed_page.cmake VERBATIM)
-
 # prof has the runtime's profile type and writers, and none of its recording.
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 file(GLOB sources CONFIGURE_DEPENDS *.c ${runtime}/base/*.c ${runtime}/profile/*.c
   ${runtime}/report/*.c)
-add_executable(prof ${sources} page.c)
+add_executable(prof ${sources} ${PAGE_SOURCE})
 target_include_directories(prof PRIVATE ${runtime} ${JANSSON_INCLUDE_DIR})
 target_compile_definitions(prof PRIVATE PROF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(prof PRIVATE ${JANSSON_LIBRARY} m)

@@ -3,7 +3,6 @@
 
 #include "base/words.h"
 #include "flame.h"
-#include "html.h"
 #include "report/files.h"
 #include "sampled_view.h"
 
@@ -109,7 +108,8 @@ static int run(int argc, char **argv) {
   if (format == CSV)
     require_memory(csv_write(
         out, &profile, figures[value.column].kind == KIND_PEAK ? CSV_MEMORY : CSV_TIMING, &heap));
-  if (format == HTML) html_write(out, &profile, name_on_page(&profile, value));
+  if (format == HTML)
+    require_memory(html_write(out, &profile, name_on_page(&profile, value), &heap));
   output_close();
   return 0;
 }

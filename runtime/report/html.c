@@ -1,13 +1,12 @@
-#include "html.h"
-
+/* The page in page/, filled with a profile. */
 #include <string.h>
 
 #include "profile/figures.h"
 #include "report/files.h"
 #include "report/parts.h"
 
-/* Made from page/ by embed_page.cmake. */
-extern const char page_template[];
+/* Made from page/ by embed.cmake. */
+extern HIDDEN const char page_template[];
 
 /* With no < in it, no label can end the script element. */
 static void deliver_into_script(void *out, const char *bytes, size_t size) {
@@ -64,7 +63,9 @@ static void write_notes(struct text *out, const struct profile *profile) {
   text_string(out, "\"");
 }
 
-void html_write(struct text *out, const struct profile *profile, const char *value) {
+bool html_write(struct text *out, const struct profile *profile, const char *value,
+                struct scratch *scratch) {
+  (void)scratch;
   struct text script = {.deliver = deliver_into_script, .destination = out};
   for (const char *next = page_template; *next; text_flush(&script)) {
     if (skip(&next, "@PROFILE@"))
@@ -78,4 +79,5 @@ void html_write(struct text *out, const struct profile *profile, const char *val
     else
       text_bytes(out, next++, 1);
   }
+  return true;
 }

@@ -68,7 +68,7 @@ function hideEmptyParts() {
 function offerValues() {
   const initial = JSON.parse(byId("initial-value", HTMLScriptElement).text);
   for (const {name, title} of values)
-    valueSelector.add(new Option(title, name, name === initial, name === initial));
+    valueSelector.add(new Option(title, name, false, name === initial));
 }
 
 /** @param {Subject} subject */
