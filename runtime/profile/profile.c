@@ -12,8 +12,11 @@ bool profile_add_up_tree(struct profile *profile) {
     nodes[i].total_ns = nodes[i].self_ns;
     if (__builtin_add_overflow(whole, nodes[i].self_ns, &whole) || whole > INT64_MAX) return false;
   }
-  for (size_t i = profile->node_count; i-- > 0;)
-    if (nodes[i].parent != PROFILE_NO_PARENT) nodes[nodes[i].parent].total_ns += nodes[i].total_ns;
+  for (size_t i = profile->node_count; i-- > 0;) {
+    nodes[i].worker_ns = min_u64(nodes[i].worker_ns, nodes[i].total_ns);
+    if (nodes[i].parent != PROFILE_NO_PARENT)
+      nodes[nodes[i].parent].total_ns += nodes[i].total_ns - nodes[i].worker_ns;
+  }
   return true;
 }
 

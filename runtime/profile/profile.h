@@ -93,12 +93,20 @@ struct profile_steps {
 
 #define PROFILE_NO_PARENT UINT32_MAX
 
+/* A node's Total on each thread of its OpenMP teams. One that never entered it counts as 0. */
+struct across_threads {
+  uint64_t count; /* 0 if no worker ran it */
+  uint64_t min_ns, mean_ns, max_ns;
+};
+
 struct profile_node {
   uint32_t range;  /* an index into the ranges */
   uint32_t parent; /* a lower index into the nodes, or PROFILE_NO_PARENT */
   uint64_t count;  /* 0 where a marker went on after the range around it had ended */
   uint64_t self_ns;
-  uint64_t total_ns;              /* its self plus its children's totals */
+  uint64_t total_ns;  /* its self plus its children's totals, less their worker_ns */
+  uint64_t worker_ns; /* the part of total_ns that ran on other threads than its parent's call */
+  struct across_threads across_threads;
   uint64_t work[WORK_KIND_COUNT]; /* without its children's */
   amounts counted;                /* likewise */
   bool is_only_a_path;            /* a filter has kept it for the sake of those under it */

@@ -145,6 +145,14 @@ static bool measures_work(const struct profile *profile) {
   return false;
 }
 
+static void write_across_threads(struct text *out, const struct across_threads *threads) {
+  text_format(out, ", \"across_threads\": {\"count\": %lu", threads->count);
+  write_number(out, "min_ns", threads->min_ns);
+  write_number(out, "mean_ns", threads->mean_ns);
+  write_number(out, "max_ns", threads->max_ns);
+  text_string(out, "}");
+}
+
 static void write_node(struct text *out, const struct profile *profile,
                        const struct profile_node *node) {
   text_format(out, "\"range\": %lu", (unsigned long)node->range);
@@ -152,6 +160,8 @@ static void write_node(struct text *out, const struct profile *profile,
   write_number(out, "count", node->count);
   write_number(out, "self_ns", node->self_ns);
   write_number(out, "total_ns", node->total_ns);
+  if (node->worker_ns) write_number(out, "worker_ns", node->worker_ns);
+  if (node->across_threads.count) write_across_threads(out, &node->across_threads);
   if (measures_work(profile)) write_work(out, profile, node->work);
   if (node->counted) write_amounts(out, profile, "counters", node->counted);
   text_string(out, "}");

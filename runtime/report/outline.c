@@ -57,6 +57,8 @@ static void queue_children(struct walk *walk, uint32_t parent, uint32_t depth, u
   const struct branch *branches = walk->outline->branches;
   const uint32_t *children = walk->by_parent + walk->first_child[parent];
   size_t child_count = walk->first_child[parent + 1] - walk->first_child[parent];
+  for (size_t i = 0; parent != walk->top && i < child_count; i++)
+    total_ns += branches[children[i]].worker_ns;
   size_t small_rows = 0;
   for (size_t i = 0; i < child_count; i++)
     if (branches[children[i]].is_small) small_rows += walk->branch_size[children[i]];

@@ -12,6 +12,7 @@ struct branch {
   uint32_t parent; /* a lower index, or PROFILE_NO_PARENT */
   bool is_small;
   uint64_t count, total_ns;
+  uint64_t worker_ns; /* the part of total_ns that its parent's leaves out */
 };
 
 /* A node, or all the branches that were folded under one parent. */

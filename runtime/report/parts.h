@@ -69,6 +69,7 @@ const char *overhead_remark(const struct accuracy *accuracy); /* may be NULL */
 bool overhead_is_notable(const struct report *report);
 void overhead_write_note(const struct report *report);
 
+bool balance_write(const struct report *report);
 bool counters_write(const struct report *report);
 bool statistics_write(const struct report *report);
 bool tree_write(const struct report *report);

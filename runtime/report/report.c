@@ -48,6 +48,7 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   if (style->parts & 1u << REPORT_TREE)
     complete &= profile->sampling.samples ? sampled_tree_write(&report) : tree_write(&report);
   if (style->parts & 1u << REPORT_TABLE && has_functions) complete &= functions_write(&report);
+  if (style->parts & (1u << REPORT_TABLE | 1u << REPORT_TREE)) complete &= balance_write(&report);
   complete &= counters_write(&report);
   if (has_kernels) complete &= kernels_write(&report);
   notes_write(&report);

@@ -63,7 +63,8 @@ static void describe_branches(const struct profile *profile, struct branch *bran
     bool is_small =
         frame->total_ns < profile->sampling.sampled_ns / SMALL_BRANCH_DIVISOR &&
         (frame->node == PROFILE_NONE || profile->nodes[frame->node].total_ns < small_wall_ns);
-    branches[i] = (struct branch){frame->parent, is_small, frame->total_samples, frame->total_ns};
+    branches[i] =
+        (struct branch){frame->parent, is_small, frame->total_samples, frame->total_ns, 0};
   }
   for (size_t i = profile->frame_count; i-- > 0;)
     if (branches[i].parent != PROFILE_NONE)

@@ -31,13 +31,15 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   row->figures[1] = report_estimate(report, line->total_ns, range->untimed_count);
   row->figures[2] = report_estimate(report, node->self_ns, accuracy->is_self_estimated);
   row->remark = overhead_remark(accuracy);
+  if (!row->remark && node->worker_ns) row->remark = "(summed over threads)";
   row->trailer = range->file;
   row->line = range->line;
 }
 
 uint64_t tree_whole_ns(const struct profile *profile) {
   uint64_t whole_ns = 0;
-  for (size_t i = 0; i < profile->node_count; i++) whole_ns += profile->nodes[i].self_ns;
+  for (size_t i = 0; i < profile->node_count; i++)
+    if (profile->nodes[i].parent == PROFILE_NO_PARENT) whole_ns += profile->nodes[i].total_ns;
   return whole_ns;
 }
 
@@ -50,8 +52,8 @@ bool tree_write(const struct report *report) {
   uint64_t small_ns = tree_whole_ns(profile) / SMALL_BRANCH_DIVISOR;
   for (size_t i = 0; branches && i < profile->node_count; i++) {
     const struct profile_node *node = &profile->nodes[i];
-    branches[i] =
-        (struct branch){node->parent, node->total_ns < small_ns, node->count, node->total_ns};
+    branches[i] = (struct branch){node->parent, node->total_ns < small_ns, node->count,
+                                  node->total_ns, node->worker_ns};
   }
   struct outline outline = {report, branches, (uint32_t)profile->node_count,
                             .compare_siblings = compare_siblings};

@@ -118,6 +118,16 @@ static uint32_t add_range(struct merger *merger, const struct profile *profile,
   return key->index;
 }
 
+static void add_threads(const struct merger *merger, struct across_threads *all,
+                        const struct across_threads *part) {
+  if (!part->count) return;
+  uint128 sum = (uint128)all->mean_ns * all->count + (uint128)part->mean_ns * part->count;
+  all->min_ns = all->count ? min_u64(all->min_ns, part->min_ns) : part->min_ns;
+  all->max_ns = max_u64(all->max_ns, part->max_ns);
+  add(merger, &all->count, part->count);
+  all->mean_ns = divide_rounding(sum, all->count);
+}
+
 static uint32_t add_node(struct merger *merger, const struct profile_node *part, uint32_t parent,
                          uint32_t range) {
   struct key wanted = {.numbers = (uint64_t)parent << 32 | range};
@@ -127,6 +137,8 @@ static uint32_t add_node(struct merger *merger, const struct profile_node *part,
   node->range = range;
   add(merger, &node->count, part->count);
   add(merger, &node->self_ns, part->self_ns);
+  add(merger, &node->worker_ns, part->worker_ns);
+  add_threads(merger, &node->across_threads, &part->across_threads);
   add_work(merger, node->work, part->work);
   add_amounts(merger, &node->counted, part->counted);
   return index;

@@ -141,6 +141,11 @@ static void read_node(struct fields *fields, const json_t *object, void *item, v
                                 .count = field_count(fields, object, "count"),
                                 .self_ns = field_count(fields, object, "self_ns")};
   read_work(fields, object, node->work, profile);
+  node->worker_ns = field_count(fields, object, "worker_ns");
+  const json_t *threads = field_of_type(fields, object, "across_threads", JSON_OBJECT);
+  node->across_threads = (struct across_threads){
+      field_count(fields, threads, "count"), field_count(fields, threads, "min_ns"),
+      field_count(fields, threads, "mean_ns"), field_count(fields, threads, "max_ns")};
   if (!field_is_present(object, "parent")) return;
   uint64_t parent = field_count(fields, object, "parent");
   if (parent >= fields->index)

@@ -72,7 +72,7 @@ static void cut(uint64_t most_levels, struct profile *profile) {
   }
   for (size_t i = profile->node_count; i-- > 0;) {
     if (is_kept[i]) continue;
-    nodes[nodes[i].parent].self_ns += nodes[i].self_ns;
+    nodes[nodes[i].parent].self_ns += nodes[i].self_ns - nodes[i].worker_ns;
     for (int kind = 0; kind < WORK_KIND_COUNT; kind++)
       nodes[nodes[i].parent].work[kind] += nodes[i].work[kind];
     require_memory(amounts_add_all(&nodes[nodes[i].parent].counted, nodes[i].counted, &heap));
