@@ -58,6 +58,12 @@ static inline uint64_t divide_rounding(uint128 dividend, uint64_t divisor) {
 /* Spreads a key's bits into the high ones, which tables use as the index. */
 static inline uint64_t hash_mix(uint64_t key) { return key * UINT64_C(0x9e3779b97f4a7c15); }
 
+/* Dearer, but not linear: evenly spaced keys give unrelated results, which can be added up. */
+static inline uint64_t hash_scatter(uint64_t key) {
+  for (int round = 0; round < 3; round++) key = hash_mix(key ^ key >> 32);
+  return key;
+}
+
 /* True for the first caller only. */
 static inline bool first_time(atomic_bool *done) {
   return !LOAD_RELAXED(*done) && !atomic_exchange(done, true);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "profile/function_table.h"
+#include "profile/recursion.h"
 
 const char *frame_name(const struct profile *profile, const struct profile_frame *frame) {
   return frame->range != PROFILE_NONE ? profile->ranges[frame->range].label
@@ -27,6 +28,17 @@ static struct index_entry *node_entry(struct function_table *table, uint32_t par
   return table_entry(table, &table->frames, "", (uint64_t)parent << 32 | range);
 }
 
+/* The node for a call of `range` from `caller`, or PROFILE_NONE. If the caller was folded, its
+ * callees are under its ancestor with the same label. */
+static uint32_t find_callee(struct function_table *table, const struct tree_call *calls,
+                            uint32_t caller, uint32_t range) {
+  const struct index_entry *entry = node_entry(table, caller, range);
+  if (entry && entry->index == PROFILE_NONE && caller != PROFILE_NO_PARENT &&
+      calls[caller].outer != PROFILE_NONE)
+    entry = node_entry(table, calls[caller].outer, range);
+  return entry ? entry->index : PROFILE_NONE;
+}
+
 /* A node of the ranges' tree knows only the ranges above it, so it may be reached through many
  * unmarked callers. Its figures cannot be divided, so the frame with most samples holds them. Sets
  * that frame's index plus 1 for each node. */
@@ -34,21 +46,23 @@ static bool choose_holders(const struct profile *profile, uint32_t *holders,
                            struct scratch *scratch) {
   struct function_table table = {.scratch = scratch};
   uint32_t *enclosing = scratch_allocate(scratch, profile->frame_count, sizeof *enclosing);
+  const struct tree_call *calls = recursion_in_nodes(profile, scratch);
+  if (!enclosing || !calls) return false;
   for (uint32_t i = 0; i < profile->node_count; i++) {
     struct index_entry *entry =
         node_entry(&table, profile->nodes[i].parent, profile->nodes[i].range);
     if (entry) entry->index = i;
   }
-  for (uint32_t i = 0; enclosing && i < profile->frame_count; i++) {
+  for (uint32_t i = 0; i < profile->frame_count; i++) {
     const struct profile_frame *frame = &profile->frames[i];
     enclosing[i] = frame->parent == PROFILE_NONE ? PROFILE_NO_PARENT : enclosing[frame->parent];
-    const struct index_entry *entry =
-        frame->range == PROFILE_NONE ? NULL : node_entry(&table, enclosing[i], frame->range);
-    if (!entry || entry->index == PROFILE_NONE) continue;
-    uint32_t *holder = &holders[enclosing[i] = entry->index];
+    if (frame->range == PROFILE_NONE) continue;
+    uint32_t node = find_callee(&table, calls, enclosing[i], frame->range);
+    if (node == PROFILE_NONE) continue;
+    uint32_t *holder = &holders[enclosing[i] = node];
     if (!*holder || frame->total_ns > profile->frames[*holder - 1].total_ns) *holder = i + 1;
   }
-  return enclosing && !table.is_out_of_memory;
+  return !table.is_out_of_memory;
 }
 
 /* A range that no sample met, such as one that only waits, gets a frame under its parent's. */

@@ -100,9 +100,10 @@ struct across_threads {
 };
 
 struct profile_node {
-  uint32_t range;  /* an index into the ranges */
-  uint32_t parent; /* a lower index into the nodes, or PROFILE_NO_PARENT */
-  uint64_t count;  /* 0 where a marker went on after the range around it had ended */
+  uint32_t range;      /* an index into the ranges */
+  uint32_t parent;     /* a lower index into the nodes, or PROFILE_NO_PARENT */
+  uint64_t count;      /* 0 where a marker went on after the range around it had ended */
+  uint64_t self_calls; /* those of its count that the label made of itself */
   uint64_t self_ns;
   uint64_t total_ns;  /* its self plus its children's totals, less their worker_ns */
   uint64_t worker_ns; /* the part of total_ns that ran on other threads than its parent's call */
@@ -154,6 +155,7 @@ struct profile {
   size_t range_count;
   struct profile_node *nodes;
   size_t node_count;
+  bool is_tree_regrouped;         /* a path may hold the time of others with the same labels */
   uint64_t work[WORK_KIND_COUNT]; /* in ranges or not */
   const char **counter_names;
   size_t counter_count;

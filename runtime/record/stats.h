@@ -34,7 +34,8 @@ struct label_stats {
   struct open_range *innermost; /* of this label, on the thread's stack */
   struct totals totals;
   struct label *label;
-  struct label_stats *next; /* of the same thread */
+  struct label_stats *next;  /* of the same thread */
+  struct node *nearest_node; /* see folding.c */
   /* Markers that began while recording was off, outside any recorded one of this label. Each will
    * absorb one end. */
   uint64_t unrecorded_markers;

@@ -2,9 +2,8 @@
 
 #include "base/assert.h"
 #include "base/system.h"
-#include "record/open_range.h"
 
-enum { FIRST_CAPACITY = 16, NEAREST_ANCESTORS = 64 };
+enum { FIRST_CAPACITY = 16 };
 
 struct limit tree_limit = {
     .most = 1000000, "call tree nodes on one thread", "mark fewer functions, or use exclude="};
@@ -38,22 +37,15 @@ static struct label_stats *new_stats(struct tree *tree, struct label *label) {
   return stats;
 }
 
-/* Chooses the far_ancestor of a new child of `parent`. These are skew-binary jump pointers: two
- * hops of equal length are joined into one. */
-static struct node *far_ancestor_under(struct node *parent) {
-  struct node *far = parent->far_ancestor, *farther = far->far_ancestor;
-  return parent->depth - far->depth == far->depth - farther->depth ? farther : parent;
-}
-
-static struct node *new_node(struct tree *tree, struct node *parent, struct label *label) {
+static struct node *new_node(struct tree *tree, struct node *parent, struct label_stats *stats) {
   struct node *node = ALLOCATE_WITH_SLOTS(tree->arena, struct node, PER_NODE);
   if (!node) return NULL;
-  uint64_t mixed = hash_mix((uintptr_t)node);
-  *node = (struct node){.key = (uint32_t)(hash_mix(mixed ^ mixed >> 32) >> 32),
-                        .label = label,
+  *node = (struct node){.key = (uint32_t)(hash_scatter((uintptr_t)node) >> 32),
+                        .label = stats->label,
+                        .stats = stats,
                         .parent = parent,
-                        .far_ancestor = far_ancestor_under(parent),
                         .depth = parent->depth + 1};
+  folding_start_node(&tree->folding, node);
   tree->node_count++;
   SIGNAL_FENCE();
   while (tree->last_node->next) tree->last_node = tree->last_node->next;
@@ -77,9 +69,9 @@ bool tree_start(struct tree *tree, struct arena *arena) {
   tree->arena = arena;
   tree->last_node = tree->root = ALLOCATE_WITH_SLOTS(arena, struct node, PER_NODE);
   if (!tree->root || !new_table(tree, FIRST_CAPACITY)) return false;
-  tree->root->far_ancestor = tree->root;
-  return (tree->other = new_node(tree, tree->root, other_label)) &&
-         (tree->other_stats = new_stats(tree, other_label));
+  tree->other_stats = new_stats(tree, other_label);
+  tree->folding = (struct folding){tree->root, tree->other_stats, arena};
+  return tree->other_stats && (tree->other = new_node(tree, tree->root, tree->other_stats));
 }
 
 void tree_clear(struct tree *tree) {
@@ -126,35 +118,40 @@ struct label_stats *tree_stats(struct tree *tree, struct label *label) {
   return stats;
 }
 
-/* Finds the ancestor that has this label, into which a recursive call is folded. That is normally
- * the node of the label's innermost open range. It may not be under a resumed fiber or a marker
- * that has outlived its caller, so the nearest ancestors are searched first. */
-static struct node *find_ancestor(struct node *node, const struct label_stats *stats) {
-  for (int steps = 0; node->depth && steps < NEAREST_ANCESTORS; steps++, node = node->parent)
-    if (node->label == stats->label) return node;
-  uint32_t depth = stats->innermost ? stats->innermost->node->depth : node->depth;
-  while (node->depth > depth)
-    node = node->far_ancestor->depth >= depth ? node->far_ancestor : node->parent;
-  return node->label == stats->label ? node : NULL;
+/* NULL if there is none. Wakes a dormant one. */
+static const struct edge *find_edge(struct tree *tree, const struct node *parent,
+                                    const struct label *label) {
+  struct edge *edge = probe(tree, parent, label);
+  if (!edge->parent) return NULL;
+  edge->label = label;
+  return edge;
 }
 
-struct edge tree_edge(struct tree *tree, struct node *parent, struct label *label) {
-  struct edge *known = probe(tree, parent, label);
-  if (known->parent) {
-    known->label = label;
-    return *known;
-  }
-
-  struct edge edge = {parent, label, tree->other, tree_stats(tree, label)};
-  if (tree->edge_count >= tree_limit.most) {
+/* Finds or makes the child. NULL past the limit, or if memory ran out. */
+static struct node *child_of(struct tree *tree, struct node *parent, struct label_stats *stats) {
+  const struct edge *known = find_edge(tree, parent, stats->label);
+  if (known) return known->node;
+  if (tree->node_count > tree_limit.most) {
     limit_reached(&tree_limit);
-    return edge;
+    return NULL;
   }
-  if (edge.stats->label != label || !make_room_for_edge(tree)) return edge;
-  struct node *node = find_ancestor(parent, edge.stats);
-  if (!node && !(node = new_node(tree, parent, label))) return edge;
+  struct node *node = make_room_for_edge(tree) ? new_node(tree, parent, stats) : NULL;
+  if (node) add_edge(tree, (struct edge){parent, stats->label, node, stats});
+  return node;
+}
+
+struct edge tree_edge(struct tree *tree, struct node *caller, struct label *label) {
+  const struct edge *known = find_edge(tree, caller, label);
+  if (known) return *known;
+
+  struct edge edge = {caller, label, tree->other, tree_stats(tree, label)};
+  if (edge.stats->label != label) return edge;
+  struct node *parent = folding_parent_for(&tree->folding, caller),
+              *node = child_of(tree, parent, edge.stats);
+  if (!node) return edge;
   edge.node = node;
-  tree->edge_count++;
-  add_edge(tree, edge);
+  /* An edge from a folded caller only keeps its calls on the fast path, so it can be left out. */
+  if (parent != caller && tree->entry_count < tree_limit.most && make_room_for_edge(tree))
+    add_edge(tree, edge);
   return edge;
 }

@@ -3,25 +3,10 @@
 #ifndef PROF_RECORD_TREE_H
 #define PROF_RECORD_TREE_H
 
-#include "record/stats.h"
-
-struct node {
-  uint64_t count;
-  /* Self time: the ticks of this node's ended ranges, less those of the ranges directly inside
-   * them. It may wrap below 0 while one of its ranges is open. */
-  uint64_t self;
-  uint32_t key; /* random; see tree_probe */
-  uint32_t depth;
-  struct label *label; /* NULL at the root */
-  struct node *parent;
-  struct node *far_ancestor; /* these links reach any ancestor in logarithmic time */
-  struct node *next;         /* in order of creation, so after its parent */
-  uint32_t merged;           /* its index in the snapshot that is being taken */
-  SLOTS;
-};
+#include "record/folding.h"
 
 /* A call edge: entering `label` under `parent` leads to `node`. That is a child of the parent or,
- * under recursion, the ancestor with that label. */
+ * under recursion, of the node that the parent folds into. */
 struct edge {
   const struct node *parent; /* NULL in an empty entry of the table */
   const struct label *label;
@@ -34,10 +19,11 @@ struct tree {
    * end, so that no probe wraps round. */
   struct edge *edges;
   uint32_t offset_mask; /* turns a hash into an entry's offset in bytes */
-  size_t entry_count, edge_count, node_count;
+  size_t entry_count, node_count;
   struct arena *arena;
   struct node *root, *other, *last_node;
   struct label_stats *other_stats; /* heads the list of all the stats */
+  struct folding folding;
 };
 
 /* False if memory ran out. */
@@ -61,7 +47,7 @@ ALWAYS_INLINE struct edge *tree_probe(const struct tree *tree, const struct node
 
 /* These two make what is missing. Past a limit they give the (other) stats, or the (other) node. */
 struct label_stats *tree_stats(struct tree *tree, struct label *label);
-struct edge tree_edge(struct tree *tree, struct node *parent, struct label *label);
+struct edge tree_edge(struct tree *tree, struct node *caller, struct label *label);
 
 extern HIDDEN struct limit tree_limit;
 

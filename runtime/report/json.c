@@ -157,7 +157,7 @@ static void write_node(struct text *out, const struct profile *profile,
                        const struct profile_node *node) {
   text_format(out, "\"range\": %lu", (unsigned long)node->range);
   write_if_known(out, "parent", "", node->parent, node->parent != PROFILE_NO_PARENT);
-  write_number(out, "count", node->count);
+  write_number(out, "count", node->count - node->self_calls);
   write_number(out, "self_ns", node->self_ns);
   write_number(out, "total_ns", node->total_ns);
   if (node->worker_ns) write_number(out, "worker_ns", node->worker_ns);
@@ -165,6 +165,19 @@ static void write_node(struct text *out, const struct profile *profile,
   if (measures_work(profile)) write_work(out, profile, node->work);
   if (node->counted) write_amounts(out, profile, "counters", node->counted);
   text_string(out, "}");
+}
+
+/* So that each call is under its caller, a label's calls of itself are saved as a child with no
+ * time. These come last, which leaves the indices of the others as they are. */
+static void write_self_calls(struct text *out, const struct profile *profile) {
+  for (uint32_t i = 0; i < profile->node_count; i++) {
+    const struct profile_node *node = &profile->nodes[i];
+    if (!node->self_calls) continue;
+    begin_item(out, profile->node_count);
+    write_node(
+        out, profile,
+        &(struct profile_node){.range = node->range, .parent = i, .count = node->self_calls});
+  }
 }
 
 static void write_thread(struct text *out, const struct profile_thread *thread) {
@@ -295,6 +308,7 @@ static void write_run(struct text *out, const struct profile *profile) {
   write_text(out, "signal", profile->signal_name);
   write_flag(out, "forked", run->is_forked);
   if (run->is_before_exec) write_flag(out, "before_exec", true);
+  if (profile->is_tree_regrouped) write_flag(out, "tree_regrouped", true);
   write_work(out, profile, profile->work);
   if (profile->counted) write_run_amounts(out, profile);
   text_string(out, ", \"memory\": [");
@@ -328,6 +342,7 @@ void json_write(struct text *out, const struct profile *profile) {
     begin_item(out, i);
     write_node(out, profile, &profile->nodes[i]);
   }
+  write_self_calls(out, profile);
   text_string(out, "],\n \"threads\": [");
   for (size_t i = 0; i < profile->thread_count; i++) {
     begin_item(out, i);

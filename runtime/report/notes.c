@@ -96,6 +96,14 @@ static void note_coverage(struct report *report) {
   if (ranks_missing(profile)) ranks_write_missing(notes_begin(report), profile);
 }
 
+void tree_write_notes(struct report *report) {
+  if (report->profile->is_tree_regrouped)
+    text_string(
+        notes_begin(report),
+        "recursion made too many paths, so some with the same labels in another order were "
+        "joined. Each label's time and calls are exact, but its time by caller is an estimate\n");
+}
+
 void notes_write(struct report *report) {
   size_t hidden_rows = report->row_count - report->shown_count;
   if (hidden_rows && report->style->parts & ~(1u << REPORT_TREE))
@@ -105,6 +113,7 @@ void notes_write(struct report *report) {
     text_string(notes_begin(report), "under recursion only the outermost call adds to Total");
     end_with_labels(report, recursive_calls, MOST_RECURSIVE_NAMES);
   }
+  if (report->style->parts & 1u << REPORT_TREE) tree_write_notes(report);
   if (count_labels(report, abandoned_calls)) {
     text_string(notes_begin(report), "left without an end, and timed until they were left");
     end_with_labels(report, abandoned_calls, MOST_UNFINISHED_NAMES);

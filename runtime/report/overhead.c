@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/sort.h"
+#include "profile/recursion.h"
 #include "report/parts.h"
 #include "report/spelling.h"
 
@@ -29,7 +30,8 @@ bool overhead_assess(struct report *report) {
       scratch_allocate(report->scratch, profile->node_count, sizeof *of_nodes);
   struct accuracy *of_ranges =
       scratch_allocate(report->scratch, profile->range_count, sizeof *of_ranges);
-  if (!of_nodes || !of_ranges) return false;
+  const struct tree_call *calls = recursion_in_nodes(profile, report->scratch);
+  if (!of_nodes || !of_ranges || !calls) return false;
   for (size_t i = profile->node_count; i-- > 0;) {
     const struct profile_node *node = &profile->nodes[i];
     const struct profile_range *range = &profile->ranges[node->range];
@@ -42,9 +44,10 @@ bool overhead_assess(struct report *report) {
         cost_ns(range, node->count, profile->overhead.inside_ps, profile->overhead.untimed_ps / 2);
     of_nodes[i].is_self_estimated |= range->untimed_count > 0;
     of_nodes[i].of_ns = node->total_ns;
+    of_ranges[node->range].is_self_estimated |= of_nodes[i].is_self_estimated;
+    if (calls[i].outer != PROFILE_NONE) continue;
     of_ranges[node->range].overhead_ns += of_nodes[i].overhead_ns;
     of_ranges[node->range].of_ns += node->total_ns;
-    of_ranges[node->range].is_self_estimated |= of_nodes[i].is_self_estimated;
   }
   report->node_accuracy = of_nodes;
   report->range_accuracy = of_ranges;

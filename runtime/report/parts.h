@@ -80,6 +80,7 @@ bool functions_write(struct report *report);
 void functions_set_place(const struct profile_function *function, struct grid_row *row);
 
 struct text *notes_begin(struct report *report); /* begins one note */
+void tree_write_notes(struct report *report);
 void notes_write(struct report *report);
 void sampling_write_notes(struct report *report);
 

@@ -50,11 +50,16 @@ static uint32_t merged_node(struct merger *merger, uint32_t parent, uint32_t lab
 
 static void merge_tree(struct merger *merger, const struct tree *tree) {
   struct profile *profile = merger->snapshot.profile;
+  profile->is_tree_regrouped |= tree->folding.has_regrouped;
   tree->root->merged = PROFILE_NO_PARENT;
   for (struct node *node = tree->root->next; node && profile->node_count < merger->node_capacity;
        node = node->next) {
-    node->merged =
-        merged_node(merger, node->parent->merged, snapshot_index(&merger->snapshot, node->label));
+    node->merged = node->parent->merged;
+    if (node_is_self_call(node))
+      profile->nodes[node->merged].self_calls += node->count;
+    else
+      node->merged =
+          merged_node(merger, node->merged, snapshot_index(&merger->snapshot, node->label));
     profile->nodes[node->merged].count += node->count;
     profile->nodes[node->merged].self_ns += node->self;
   }

@@ -54,11 +54,12 @@ def tree_value(*options, file="run.json"):
 
 
 assert export("--format", "folded", "--value", "ops").stdout.splitlines() == [
-    "worker;even 120000", "worker;even;odd 8000000", "(no range) 7"]
+    "worker;even 40000", "worker;even;odd 4000000", "worker;even;odd;even 80000",
+    "worker;even;odd;even;odd 4000000", "(no range) 7"]
 assert export("--format", "folded", "--value", "ops", "--depth", "1").stdout.startswith(
     "worker 8120000\n")
 assert tree_value("flops", "--filter", "shaped") == 18
-assert tree_value("ops", "--filter", "odd") == 8000000
+assert tree_value("ops", "--filter", "odd") == 8080000
 assert "below 0" in export("--format", "folded", "--value", '"</script>').stderr
 assert '"</script>' not in export("--format", "html", "--value", '"</script>').stdout
 assert ", ops" in export("--format", "tree", "--value", "flop", status=2).stderr

@@ -12,7 +12,14 @@
 #include "snapshot/snapshot.h"
 #include "unit.h"
 
-enum { SEEDS = 3000, STEPS = 300, LABELS = 4, FRAME_SIZE = 64 };
+enum {
+  SEEDS = 3000,
+  STEPS = 300,
+  LABELS = 4,
+  NO_CALLER = LABELS,
+  FRAME_SIZE = 64,
+  MOST_MOVED_MARKERS = 16
+};
 enum kind { CALL, MARKER, SPAN };
 
 static const char *const names[LABELS] = {"a", "b", "c", "d"};
@@ -30,7 +37,9 @@ static struct {
   struct model_range ranges[STEPS];
   int count, call_depth;
   bool is_on;
-  uint64_t total[LABELS], self[LABELS];
+  bool has_stale_paths; /* too many ranges have outlived the one around them to be moved up */
+  uint64_t total[LABELS], self[LABELS], on_stack[LABELS]; /* the last is without spans */
+  uint64_t calls[LABELS + 1][LABELS];                     /* by caller and callee */
 } model;
 
 static int pick(int choices) { return (int)(lrand48() % choices); }
@@ -43,6 +52,7 @@ static void pass_time(uint64_t ticks) {
     if (!range->is_open || !range->is_recorded) continue;
     if (range->kind == SPAN || !is_covered[range->label]) model.total[range->label] += ticks;
     if (range->kind == SPAN) continue;
+    if (!is_covered[range->label]) model.on_stack[range->label] += ticks;
     is_covered[range->label] = true;
     innermost = range->label;
   }
@@ -58,7 +68,15 @@ static void mark(int label, bool is_end) {
     prof_abi_marker(site);
 }
 
+static bool is_on_stack(const struct model_range *range) {
+  return range->is_open && range->is_recorded && range->kind != SPAN;
+}
+
 static void begin(enum kind kind, int label, const char *stack) {
+  int caller = NO_CALLER;
+  for (int i = 0; i < model.count; i++)
+    if (is_on_stack(&model.ranges[i])) caller = model.ranges[i].label;
+  model.calls[caller][label] += model.is_on && kind != SPAN;
   struct model_range *range = &model.ranges[model.count++];
   *range = (struct model_range){kind, label, true, model.is_on, fake_now, 0, 0};
   if (kind == MARKER) mark(label, false);
@@ -70,8 +88,11 @@ static void begin(enum kind kind, int label, const char *stack) {
 
 /* Calls end in order; a marker or a span ends the latest of its label. */
 static bool end(enum kind kind, int label) {
-  for (struct model_range *range = model.ranges + model.count; range-- > model.ranges;) {
+  int inside = 0;
+  for (struct model_range *range = model.ranges + model.count; range-- > model.ranges;
+       inside += is_on_stack(range)) {
     if (!range->is_open || range->kind != kind || (kind != CALL && range->label != label)) continue;
+    model.has_stale_paths |= is_on_stack(range) && inside > MOST_MOVED_MARKERS;
     range->is_open = false;
     range->end = fake_now;
     if (kind == MARKER) mark(label, true);
@@ -88,6 +109,9 @@ static void reset(void) {
   for (int i = 0; i < model.count; i++) model.ranges[i].is_recorded = false;
   memset(model.total, 0, sizeof model.total);
   memset(model.self, 0, sizeof model.self);
+  memset(model.on_stack, 0, sizeof model.on_stack);
+  memset(model.calls, 0, sizeof model.calls);
+  model.has_stale_paths = false;
 }
 
 static void set_switch(bool is_on) {
@@ -141,17 +165,30 @@ static void check_range(const struct profile_range *actual, int label) {
   check_spread(&actual->time, durations, count);
 }
 
+static int label_at(const struct profile *profile, uint32_t node) {
+  return node == PROFILE_NO_PARENT ? NO_CALLER
+                                   : profile->ranges[profile->nodes[node].range].label[0] - 'a';
+}
+
 static void check_tree(const struct profile *profile) {
+  uint64_t held[LABELS] = {0}, calls[LABELS + 1][LABELS] = {0};
   for (uint32_t index = 0; index < profile->node_count; index++) {
     const struct profile_node *node = &profile->nodes[index];
     uint64_t total = node->self_ns;
     for (size_t i = 0; i < profile->node_count; i++)
       if (profile->nodes[i].parent == index) total += profile->nodes[i].total_ns;
     assert_int_equal(node->total_ns, total);
-    for (uint32_t above = node->parent; above != PROFILE_NO_PARENT;
-         above = profile->nodes[above].parent)
-      assert_int_not_equal(profile->nodes[above].range, node->range);
+    int label = label_at(profile, index);
+    calls[label_at(profile, node->parent)][label] += node->count - node->self_calls;
+    calls[label][label] += node->self_calls;
+    uint32_t above = node->parent;
+    while (above != PROFILE_NO_PARENT && label_at(profile, above) != label)
+      above = profile->nodes[above].parent;
+    if (above == PROFILE_NO_PARENT) held[label] += total;
   }
+  if (model.has_stale_paths) return;
+  assert_memory_equal(held, model.on_stack, sizeof held);
+  assert_memory_equal(calls, model.calls, sizeof calls);
 }
 
 static void check(void) {

@@ -136,6 +136,7 @@ static uint32_t add_node(struct merger *merger, const struct profile_node *part,
   node->parent = parent;
   node->range = range;
   add(merger, &node->count, part->count);
+  add(merger, &node->self_calls, part->self_calls);
   add(merger, &node->self_ns, part->self_ns);
   add(merger, &node->worker_ns, part->worker_ns);
   add_threads(merger, &node->across_threads, &part->across_threads);
@@ -206,6 +207,7 @@ static void add_ranges_and_tree(struct merger *merger, const struct profile *par
   uint32_t *ranges = scratch_allocate(scratch, part->range_count, sizeof *ranges);
   uint32_t *nodes = scratch_allocate(scratch, part->node_count, sizeof *nodes);
   require_memory(ranges && nodes);
+  merger->merged->is_tree_regrouped |= part->is_tree_regrouped;
   for (size_t i = 0; i < part->range_count; i++)
     ranges[i] = add_range(merger, part, &part->ranges[i]);
   for (size_t i = 0; i < part->node_count; i++) {

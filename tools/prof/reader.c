@@ -154,6 +154,19 @@ static void read_node(struct fields *fields, const json_t *object, void *item, v
   node->parent = (uint32_t)parent;
 }
 
+/* Undoes write_self_calls, in report/json.c. */
+static void gather_self_calls(struct profile *profile) {
+  static const uint64_t no_work[WORK_KIND_COUNT];
+  for (; profile->node_count; profile->node_count--) {
+    const struct profile_node *last = &profile->nodes[profile->node_count - 1];
+    if (last->parent == PROFILE_NO_PARENT || profile->nodes[last->parent].range != last->range ||
+        last->self_ns || last->counted || memcmp(last->work, no_work, sizeof no_work) != 0)
+      return;
+    profile->nodes[last->parent].count += last->count;
+    profile->nodes[last->parent].self_calls += last->count;
+  }
+}
+
 static void read_thread_row(struct fields *fields, const json_t *object, void *item,
                             void *context) {
   const struct profile *profile = context;
@@ -226,6 +239,7 @@ static void read_run(struct fields *fields, const json_t *root, struct profile *
                                       .has_rank = field_is_present(root, "rank"),
                                       .is_before_exec = field_flag(fields, root, "before_exec"),
                                       .is_forked = field_flag(fields, root, "forked")};
+  profile->is_tree_regrouped = field_flag(fields, root, "tree_regrouped");
   profile->duration_ns = field_count(fields, root, "duration_ns");
   const json_t *overhead = field_of_type(fields, root, "overhead", JSON_OBJECT);
   profile->overhead = (struct profile_overhead){
@@ -297,6 +311,7 @@ bool profile_read(FILE *file, struct profile *profile, struct scratch *scratch,
                                 &profile->thread_count, read_thread, profile);
   if (!field_is_present(root, "tree")) make_flat_tree(&fields, profile);
   read_counters(&fields, root, profile);
+  if (fields_are_sound(&fields)) gather_self_calls(profile);
   if (fields_are_sound(&fields) && !profile_add_up_tree(profile))
     fields_reject(&fields, "the times in its tree add up to more than 2^63 ns");
   read_functions(&fields, root, profile);

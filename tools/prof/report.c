@@ -4,6 +4,7 @@
 
 #include "base/sort.h"
 #include "base/words.h"
+#include "callers.h"
 #include "hot_lines.h"
 #include "view.h"
 
@@ -90,21 +91,18 @@ static void check_grouping(enum grouping grouping, const struct report_style *st
 
 static int run(int argc, char **argv) {
   static const char *const groupings[] = {[BY_FILE] = "file", [BY_THREAD] = "thread"};
-  static const struct option options[] = {{"report", required_argument, NULL, 'r'},
-                                          {"sort", required_argument, NULL, 's'},
-                                          {"limit", required_argument, NULL, 'l'},
-                                          {"unit", required_argument, NULL, 'u'},
-                                          {"group-by", required_argument, NULL, 'g'},
-                                          {"lines", required_argument, NULL, 'L'},
-                                          VIEW_OPTIONS,
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+  static const struct option options[] = {
+      {"report", required_argument, NULL, 'r'},   {"sort", required_argument, NULL, 's'},
+      {"limit", required_argument, NULL, 'l'},    {"unit", required_argument, NULL, 'u'},
+      {"group-by", required_argument, NULL, 'g'}, {"lines", required_argument, NULL, 'L'},
+      {"callers", required_argument, NULL, 'c'},  VIEW_OPTIONS,
+      {"help", no_argument, NULL, 'h'},           {0}};
   struct report_style style = {.parts = 1u << REPORT_TABLE,
                                .limit = REPORT_NO_LIMIT_GIVEN,
                                .has_colour = output_has_colour()};
   struct view view = {0};
   enum grouping grouping = NOT_GROUPED;
-  const char *lines_of = NULL;
+  const char *lines_of = NULL, *callers_of = NULL;
   for (int option; (option = next_option(&report_command, argc, argv, ":h", options)) != -1;) {
     if (option == 'r' &&
         !word_to_set(word_trimmed(optarg), report_part_names, REPORT_PART_COUNT, &style.parts))
@@ -114,9 +112,13 @@ static int run(int argc, char **argv) {
     if (option == 'u') style.unit = option_choice("--unit", time_unit_names, UNIT_COUNT);
     if (option == 'g') grouping = option_choice("--group-by", groupings, LENGTH_OF(groupings));
     if (option == 'L') lines_of = optarg;
+    if (option == 'c') callers_of = optarg;
     view_take_option(&view, option, argc);
   }
   const char *path = only_file(&report_command, argc, argv);
+  if (callers_of && (lines_of || grouping != NOT_GROUPED || view.pattern_count || view.depth))
+    fail("--callers needs the whole tree, and does not go with --filter, --depth, --group-by or "
+         "--lines");
   struct profile profile;
   load(path, &profile, &heap);
   if (grouping != NOT_GROUPED && (lines_of || (profile.function_count && !profile.range_count)))
@@ -131,7 +133,8 @@ static int run(int argc, char **argv) {
 
   struct text *out = output_open(NULL);
   if (lines_of) hot_lines_write(out, &profile, &style, lines_of);
-  if (grouping == NOT_GROUPED && !lines_of) write_report(out, &profile, &style);
+  if (callers_of) callers_write(out, &profile, &style, callers_of);
+  if (grouping == NOT_GROUPED && !lines_of && !callers_of) write_report(out, &profile, &style);
   if (grouping == BY_FILE) write_by_file(out, &profile, style);
   for (size_t i = 0; grouping == BY_THREAD && i < profile.thread_count; i++)
     write_thread(out, &profile, &profile.threads[i], style);
@@ -145,6 +148,7 @@ const struct command report_command = {
     "  --report LIST     of table (the default), stats and tree\n"
     "  --sort COLUMN     such as total, self, count, p95 or label\n"
     "  --limit N         print N rows; in the tree, N children of each node\n" VIEW_HELP
+    "  --callers LABEL   who calls a label or a sampled function, and what it calls; or a pattern\n"
     "  --lines FUNCTION  the hottest lines of a sampled function, or of those that match a "
     "pattern\n"
     "  --unit UNIT       give every time in ns, us, ms or s\n"

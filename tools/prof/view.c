@@ -103,7 +103,7 @@ void view_drop_hidden_ranges(struct profile *profile) {
   for (size_t i = 0; i < profile->node_count; i++) {
     struct profile_node *node = &profile->nodes[i];
     node->range = new_index[node->range];
-    if (node->is_only_a_path) node->count = 0;
+    if (node->is_only_a_path) node->count = node->self_calls = 0;
   }
   for (size_t i = 0; i < profile->frame_count; i++)
     if (profile->frames[i].range != PROFILE_NONE)

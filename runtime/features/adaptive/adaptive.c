@@ -5,6 +5,7 @@
  * as the latest timed call at the same tree node did. */
 #include "config/options.h"
 #include "features/adaptive/rate.h"
+#include "profile/recursion.h"
 #include "record/claim.h"
 #include "record/entry_points.h"
 #include "record/fast_path.h"
@@ -16,9 +17,9 @@
 
 enum { CLOCK_READINGS = 16, READING_ATTEMPTS = 4 };
 
-/* Each tree node has a sampler for each kind of call, since their durations differ. The last two
- * are indirect and direct recursion. */
-enum call_kind { OUTERMOST_CALL, RECURSIVE_CALL, CALL_OF_ITSELF, CALL_KIND_COUNT };
+/* A tree node has a sampler for each kind of call, since only one adds to Total. Its path decides
+ * the kind, except under fibers and overlapping markers. */
+enum call_kind { OUTERMOST_CALL, RECURSIVE_CALL, CALL_KIND_COUNT };
 struct sampler {
   uint64_t calls_to_skip, estimate;
   uint64_t pending_calls; /* untimed calls that are not yet in the label's totals */
@@ -34,15 +35,13 @@ static struct entry_points timed;
  * an untimed call must leave it out. */
 static uint64_t reading_ticks = UINT64_MAX;
 
-ALWAYS_INLINE struct sampler *sampler_at(const struct node *node, const struct node *caller,
-                                         bool is_recursive) {
+ALWAYS_INLINE struct sampler *sampler_at(const struct node *node, bool is_recursive) {
   struct sampler *samplers = SLOT(adaptive_observer, PER_NODE, node);
-  return LIKELY(!is_recursive) ? samplers
-                               : &samplers[node == caller ? CALL_OF_ITSELF : RECURSIVE_CALL];
+  return LIKELY(!is_recursive) ? samplers : &samplers[RECURSIVE_CALL];
 }
 
 ALWAYS_INLINE struct sampler *sampler_of(const struct open_range *range) {
-  return sampler_at(range->node, range->below->node, range->is_recursive);
+  return sampler_at(range->node, range->is_recursive);
 }
 
 /* Claims the recorder for an untimed begin or end. NULL if another observer needs to see every
@@ -64,8 +63,7 @@ ALWAYS_INLINE uint64_t begin_untimed(const struct prof_abi_site *site, struct ra
   uint64_t token = 0;
   struct open_range *range = recorder->top->above;
   const struct edge *edge = fast_path_edge(recorder, range, site, begin, UNTIMED);
-  struct sampler *sampler =
-      edge ? sampler_at(edge->node, edge->parent, edge->stats->innermost) : NULL;
+  struct sampler *sampler = edge ? sampler_at(edge->node, edge->stats->innermost) : NULL;
   if (LIKELY(sampler && sampler->calls_to_skip && !edge->stats->was_relabelled)) {
     sampler->calls_to_skip--;
     token = fast_path_push(recorder, range, edge, begin.kind, site);
@@ -144,7 +142,7 @@ static void take_sample(const struct recorder *recorder, const struct open_range
   uint64_t duration = range_elapsed(range, now);
   /* A directly recursive call adds nothing to Total. So its sampling rate goes by the mean time
    * between the calls inside it, and not by its own duration. */
-  uint64_t calls = range->node == range->below->node
+  uint64_t calls = node_is_self_call(range->node)
                        ? (recorder->next_token - range->token - 1) / TOKEN_SERIAL + 1
                        : 1;
   sampler->calls_to_skip = rate_observe(&sampler->rate, duration / calls, range->node->count, now);
@@ -178,21 +176,23 @@ static void cleared(struct recorder *recorder) {
 }
 
 /* Estimates may add up to more than their caller's time, and so leave it a Self below 0. This
- * shrinks such branches to fit. What a node loses, its label's row loses too. */
+ * shrinks such branches to fit. What an outermost call loses, its label's row loses too. */
 static void fit_estimates(struct snapshot *snapshot) {
   struct profile_node *nodes = snapshot->profile->nodes;
   struct fit {
     int64_t wanted; /* its Self, and its children's totals */
     uint64_t children_want, given;
   } *fits = snapshot_allocate(snapshot, snapshot->profile->node_count, sizeof *fits);
-  for (size_t i = snapshot->profile->node_count; fits && i-- > 0;) {
+  const struct tree_call *calls = recursion_in_nodes(snapshot->profile, snapshot->scratch);
+  if ((snapshot->is_out_of_memory |= !calls)) return;
+  for (size_t i = snapshot->profile->node_count; i-- > 0;) {
     fits[i].wanted += (int64_t)nodes[i].self_ns;
     if (nodes[i].parent != PROFILE_NO_PARENT) fits[nodes[i].parent].wanted += fits[i].wanted;
     if (fits[i].wanted < 0) fits[i].wanted = 0;
     if (nodes[i].parent != PROFILE_NO_PARENT)
       fits[nodes[i].parent].children_want += (uint64_t)fits[i].wanted;
   }
-  for (size_t i = 0; fits && i < snapshot->profile->node_count; i++) {
+  for (size_t i = 0; i < snapshot->profile->node_count; i++) {
     uint64_t given = (uint64_t)fits[i].wanted;
     if (nodes[i].parent != PROFILE_NO_PARENT && given) {
       const struct fit *parent = &fits[nodes[i].parent];
@@ -201,7 +201,8 @@ static void fit_estimates(struct snapshot *snapshot) {
       nodes[nodes[i].parent].self_ns -= given;
     }
     nodes[i].self_ns = fits[i].given = given;
-    if (!snapshot->profile->ranges[nodes[i].range].untimed_count) continue;
+    if (!snapshot->profile->ranges[nodes[i].range].untimed_count || calls[i].outer != PROFILE_NONE)
+      continue;
     struct totals *totals = &snapshot->sums[nodes[i].range].totals;
     totals->total -= min_u64((uint64_t)fits[i].wanted - given, totals->total);
     totals->time.sum -= min_u64((uint64_t)fits[i].wanted - given, totals->time.sum);
@@ -213,7 +214,7 @@ static void collect(struct snapshot *snapshot) {
   for (struct recorder **recorder = snapshot->recorders; *recorder; recorder++)
     for (const struct node *node = (*recorder)->tree.root->next; node; node = node->next)
       for (int kind = 0; kind < CALL_KIND_COUNT; kind++) {
-        const struct sampler *sampler = sampler_at(node, NULL, false) + kind;
+        const struct sampler *sampler = sampler_at(node, kind == RECURSIVE_CALL);
         uint32_t label = snapshot_index(snapshot, node->label);
         add_pending(sampler, kind != OUTERMOST_CALL, &snapshot->sums[label].totals);
         snapshot->profile->ranges[label].untimed_count +=
@@ -225,7 +226,7 @@ static void collect(struct snapshot *snapshot) {
 static void measure_cost(struct cost_test *test) {
   test->recorder->observers = adaptive_observer.bit;
   for (const struct node *node = test->recorder->tree.root; node; node = node->next)
-    sampler_at(node, NULL, false)->calls_to_skip = UINT64_MAX;
+    sampler_at(node, false)->calls_to_skip = UINT64_MAX;
   test->profile->overhead.untimed_ps = cost_test_run(test).whole;
   test->recorder->observers = 0;
 }

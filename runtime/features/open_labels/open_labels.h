@@ -1,6 +1,6 @@
 /* The distinct labels that are open on a thread, for figures that add to all of them, such as
- * counts and allocations. The call tree cannot give these: it folds recursion, so a node's
- * ancestors are not always the open labels. */
+ * counts and allocations. The call tree cannot give these: under fibers, overlapping markers and
+ * limits, a node's ancestors are not always the open labels. */
 #ifndef PROF_FEATURES_OPEN_LABELS_H
 #define PROF_FEATURES_OPEN_LABELS_H
 
