@@ -70,7 +70,7 @@ bool tree_start(struct tree *tree, struct arena *arena) {
   tree->last_node = tree->root = ALLOCATE_WITH_SLOTS(arena, struct node, PER_NODE);
   if (!tree->root || !new_table(tree, FIRST_CAPACITY)) return false;
   tree->other_stats = new_stats(tree, other_label);
-  tree->folding = (struct folding){tree->root, tree->other_stats, arena};
+  tree->folding = (struct folding){tree->root, tree->other_stats, .arena = arena};
   return tree->other_stats && (tree->other = new_node(tree, tree->root, tree->other_stats));
 }
 
