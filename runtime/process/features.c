@@ -16,7 +16,11 @@
   EACH(schedule)     /* after trace, which must be running when the first cycle begins */          \
   EACH(gpu_activity) /* after work and memory, whose figures it completes */                       \
   EACH(nvtx)                                                                                       \
-  EACH(cuda) /* after gpu_activity, which may load the driver */                                   \
+  EACH(cuda)                                                                                       \
+  EACH(openmp)                                                                                     \
+  EACH(openmp_workers)                                                                             \
+  EACH(openmp_balance)                                                                             \
+  EACH(library_watch) /* after those that add a watch, and gpu_activity, which loads the driver */ \
   EACH(devices)                                                                                    \
   EACH(cpu_time)                                                                                   \
   EACH(functions)                                                                                  \

@@ -72,3 +72,10 @@ struct label *label_for_site(struct prof_abi_site *site) {
   if (!label->is_step) __atomic_store_n(&site->resolved, label, __ATOMIC_RELEASE);
   return label;
 }
+
+struct label *label_hidden(uint64_t hash) {
+  struct label *label = ALLOCATE_WITH_SLOTS(NULL, struct label, PER_LABEL);
+  if (label)
+    *label = (struct label){.hash = hash, .text = "", .index = UINT32_MAX, .is_hidden = true};
+  return label;
+}

@@ -22,7 +22,8 @@ struct label {
   /* A begin was skipped, as when recording was off, so an end with no begin gets no warning. */
   atomic_bool has_unseen_begin;
   atomic_bool warned_of_end;
-  bool is_step; /* PROF_STEP names it, so its ends matter even while recording is off */
+  bool is_step;   /* PROF_STEP names it, so its ends matter even while recording is off */
+  bool is_hidden; /* see label_hidden */
   SLOTS;
 };
 
@@ -35,6 +36,10 @@ uint32_t labels_count(void);
  * result is NULL if memory ran out, or, after a warning, if the limit is reached. */
 struct label *label_intern(const char *text, const char *file, uint32_t line,
                            _Atomic uint32_t *made, struct limit *limit);
+
+/* A new label that is never entered, and equals no other. Reports show what lies under its tree
+ * nodes as if it were directly under their parents. NULL if memory ran out. */
+struct label *label_hidden(uint64_t hash);
 
 /* For a text that the program made at run time. Past the limit it gives other_label, and warns if
  * the range is recorded. */

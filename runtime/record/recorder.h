@@ -41,7 +41,7 @@ struct recorder {
   uint64_t stack_version;
   struct tree tree;
 
-  struct open_range *bottom; /* a sentinel under the outermost range; its node is the root */
+  struct open_range *bottom; /* a sentinel under the outermost range; see stack_move_to */
   struct suspended suspended;
   struct arena arena;
   uint64_t epoch;       /* what it holds counts only if this is still control_epoch() */

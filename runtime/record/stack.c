@@ -109,6 +109,17 @@ void stack_reparent(struct recorder *recorder, struct open_range *base, uint64_t
   }
 }
 
+void stack_move_to(struct recorder *recorder, struct node *node) {
+  struct open_range *bottom = recorder->bottom;
+  uint64_t now = recorder->top == bottom ? 0 : clock_now();
+  uint64_t ticks = now ? range_elapsed(bottom->above, now) : 0;
+  bottom->node->self -= ticks;
+  node->self += ticks;
+  bottom->node = node;
+  recorder->stack_version++;
+  stack_reparent(recorder, bottom, now);
+}
+
 void stack_close(struct recorder *recorder, struct open_range *range, uint64_t now) {
   struct open_range *base = range->below, *inner = inner_of(range);
   struct totals *totals = &range->stats->totals;

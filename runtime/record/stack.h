@@ -77,6 +77,9 @@ void stack_unlink(struct recorder *recorder, struct open_range *range, uint64_t 
  * match their new callers. */
 void stack_reparent(struct recorder *recorder, struct open_range *base, uint64_t now);
 
+/* From now on the outermost ranges go under `node`, which is the tree's root or a hidden node. */
+void stack_move_to(struct recorder *recorder, struct node *node);
+
 /* Puts an unlinked range back, as the innermost one, or as a spare entry. */
 void stack_relink(struct recorder *recorder, struct open_range *range, uint64_t now);
 void stack_recycle(struct recorder *recorder, struct open_range *range);

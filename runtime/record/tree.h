@@ -45,6 +45,10 @@ ALWAYS_INLINE struct edge *tree_probe(const struct tree *tree, const struct node
   }
 }
 
+static inline bool node_is_hidden(const struct node *node) {
+  return node->label && node->label->is_hidden;
+}
+
 /* These two make what is missing. Past a limit they give the (other) stats, or the (other) node. */
 struct label_stats *tree_stats(struct tree *tree, struct label *label);
 struct edge tree_edge(struct tree *tree, struct node *caller, struct label *label);

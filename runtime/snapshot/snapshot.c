@@ -55,6 +55,7 @@ static void merge_tree(struct merger *merger, const struct tree *tree) {
   for (struct node *node = tree->root->next; node && profile->node_count < merger->node_capacity;
        node = node->next) {
     node->merged = node->parent->merged;
+    if (node_is_hidden(node)) continue;
     if (node_is_self_call(node))
       profile->nodes[node->merged].self_calls += node->count;
     else
@@ -80,7 +81,7 @@ static void merge_open_range(const struct open_range *range, uint64_t end, bool 
   struct profile_node *node = snapshot_node(&merger->snapshot, range->node),
                       *below = snapshot_node(&merger->snapshot, range->below->node);
   if (node) node->self_ns += range_elapsed(range, end);
-  if (below) below->self_ns -= range_elapsed(range, end);
+  if (below && !node_is_hidden(range->below->node)) below->self_ns -= range_elapsed(range, end);
 }
 
 static void merge_recorder(struct merger *merger, struct recorder *recorder) {

@@ -228,7 +228,8 @@ static void collect(struct snapshot *snapshot) {
       if (node) add_amount(snapshot, &profile->counted, cell);
       if (node && snapshot_node(snapshot, node)) {
         add_amount(snapshot, &snapshot_node(snapshot, node)->counted, cell);
-        add_amount(snapshot, &snapshot_range(snapshot, node->label)->counted_self, cell);
+        add_amount(snapshot, &profile->ranges[snapshot_node(snapshot, node)->range].counted_self,
+                   cell);
       }
       for (const struct label_list *open = cell->key.labels; open->label; open = open->outer)
         add_amount(snapshot, &snapshot_range(snapshot, open->label)->counted, cell);

@@ -9,6 +9,7 @@
 #include "record/observer.h"
 #include "record/slow_path.h"
 #include "record/threads.h"
+#include "support/library_watch.h"
 
 struct cuda_thread {
   unsigned host_functions; /* in progress */
@@ -27,18 +28,15 @@ static _Atomic enum profiler_request {
 
 static bool is_in_use(void) { return !LOAD_RELAXED(is_off_limits) && cuda_is_attached(); }
 
+static bool bind(bool is_in_constructor) {
+  if (!LOAD_RELAXED(is_off_limits)) cuda_attach(is_in_constructor);
+  return true;
+}
+
 /* cudart loads the driver at its first call, which may come at any time. */
-static void poll(void) {
-  if (!LOAD_RELAXED(is_off_limits)) cuda_look_for_driver(false);
-}
-
-static void look_from_constructor(void) {
-  if (!LOAD_RELAXED(is_off_limits)) cuda_look_for_driver(true);
-}
-
-static void module_attached(struct prof_abi_link *link) {
-  (void)link;
-  look_from_constructor();
+static void start(void) {
+  static struct library_watch watch = {.file_names = {"/libcuda.so"}, .bind = bind};
+  library_watch_add(&watch);
 }
 
 /* CUDA calls are undefined once the program is exiting. */
@@ -84,7 +82,7 @@ static bool switch_profiler(struct recorder *thread, bool may_wait) {
 
 static void recording_switched(void) {
   profiler_request = control_is_recording() ? PROFILER_ON : PROFILER_OFF;
-  poll();
+  library_watch_poll(false);
   if (is_in_use()) slow_path_leave(slow_path_enter(STACK_POSITION(), false));
 }
 
@@ -103,7 +101,7 @@ static void thread_started(struct recorder *thread) {
 }
 
 static void before_fork(void) {
-  poll();
+  library_watch_poll(false);
   STORE_RELAXED(was_initialised_at_fork, is_in_use() && cuda_is_initialised());
 }
 
@@ -115,13 +113,11 @@ static void after_fork(void) {
 
 struct observer cuda_observer = {
     .slot_sizes = {[PER_RECORDER] = sizeof(struct cuda_thread)},
-    .start = look_from_constructor,
-    .module_attached = module_attached,
+    .start = start,
     .event = event,
     .recording_switched = recording_switched,
     .before_fork = before_fork,
     .after_fork = after_fork,
     .thread_started = thread_started,
-    .poll = poll,
     .before_clock = switch_profiler,
 };

@@ -4,7 +4,7 @@
 #include <execinfo.h>
 
 #include "base/standard_error.h"
-#include "support/library_watch.h"
+#include "support/loader.h"
 
 #pragma weak dlopen
 #pragma weak dlsym
@@ -74,20 +74,15 @@ static void attach(void *unused) {
   dlerror();
 }
 
-static bool bind(bool is_in_constructor) {
+void cuda_attach(bool is_in_constructor) {
+  if (cuda_is_attached()) return;
   if (is_in_constructor)
     attach(NULL);
   else
     loader_run_aside(attach, NULL);
-  return cuda_is_attached();
 }
 
 bool cuda_is_attached(void) { return LOAD_ACQUIRE(attached); }
-
-void cuda_look_for_driver(bool is_in_constructor) {
-  static struct library_watch watch = {.file_name = "/libcuda.so", .bind = bind};
-  if (!cuda_is_attached()) library_watch_poll(&watch, is_in_constructor);
-}
 
 static const struct driver *usable_driver(void) {
   const struct driver *driver = LOAD_ACQUIRE(attached);

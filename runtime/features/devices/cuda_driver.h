@@ -6,8 +6,8 @@
 
 #include "features/devices/backend.h"
 
-/* Attaches to the driver, if the program has loaded it by now. */
-void cuda_look_for_driver(bool is_in_constructor);
+/* Attaches to the driver, once the program has loaded it. */
+void cuda_attach(bool is_in_constructor);
 bool cuda_is_attached(void);
 
 /* Whether the driver is attached and the program has initialised it. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "features/functions/locations.h"
+#include "features/functions/openers.h"
 #include "features/sampling/sample.h"
 
 struct builder {
@@ -10,6 +11,7 @@ struct builder {
   const struct stack_node *nodes;
   const struct location **locations;
   struct index_entry *ranges; /* by label */
+  const uint32_t *openers;    /* see openers.h */
   struct function_state {
     uint32_t range;      /* plus 1, if the function is marked */
     uint32_t last_stack; /* that added to its total */
@@ -18,7 +20,7 @@ struct builder {
   /* The stack in hand. */
   uint32_t leaf, frame;
   uint64_t samples, cpu_ns;
-  uint32_t path[MOST_STACK_ENTRIES + 1]; /* its nodes, innermost first */
+  uint32_t path[4 * MOST_STACK_ENTRIES]; /* its nodes, innermost first */
 };
 
 enum { LONGEST_BARE_NAME = 128 };
@@ -115,7 +117,8 @@ static void add_stack(struct builder *builder) {
   static const struct location nowhere = {0};
   const struct location *location = &nowhere;
   uint32_t depth = 0, next = 0;
-  for (uint32_t node = builder->leaf; node; node = builder->nodes[node].parent)
+  for (uint32_t node = builder->leaf; node && depth < LENGTH_OF(builder->path);
+       node = builder->openers[node] ? builder->openers[node] : builder->nodes[node].parent)
     builder->path[depth++] = node;
   for (builder->frame = PROFILE_NONE; depth--;) {
     const struct stack_entry *entry = &builder->nodes[builder->path[depth]].entry;
@@ -124,6 +127,12 @@ static void add_stack(struct builder *builder) {
       location = builder->locations[builder->path[depth]];
       next = 0;
       continue;
+    }
+    if (entry->kind == ENTRY_INHERITED) {
+      /* What the opener was doing inside its range has nothing to do with this thread. */
+      location = &nowhere;
+      next = 0;
+      if (builder->openers[builder->path[depth]]) continue;
     }
     uint32_t marked = find_marked(builder, location, next, entry);
     bool is_function = marked < location->depth;
@@ -168,10 +177,12 @@ void named_stacks_add(struct function_table *table) {
     if ((is_wanted[node] |= nodes[node].samples != 0)) is_wanted[nodes[node].parent] = true;
   builder->table = table;
   builder->nodes = nodes;
+  builder->openers = openers_find(table, nodes, is_wanted, count);
   builder->locations = locations_find(table, nodes, is_wanted, count);
   builder->functions =
       scratch_allocate(table->scratch, table->profile->function_count, sizeof *builder->functions);
-  if ((table->is_out_of_memory = !builder->locations || !builder->functions)) return;
+  if ((table->is_out_of_memory = !builder->openers || !builder->locations || !builder->functions))
+    return;
 
   find_marked_functions(builder, is_wanted, count);
   for (builder->leaf = 1; builder->leaf < count && !table->is_out_of_memory; builder->leaf++) {

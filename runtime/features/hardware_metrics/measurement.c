@@ -9,7 +9,7 @@
 #include "features/devices/cuda_driver.h"
 #include "features/hardware_metrics/results.h"
 #include "prof/hw.h"
-#include "support/loader.h"
+#include "support/library_watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -120,7 +120,7 @@ static void open_measurement(const char *label, const char *list) {
     give_up_because(EINVAL, "prof_hw_init was given an empty list; pass NULL for the defaults");
   } else {
     stage = BETWEEN_PASSES;
-    cuda_look_for_driver(false);
+    library_watch_poll(false);
     if (!CALL_MODULE(OPEN, cuda_current_context()).is_done) give_up();
     if (failure.error != ENODEV) process_using_cuda = system_process_id();
   }

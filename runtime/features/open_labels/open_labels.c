@@ -40,10 +40,29 @@ struct label_list *label_list_extend(struct label_list *outer, struct label *lab
   }
 }
 
+/* The slot of the stack's sentinel holds the inherited list. */
+static struct label_list **inherited_by(const struct recorder *recorder) {
+  return &((struct cached_list *)SLOT(open_labels_observer, PER_RANGE, recorder->bottom))->list;
+}
+
+void open_labels_inherit(struct recorder *recorder, struct label_list *labels) {
+  *inherited_by(recorder) = labels;
+  recorder->stack_version++;
+}
+
+struct label_list *open_labels_inherited(const struct recorder *recorder) {
+  return *inherited_by(recorder) ? *inherited_by(recorder) : &no_labels;
+}
+
+static bool holds(const struct label_list *list, const struct label *label) {
+  while (list->label && list->label != label) list = list->outer;
+  return list->label;
+}
+
 /* NULL if it is not known. */
 static struct label_list *list_of(const struct recorder *recorder, const struct open_range *range) {
   const struct cached_list *cached = SLOT(open_labels_observer, PER_RANGE, range);
-  if (!range->below) return &no_labels;
+  if (!range->below) return open_labels_inherited(recorder);
   return cached->token == range->token && cached->stats == range->stats &&
                  cached->stack_version == recorder->stack_version
              ? cached->list
@@ -56,7 +75,8 @@ struct label_list *open_labels(struct recorder *recorder) {
   while (!(list = list_of(recorder, range))) range = range->below;
   while (range != recorder->top) {
     range = range->above;
-    if (!range->outer) list = label_list_extend(list, range->stats->label);
+    if (!range->outer && !holds(open_labels_inherited(recorder), range->stats->label))
+      list = label_list_extend(list, range->stats->label);
     struct cached_list *cached = SLOT(open_labels_observer, PER_RANGE, range);
     cached->list = list;
     SIGNAL_FENCE();

@@ -23,4 +23,9 @@ struct label_list *label_list_extend(struct label_list *outer, struct label *lab
 /* Needs the claim. Each open range remembers its list, so only new ranges cost anything. */
 struct label_list *open_labels(struct recorder *recorder);
 
+/* Labels of another thread's, for which this one works. They count as open under all its own.
+ * Setting them needs the claim, and NULL stands for none. */
+void open_labels_inherit(struct recorder *recorder, struct label_list *labels);
+struct label_list *open_labels_inherited(const struct recorder *recorder);
+
 #endif

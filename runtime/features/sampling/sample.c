@@ -1,5 +1,7 @@
 #include "features/sampling/sample.h"
 
+#include "features/open_labels/open_labels.h"
+#include "features/openmp/wrappers.h"
 #include "record/control.h"
 
 /* These bound a sample's time, however deep the stack. The outermost ranges get their entries even
@@ -12,11 +14,11 @@ enum {
 };
 
 /* A recorder's `top` and `below` links are whole at every instruction, so this needs no claim. */
-static const struct open_range *innermost_range(void) {
+static const struct recorder *current_recorder(void) {
   const struct recorder *recorder = this_thread;
   bool is_current =
       recorder && recorders_at(recorder->index) == recorder && recorder->epoch == control_epoch();
-  return is_current && recorder->top->below ? recorder->top : NULL;
+  return is_current ? recorder : NULL;
 }
 
 static void add(struct sample *sample, struct stack_entry entry) {
@@ -84,16 +86,24 @@ static bool is_in_libc(const struct stack_entry *entry) {
 void sample_take(struct sample *sample, const ucontext_t *context, uint64_t cpu_ns) {
   struct unwinder *unwinder = &sample->unwinder;
   sample->count = 0;
-  sample->range = innermost_range();
+  const struct recorder *recorder = current_recorder();
+  sample->range = recorder && recorder->top->below ? recorder->top : NULL;
+  bool is_at_work = sample->range, is_in_openmp = false;
   unwind_start(unwinder, context);
   for (int frames = 0; unwinder->state == UNWIND_GOES_ON && frames < MOST_FRAMES &&
                        sample->count < MOST_STACK_ENTRIES - ENTRIES_FOR_OUTER_RANGES;
        frames++) {
     struct frame frame;
     unwind_next(unwinder, &frame);
-    add_frame(sample, &frame);
+    /* The frames between a region's body and its opener differ from thread to thread. */
+    enum openmp_frame kind = frame.library ? wrappers_identify(frame.function_start) : OPENMP_OTHER;
+    is_at_work |= kind == OPENMP_BODY;
+    if (!frames || (kind == OPENMP_OTHER && !is_in_openmp)) add_frame(sample, &frame);
+    if (kind != OPENMP_OTHER) is_in_openmp = kind == OPENMP_BODY;
   }
-  if (unwinder->state == UNWIND_REACHED_END) {
+  if (is_in_openmp) {
+    /* A worker's callers are those of its opener. */
+  } else if (unwinder->state == UNWIND_REACHED_END) {
     /* The frames that only start a process or a thread would lie above everything. */
     size_t kept = sample->count - 1;
     while (kept && is_in_libc(&sample->entries[kept - 1])) kept--;
@@ -103,5 +113,9 @@ void sample_take(struct sample *sample, const ucontext_t *context, uint64_t cpu_
   }
   for (int count = 0; sample->range && count < MOST_OUTER_RANGES; count++)
     pass_range(sample, true, NULL);
+  if (recorder && is_at_work)
+    for (const struct label_list *open = open_labels_inherited(recorder); open->label;
+         open = open->outer)
+      add(sample, (struct stack_entry){.label = open->label, .kind = ENTRY_INHERITED});
   stacks_add(sample->entries, sample->count, cpu_ns);
 }

@@ -16,6 +16,7 @@ struct stack_entry {
     ENTRY_FRAME,
     ENTRY_CALL,
     ENTRY_MARKER,
+    ENTRY_INHERITED, /* a range of the thread that opened this one's OpenMP region */
     ENTRY_UNKNOWN_CODE,
     ENTRY_UNKNOWN_CALLERS
   } kind;

@@ -30,7 +30,7 @@ struct work_origin work_origin_here(void) {
   struct work_origin origin = {&no_labels, NULL, control_epoch(), control_is_recording()};
   struct slow_path path = slow_path_visit(STACK_POSITION());
   struct recorder *recorder = path.recorder;
-  if (recorder && recorder->top != recorder->bottom)
+  if (recorder && (recorder->top != recorder->bottom || open_labels(recorder)->label))
     origin = (struct work_origin){open_labels(recorder),
                                   work_in(SLOT(work_observer, PER_NODE, recorder->top->node)),
                                   recorder->epoch, true};

@@ -1,0 +1,129 @@
+#include "features/openmp/imports.h"
+
+#include <errno.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+#include "base/standard_error.h"
+#include "base/strings.h"
+#include "base/system.h"
+#include "features/openmp/loaded_file.h"
+#include "support/loader.h"
+
+struct search {
+  struct redirection *redirections, *end;
+  bool is_past_loader; /* the files before the loader's own were all loaded at the start */
+  unsigned long long loads;
+  size_t position; /* in the loader's list */
+};
+
+/* The loader adds files at the end of its list. Its lock guards the first two. */
+static size_t files_done;
+static unsigned long long unloads_seen;
+static _Atomic unsigned long long loads_done;
+
+struct definers {
+  const char *name;
+  size_t count;
+  struct loaded_file first;
+};
+
+static int note_definer(struct dl_phdr_info *info, size_t size, void *context) {
+  (void)size;
+  struct definers *definers = context;
+  struct loaded_file file = loaded_file_of(info);
+  if (loaded_file_function(&file, definers->name) && !definers->count++) definers->first = file;
+  return 0;
+}
+
+/* dlsym would not see a library that was opened with RTLD_LOCAL, and would clear dlerror. */
+static void find_functions(struct redirection *redirection) {
+  struct definers definers = {.name = redirection->names[0]};
+  dl_iterate_phdr(note_definer, &definers);
+  redirection->is_unique = definers.count == 1;
+  bool has_all = definers.count;
+  for (size_t i = MOST_NEEDED; i-- > 0;) {
+    if (!redirection->names[i]) continue;
+    uintptr_t address = has_all ? loaded_file_function(&definers.first, redirection->names[i]) : 0;
+    has_all = address;
+    redirection->found[i] = (any_function)address;
+  }
+}
+
+/* The loader makes whole pages read-only, once it has filled in their entries. */
+static void store(const struct loaded_file *file, uintptr_t *entry, any_function wrapper) {
+  static atomic_bool warned;
+  uintptr_t page_size = getauxval(AT_PAGESZ), page = (uintptr_t)entry & -page_size;
+  bool is_protected =
+      page >= (file->protected_start & -page_size) && page < (file->protected_end & -page_size);
+  if (is_protected && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0) {
+    if (first_time(&warned))
+      warn("OpenMP regions cannot be followed, since mprotect failed with error %d; calls on "
+           "workers will not be under the range that opened their region",
+           errno);
+    return;
+  }
+  __atomic_store_n(entry, (uintptr_t)wrapper, __ATOMIC_RELEASE);
+  if (is_protected) mprotect((void *)page, page_size, PROT_READ);
+}
+
+/* Until its first call, an entry points to a stub in its own file. The loader will bind it to the
+ * first definition, unless the file came from a dlopen, which may have given it another scope. */
+static bool leads_to(const struct search *search, const struct loaded_file *file, uintptr_t target,
+                     const struct redirection *redirection) {
+  if (target == (uintptr_t)redirection->found[0]) return true;
+  bool is_unbound = target >= file->start && target < file->end;
+  return is_unbound && (redirection->is_unique || !search->is_past_loader);
+}
+
+static void redirect_in(const struct search *search, const struct loaded_file *file,
+                        struct relocations relocations) {
+  for (const ElfW(Rela) *each = relocations.first; each < relocations.end; each++) {
+    const char *name = loaded_file_import(file, each);
+    uintptr_t *entry = (uintptr_t *)(file->bias + each->r_offset);
+    for (struct redirection *wanted = search->redirections; name && wanted < search->end; wanted++)
+      if (wanted->found[0] && string_equals(name, wanted->names[0]) &&
+          leads_to(search, file, __atomic_load_n(entry, __ATOMIC_RELAXED), wanted))
+        store(file, entry, wanted->wrapper);
+  }
+}
+
+/* Another thread's dlopen lists a file before it has filled in the table. Only from glibc 2.35 does
+ * the loader tell when that is done. */
+static bool can_tell_readiness(void) { return loader_library_at(&files_done); }
+
+enum { GO_ON, ALL_DONE, NOT_READY };
+
+static int visit(struct dl_phdr_info *info, size_t size, void *context) {
+  (void)size;
+  struct search *search = context;
+  if (!search->position) {
+    if (loads_done == info->dlpi_adds) return ALL_DONE;
+    if (unloads_seen != info->dlpi_subs) files_done = 0;
+    unloads_seen = info->dlpi_subs;
+    for (struct redirection *each = search->redirections; each < search->end; each++)
+      find_functions(each);
+  }
+  search->loads = info->dlpi_adds;
+  search->is_past_loader |= info->dlpi_addr == loader_state->r_ldbase;
+  if (search->position++ < files_done) return GO_ON;
+  struct loaded_file file = loaded_file_of(info);
+  if (search->is_past_loader && can_tell_readiness() &&
+      !loader_library_at((const void *)file.start))
+    return NOT_READY;
+  redirect_in(search, &file, file.call_relocations);
+  redirect_in(search, &file, file.other_relocations); /* as under -fno-plt */
+  files_done++;
+  return GO_ON;
+}
+
+bool imports_redirect(struct redirection *redirections, size_t count, bool is_in_constructor) {
+  if (!is_in_constructor && !can_tell_readiness()) return true;
+  struct search search = {redirections, redirections + count, false, 0, 0};
+  sigset_t signals; /* a handler that jumped out would leave the loader locked */
+  system_block_signals(&signals);
+  int result = dl_iterate_phdr(visit, &search);
+  if (result == GO_ON) loads_done = search.loads;
+  system_restore_signals(&signals);
+  return result != NOT_READY;
+}
