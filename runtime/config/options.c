@@ -46,10 +46,6 @@ static bool parse_switch(struct word value, void *target) {
   return true;
 }
 
-static bool parse_reports(struct word value, void *target) {
-  return word_to_set(value, report_part_names, REPORT_PART_COUNT, target);
-}
-
 /* Copied, since some programs overwrite their environment to change what ps shows. */
 static bool parse_text(struct word value, void *target) {
   char *copy = memory_permanent(value.size + 1);
@@ -83,19 +79,6 @@ static bool parse_schedule(struct word value, void *target) {
   return !(mistake = schedule_plan_parse(value, target));
 }
 
-static bool parse_sort(struct word value, void *target) {
-  int key = word_find(value, figure_names, FIGURE_END);
-  if (key >= 0) *(enum figure *)target = (enum figure)key;
-  return key >= 0;
-}
-
-static bool parse_limit(struct word value, void *target) {
-  uint64_t rows = REPORT_ALL_ROWS;
-  if (!word_is(value, "all") && (!word_to_number(value, &rows) || rows == 0)) return false;
-  *(uint64_t *)target = rows;
-  return true;
-}
-
 static bool parse_rate(struct word value, void *target) {
   uint64_t rate;
   if (!word_to_number(value, &rate) || !rate || rate > HIGHEST_SAMPLE_RATE) return false;
@@ -120,12 +103,14 @@ static const struct option table[] = {
     {"PROF_HELP", parse_switch, &options.help, "0", "0", SWITCH_VALUES, "Print this table"},
     {"PROF_ENABLE", parse_switch, &options.enable, NULL, "1", SWITCH_VALUES,
      "Start with recording on; overrides default=off"},
-    {"PROF_REPORT", parse_reports, &options.report.parts, "table", "table",
+    {"PROF_REPORT", style_parse_parts, &options.report, "table", "table",
      "a list of table, stats and tree, or none", "What to print at exit"},
-    {"PROF_SORT", parse_sort, &options.report.sort, "entry", "entry",
+    {"PROF_SORT", style_parse_sort, &options.report, "entry", "entry",
      "entry, or the name of a column, such as total", "The order of rows"},
-    {"PROF_LIMIT", parse_limit, &options.report.limit, NULL, "all", "a number above 0, or all",
+    {"PROF_LIMIT", style_parse_limit, &options.report, NULL, "all", "a number above 0, or all",
      "How many rows to print"},
+    {"PROF_FOLD", style_parse_fold, &options.report, "1", "1", SWITCH_VALUES,
+     "Fold the small branches of the tree"},
     {"PROF_OUTPUT", parse_output, &options.output, NULL, "none",
      "a list of names that end in " OUTPUT_ENDINGS, "Files to write at exit"},
     {"PROF_TRACE", parse_trace, &options.trace, NULL, "none", "one file's name, such as trace.json",
@@ -173,7 +158,7 @@ static void print_help(void) {
     print_padded(&out, option->name, NAME_COLUMN_WIDTH);
     print_padded(&out, option->shown_default, DEFAULT_COLUMN_WIDTH);
     text_string(&out, option->help);
-    if (option->parse != parse_switch) text_format(&out, ": %s", option->valid);
+    if (strcmp(option->valid, SWITCH_VALUES) != 0) text_format(&out, ": %s", option->valid);
     text_string(&out, "\n");
   }
   text_string(&out, "A switch takes " SWITCH_VALUES ".\n");

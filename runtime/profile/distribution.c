@@ -33,6 +33,15 @@ static uint64_t value_at(const struct distribution *distribution, uint64_t index
   return point->value;
 }
 
+/* Linear interpolation between the two nearest values, as NumPy and R do by default. */
+static uint64_t percentile(const struct distribution *distribution, uint64_t count,
+                           unsigned percent) {
+  uint128 place = (uint128)(count - 1) * percent;
+  uint64_t below = value_at(distribution, (uint64_t)(place / 100));
+  uint64_t above = value_at(distribution, (uint64_t)(place / 100) + 1);
+  return below + divide_rounding((above - below) * (place % 100), 100);
+}
+
 bool distribution_finish(struct distribution *distribution, struct scratch *scratch) {
   if (!sort_points(distribution, scratch)) return false;
   struct point *points = distribution->points;
@@ -48,10 +57,9 @@ bool distribution_finish(struct distribution *distribution, struct scratch *scra
   distribution->point_count = kept;
   distribution->has_percentiles = count && count == distribution->count;
   if (!count) return true;
-  distribution->median = divide_rounding(
-      (uint128)value_at(distribution, (count - 1) / 2) + value_at(distribution, count / 2), 2);
-  distribution->p95 = value_at(distribution, (uint64_t)((uint128)(count - 1) * 95 / 100));
-  distribution->p99 = value_at(distribution, (uint64_t)((uint128)(count - 1) * 99 / 100));
+  distribution->median = percentile(distribution, count, 50);
+  distribution->p95 = percentile(distribution, count, 95);
+  distribution->p99 = percentile(distribution, count, 99);
   return true;
 }
 
@@ -94,7 +102,7 @@ static bool pool(const struct profile *profile, size_t offset, struct distributi
   const struct profile_range *end = profile->ranges + profile->range_count;
   size_t point_count = 0;
   for (const struct profile_range *range = profile->ranges; range < end; range++) {
-    if (!range->count || !part_of(range, offset)->count) continue;
+    if (!range_has_row(range) || !part_of(range, offset)->count) continue;
     distribution_add_extremes(all, part_of(range, offset));
     point_count += part_of(range, offset)->point_count;
   }
@@ -105,7 +113,7 @@ static bool pool(const struct profile *profile, size_t offset, struct distributi
   uint128 spread = 0;
   for (const struct profile_range *range = profile->ranges; range < end; range++) {
     const struct distribution *part = part_of(range, offset);
-    if (!range->count || !part->count) continue;
+    if (!range_has_row(range) || !part->count) continue;
     uint64_t distance = max_u64(part->mean, all->mean) - min_u64(part->mean, all->mean);
     spread += (uint128)part->std * part->std * (part->count - 1) +
               (uint128)distance * distance * part->count;
@@ -121,7 +129,7 @@ bool distribution_pool(const struct profile *profile, struct profile_range *all,
   *all = (struct profile_range){.label = "<ALL>", .is_in_tree = true};
   for (size_t i = 0; i < profile->range_count; i++) {
     const struct profile_range *range = &profile->ranges[i];
-    if (!range->count) continue;
+    if (!range_has_row(range)) continue;
     FOR_EACH_FIGURE (id)
       if (figures[id].kind == KIND_SUM) *figure_in(all, id) += *figure_in(range, id);
   }

@@ -66,7 +66,7 @@ static bool choose_holders(const struct profile *profile, uint32_t *holders,
 }
 
 /* A range that no sample met, such as one that only waits, gets a frame under its parent's. */
-bool frames_join(struct profile *profile, struct scratch *scratch) {
+static bool frames_join(struct profile *profile, struct scratch *scratch) {
   if (!profile->sampling.rate) return true;
   frames_add_up(profile);
   uint32_t *holders = scratch_allocate(scratch, profile->node_count, sizeof *holders);

@@ -8,8 +8,7 @@
  * repeated. False if memory ran out. */
 bool functions_finish(struct profile *profile, struct scratch *scratch);
 
-/* The parts of that, for a profile that has been cut down. */
-bool frames_join(struct profile *profile, struct scratch *scratch);
+/* Sets each frame's totals from the self times. */
 void frames_add_up(struct profile *profile);
 
 const char *frame_name(const struct profile *profile, const struct profile_frame *frame);

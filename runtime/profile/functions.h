@@ -4,6 +4,7 @@
 #define PROF_PROFILE_FUNCTIONS_H
 
 #include "base/memory.h"
+#include "profile/view.h"
 
 #define PROFILE_NONE UINT32_MAX /* as an index */
 
@@ -32,6 +33,7 @@ struct profile_function {
   uint64_t samples, self_ns, total_samples, total_ns;
   uint64_t calls; /* exact */
   bool has_calls;
+  bool is_hidden; /* by the view */
 };
 
 /* A node of the tree that holds both the sampled stacks and the ranges. It has a function, a range,
@@ -41,6 +43,7 @@ struct profile_frame {
   uint32_t parent; /* a lower index */
   uint32_t node;   /* of the ranges' own tree, if this frame shows that node's exact figures */
   uint64_t samples, self_ns, total_samples, total_ns;
+  struct view_marks view;
 };
 
 /* The samples that fell on a line of source. */

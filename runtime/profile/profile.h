@@ -60,6 +60,7 @@ struct profile_range {
   struct distribution peak[MEMORY_KIND_COUNT]; /* how far memory rose in each call */
   struct across_ranks across_ranks;
   amounts counted, counted_self;
+  bool is_hidden; /* by the view */
 };
 
 struct profile_thread_row {
@@ -110,7 +111,7 @@ struct profile_node {
   struct across_threads across_threads;
   uint64_t work[WORK_KIND_COUNT]; /* without its children's */
   amounts counted;                /* likewise */
-  bool is_only_a_path;            /* a filter has kept it for the sake of those under it */
+  struct view_marks view;
 };
 
 struct profile_kernel {
@@ -174,6 +175,7 @@ struct profile {
   const char *signal_name; /* with PROFILE_AT_SIGNAL */
   struct profile_run run;
   struct profile_steps steps;
+  struct profile_view view;
   uint64_t *ranks; /* of a merged profile; ascending */
   size_t rank_count;
   uint64_t duration_ns;
@@ -192,6 +194,10 @@ int128 profile_counted_outside_ranges(const struct profile *profile, size_t coun
 
 /* Its index, or the number of counters if there is none. */
 size_t profile_find_counter(const struct profile *profile, const char *name);
+
+static inline bool range_has_row(const struct profile_range *range) {
+  return range->count && !range->is_hidden;
+}
 
 static inline bool profile_is_empty(const struct profile *profile) {
   return !profile->range_count && !profile->counted && !profile->function_count;

@@ -47,7 +47,7 @@ static void write_table(struct counter_table table) {
     if (amount_in(report_row(report, row)->counted, table.counter) ||
         amount_in(report_row(report, row)->counted_self, table.counter))
       table.rows[table.row_count++] = row;
-  if (!report->style->only_label && !report->style->group)
+  if (!report->style->only_label && !report->style->group && !report->profile->view.filter)
     table.outside_ranges = profile_counted_outside_ranges(report->profile, table.counter);
   if (!table.row_count && !table.outside_ranges) return;
 

@@ -59,6 +59,7 @@ bool csv_write(struct text *out, const struct profile *profile, enum csv_table t
   text_string(out, "name,count,total,mean,median,min,max,p95,last,std\r\n");
   for (size_t i = 0; i < profile->range_count; i++) {
     const struct profile_range *range = &profile->ranges[order[i]];
+    if (range->is_hidden) continue;
     if (range->count && table == CSV_TIMING) {
       write_name(out, range->label, "");
       write_figures(out, range->count, range->total_ns, &range->time, NANOSECOND_DECIMALS);

@@ -67,6 +67,7 @@ bool functions_write(struct report *report) {
   if (!table.order) return false;
   for (uint32_t i = 0; i < profile->function_count; i++) {
     const struct profile_function *function = &profile->functions[i];
+    if (function->is_hidden) continue;
     if (function->total_samples || function->calls) table.order[report->function_count++] = i;
     has_calls |= function->has_calls;
   }

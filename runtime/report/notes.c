@@ -104,11 +104,29 @@ void tree_write_notes(struct report *report) {
         "joined. Each label's time and calls are exact, but its time by caller is an estimate\n");
 }
 
+void notes_describe_view(struct text *out, const struct profile_view *view) {
+  text_string(out, "the profile is cut to ");
+  if (view->filter) text_format(out, "what matches %s", view->filter);
+  if (view->filter && view->depth) text_string(out, ", within ");
+  if (view->depth)
+    text_format(out, "%lu level%s of the tree", view->depth, view->depth == 1 ? "" : "s");
+}
+
+static void note_view(struct report *report) {
+  if (!view_is_cut(&report->profile->view)) return;
+  notes_describe_view(notes_begin(report), &report->profile->view);
+  text_string(report->out, "; the figures that it shows are those of the whole run\n");
+}
+
 void notes_write(struct report *report) {
+  note_view(report);
   size_t hidden_rows = report->row_count - report->shown_count;
   if (hidden_rows && report->style->parts & ~(1u << REPORT_TREE))
     text_format(notes_begin(report), "the limit hides %lu of %lu rows\n", hidden_rows,
                 report->row_count);
+  if (report->has_folded_rows)
+    text_string(notes_begin(report),
+                "small branches are folded; PROF_FOLD=0 or --no-fold shows them\n");
   if (count_labels(report, recursive_calls)) {
     text_string(notes_begin(report), "under recursion only the outermost call adds to Total");
     end_with_labels(report, recursive_calls, MOST_RECURSIVE_NAMES);

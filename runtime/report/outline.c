@@ -13,7 +13,7 @@ struct walk {
   uint32_t *by_parent; /* the nodes, with siblings together and in order */
   /* Node n's children are by_parent[first_child[n]] up to by_parent[first_child[n + 1]]. */
   uint32_t *first_child;
-  uint32_t *branch_size;
+  uint32_t *branch_size; /* in rows */
   struct outline_row *pending;
   size_t pending_count;
 };
@@ -36,7 +36,8 @@ static uint64_t index_children(struct walk *walk) {
     uint32_t parent = parent_of(walk, node);
     walk->by_parent[node] = node;
     walk->first_child[parent + 1]++;
-    walk->branch_size[parent] += ++walk->branch_size[node];
+    if (!walk->outline->branches[node].view.is_hidden)
+      walk->branch_size[parent] += ++walk->branch_size[node];
     if (parent == walk->top) whole_ns += walk->outline->branches[node].total_ns;
   }
   for (uint32_t node = 0; node <= walk->top; node++)
@@ -61,15 +62,17 @@ static void queue_children(struct walk *walk, uint32_t parent, uint32_t depth, u
     total_ns += branches[children[i]].worker_ns;
   size_t small_rows = 0;
   for (size_t i = 0; i < child_count; i++)
-    if (branches[children[i]].is_small) small_rows += walk->branch_size[children[i]];
+    if (!branches[children[i]].matters) small_rows += walk->branch_size[children[i]];
 
   struct outline_row *queued = walk->pending + walk->pending_count;
   struct outline_row folded = {.depth = depth, .parent_total_ns = total_ns};
   size_t shown = 0;
   for (size_t i = 0; i < child_count; i++) {
     const struct branch *child = &branches[children[i]];
-    if (shown == walk->outline->report->style->limit ||
-        (small_rows >= FEWEST_ROWS_TO_FOLD && child->is_small)) {
+    if (child->view.is_hidden) continue;
+    bool is_small = small_rows >= FEWEST_ROWS_TO_FOLD && !child->matters;
+    if (is_small || shown == walk->outline->report->style->limit) {
+      walk->outline->report->has_folded_rows |= is_small;
       folded.folded_branches++;
       folded.count += child->count;
       folded.total_ns += child->total_ns;
@@ -95,6 +98,7 @@ bool outline_make(struct outline *outline) {
   outline->rows = scratch_allocate(scratch, count, sizeof *outline->rows);
   if (!walk.by_parent || !walk.first_child || !walk.branch_size || !walk.pending || !outline->rows)
     return false;
+  if (!folding_choose(outline->branches, walk.top, outline->report->style, scratch)) return false;
   queue_children(&walk, walk.top, 0, index_children(&walk));
   while (walk.pending_count) {
     struct outline_row row = walk.pending[--walk.pending_count];

@@ -3,17 +3,9 @@
 #ifndef PROF_REPORT_OUTLINE_H
 #define PROF_REPORT_OUTLINE_H
 
+#include "report/folding.h"
 #include "report/grid.h"
 #include "report/parts.h"
-
-enum { SMALL_BRANCH_DIVISOR = 100 }; /* a branch is small below 1% of the whole tree */
-
-struct branch {
-  uint32_t parent; /* a lower index, or PROFILE_NO_PARENT */
-  bool is_small;
-  uint64_t count, total_ns;
-  uint64_t worker_ns; /* the part of total_ns that its parent's leaves out */
-};
 
 /* A node, or all the branches that were folded under one parent. */
 struct outline_row {
@@ -22,8 +14,8 @@ struct outline_row {
 };
 
 struct outline {
-  const struct report *report;
-  const struct branch *branches;
+  struct report *report;
+  struct branch *branches;
   uint32_t branch_count;
   int (*compare_siblings)(uint32_t a, uint32_t b, const struct report *report);
   /* The result. */

@@ -11,10 +11,8 @@ enum { PS_PER_NS = 1000, NOTABLE_PERCENT = 5, LEAST_NOTABLE_NS = 1000000, MOST_B
 
 static uint64_t cost_ns(const struct profile_range *range, uint64_t calls, uint64_t timed_ps,
                         uint64_t untimed_ps) {
-  if (!range->count) return 0;
-  uint64_t untimed = min_u64(range->untimed_count, range->count);
-  uint128 each_ps =
-      ((uint128)(range->count - untimed) * timed_ps + (uint128)untimed * untimed_ps) / range->count;
+  uint64_t all = max_u64(range->count, 1), untimed = min_u64(range->untimed_count, all);
+  uint128 each_ps = ((uint128)(all - untimed) * timed_ps + (uint128)untimed * untimed_ps) / all;
   return (uint64_t)(each_ps * calls / PS_PER_NS);
 }
 
@@ -62,9 +60,14 @@ static uint64_t row_cost_ns(const struct report *report, uint32_t row) {
   return whole_cost_ns(report->profile, report_row(report, row), report_row(report, row)->count);
 }
 
-static uint64_t cost_of_rows_ns(const struct report *report) {
+/* What a view hides was profiled too. */
+static uint64_t cost_of_run_ns(const struct report *report) {
+  const struct profile *profile = report->profile;
   uint64_t cost = 0;
   for (uint32_t row = 0; row < report->row_count; row++) cost += row_cost_ns(report, row);
+  for (size_t i = 0; i < profile->range_count; i++)
+    if (profile->ranges[i].is_hidden)
+      cost += whole_cost_ns(profile, &profile->ranges[i], profile->ranges[i].count);
   return cost;
 }
 
@@ -74,7 +77,7 @@ static bool is_notable(const struct report *report, uint64_t cost) {
 }
 
 bool overhead_is_notable(const struct report *report) {
-  return is_notable(report, cost_of_rows_ns(report));
+  return is_notable(report, cost_of_run_ns(report));
 }
 
 static int by_cost(uint32_t a, uint32_t b, const void *report) {
@@ -90,35 +93,48 @@ static void deliver_in_quotes(void *out, const char *bytes, size_t size) {
 }
 
 /* As a pattern, for a shell, and without its tag. */
-static void write_exclusion(const struct report *report, const char *label) {
+static void write_exclusion(const struct report *report, const char *flag, uint32_t row) {
+  const char *label = report_row(report, row)->label;
   size_t size = strlen(label);
   const char *tag = size && label[size - 1] == ']' ? strstr(label, " [") : NULL;
   char *plain = tag ? scratch_allocate(report->scratch, size, 1) : NULL;
   if (plain) label = memcpy(plain, label, (size_t)(tag - label));
   struct text quoted = {.deliver = deliver_in_quotes, .destination = report->out};
-  text_string(report->out, "  -fplugin-arg-profrewrite-exclude='");
+  text_format(report->out, "%s='", flag);
   text_escaped(&quoted, label);
   text_flush(&quoted);
   text_string(report->out, "'");
 }
 
-void overhead_write_note(const struct report *report) {
-  uint64_t cost = cost_of_rows_ns(report), run_ns = report->profile->overhead.run_ns;
-  text_format(report->out,
-              "profiling itself took about %s, %s of the run. For a whole program, prof run "
-              "--sample costs almost nothing. To cut it here, ",
-              spell_duration(cost).text, spell_share(min_u64(cost, run_ns), run_ns).text);
+/* One program may hold objects from the plugin and from the launcher, so this serves both. */
+static void write_advice(const struct report *report, uint64_t cost) {
+  text_string(report->out, " To cut it here, ");
   if (!report->profile->overhead.untimed_ps)
     text_string(report->out, "set PROF_TIMING=adaptive, or ");
-  text_string(report->out, "unmark these or, if a pattern chose them, add:\n");
+  text_string(report->out, "unmark these or, if a pattern chose them, give Clang:\n");
   uint32_t *rows = scratch_allocate(report->scratch, report->row_count, sizeof *rows);
   if (!rows) return;
   for (uint32_t row = 0; row < report->row_count; row++) rows[row] = row;
   sort_indices(rows, report->row_count, by_cost, report);
-  for (size_t i = 0;
-       i < min_u64(MOST_BLAMED, report->row_count) && (!i || is_notable(report, cost)); i++) {
-    write_exclusion(report, report_row(report, rows[i])->label);
-    text_format(report->out, "  # %s\n", spell_duration(row_cost_ns(report, rows[i])).text);
-    cost -= row_cost_ns(report, rows[i]);
+  size_t blamed = 0;
+  for (; blamed < min_u64(MOST_BLAMED, report->row_count) && is_notable(report, cost); blamed++) {
+    write_exclusion(report, "  -fplugin-arg-profrewrite-exclude", rows[blamed]);
+    text_format(report->out, "  # %s\n", spell_duration(row_cost_ns(report, rows[blamed])).text);
+    cost -= row_cost_ns(report, rows[blamed]);
   }
+  text_string(report->out, "  or, for gcc and nvcc, give profrewrite:");
+  for (size_t i = 0; i < blamed; i++) write_exclusion(report, " --exclude", rows[i]);
+  text_string(report->out, "\n");
+}
+
+void overhead_write_note(const struct report *report) {
+  uint64_t cost = cost_of_run_ns(report), run_ns = report->profile->overhead.run_ns;
+  text_format(report->out,
+              "profiling itself took about %s, %s of the run. For a whole program, prof run "
+              "--sample costs almost nothing.",
+              spell_duration(cost).text, spell_share(min_u64(cost, run_ns), run_ns).text);
+  if (view_is_cut(&report->profile->view))
+    text_string(report->out, " The uncut report names the costliest labels\n");
+  else
+    write_advice(report, cost);
 }

@@ -22,7 +22,7 @@ struct report {
   const struct accuracy *range_accuracy, *node_accuracy; /* for the stats and the tree */
   /* What the notes must know of the parts that were written. */
   size_t function_count, shown_function_count;
-  bool has_shared_rows, has_notes;
+  bool has_shared_rows, has_folded_rows, has_notes;
 };
 
 static inline const struct profile_range *report_row(const struct report *report, size_t row) {
@@ -72,8 +72,7 @@ void overhead_write_note(const struct report *report);
 bool balance_write(const struct report *report);
 bool counters_write(const struct report *report);
 bool statistics_write(const struct report *report);
-bool tree_write(const struct report *report);
-uint64_t tree_whole_ns(const struct profile *profile);
+bool tree_write(struct report *report);
 bool sampled_tree_write(struct report *report);
 
 bool functions_write(struct report *report);
@@ -81,6 +80,7 @@ void functions_set_place(const struct profile_function *function, struct grid_ro
 
 struct text *notes_begin(struct report *report); /* begins one note */
 void tree_write_notes(struct report *report);
+void notes_describe_view(struct text *out, const struct profile_view *view);
 void notes_write(struct report *report);
 void sampling_write_notes(struct report *report);
 

@@ -3,9 +3,6 @@
 #include "base/sort.h"
 #include "report/parts.h"
 
-const char *const report_part_names[] = {
-    [REPORT_TABLE] = "table", [REPORT_STATS] = "stats", [REPORT_TREE] = "tree"};
-
 static int compare_rows(uint32_t a, uint32_t b, const void *context) {
   const struct report *report = context;
   const struct profile_range *ranges = report->profile->ranges;
@@ -19,7 +16,7 @@ static bool select_rows(struct report *report) {
   if (!report->rows) return false;
   for (uint32_t i = 0; i < profile->range_count; i++) {
     const struct profile_range *range = &profile->ranges[i];
-    if (range->count && (!only_label || label_is_of(range->label, only_label)))
+    if (range_has_row(range) && (!only_label || label_is_of(range->label, only_label)))
       report->rows[report->row_count++] = i;
   }
   if (report->style->sort != FIGURE_ENTRY)
@@ -34,8 +31,8 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   if (!select_rows(&report)) return false;
   bool has_kernels = profile->gpu.kernel_count && !style->only_label;
   bool has_functions = (profile->function_count || profile->sampling.rate) && !style->only_label;
-  if ((!report.row_count && !has_kernels && !has_functions && !profile->counted) || !style->parts)
-    return true;
+  bool is_empty = !report.row_count && !has_kernels && !has_functions && !profile->counted;
+  if ((is_empty && !view_is_cut(&profile->view)) || !style->parts) return true;
 
   if (style->parts & ~(1u << REPORT_TABLE) && !overhead_assess(&report)) return false;
   bool complete = true;

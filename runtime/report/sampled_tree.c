@@ -55,20 +55,17 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
     row->figures[column - first_column(profile)] = cells[column];
 }
 
-/* A branch stays if it matters in either kind of time, so a range that waits is not folded away. */
 static void describe_branches(const struct profile *profile, struct branch *branches) {
-  uint64_t small_wall_ns = tree_whole_ns(profile) / SMALL_BRANCH_DIVISOR;
   for (size_t i = 0; i < profile->frame_count; i++) {
     const struct profile_frame *frame = &profile->frames[i];
-    bool is_small =
-        frame->total_ns < profile->sampling.sampled_ns / SMALL_BRANCH_DIVISOR &&
-        (frame->node == PROFILE_NONE || profile->nodes[frame->node].total_ns < small_wall_ns);
     branches[i] =
-        (struct branch){frame->parent, is_small, frame->total_samples, frame->total_ns, 0};
+        (struct branch){.parent = frame->parent,
+                        .view = frame->view,
+                        .node = frame->node == PROFILE_NONE ? NULL : &profile->nodes[frame->node],
+                        .sampled_self_ns = frame->self_ns,
+                        .count = frame->total_samples,
+                        .total_ns = frame->total_ns};
   }
-  for (size_t i = profile->frame_count; i-- > 0;)
-    if (branches[i].parent != PROFILE_NONE)
-      branches[branches[i].parent].is_small &= branches[i].is_small;
 }
 
 bool sampled_tree_write(struct report *report) {

@@ -36,24 +36,20 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   row->line = range->line;
 }
 
-uint64_t tree_whole_ns(const struct profile *profile) {
-  uint64_t whole_ns = 0;
-  for (size_t i = 0; i < profile->node_count; i++)
-    if (profile->nodes[i].parent == PROFILE_NO_PARENT) whole_ns += profile->nodes[i].total_ns;
-  return whole_ns;
-}
-
-bool tree_write(const struct report *report) {
+bool tree_write(struct report *report) {
   static const char *const headings[] = {"Count", "Total", "Self", "Parent", NULL};
   const struct profile *profile = report->profile;
   if (!profile->node_count) return true;
   struct branch *branches =
       scratch_allocate(report->scratch, profile->node_count, sizeof *branches);
-  uint64_t small_ns = tree_whole_ns(profile) / SMALL_BRANCH_DIVISOR;
   for (size_t i = 0; branches && i < profile->node_count; i++) {
     const struct profile_node *node = &profile->nodes[i];
-    branches[i] = (struct branch){node->parent, node->total_ns < small_ns, node->count,
-                                  node->total_ns, node->worker_ns};
+    branches[i] = (struct branch){node->parent,
+                                  node->view,
+                                  node,
+                                  .count = node->count,
+                                  .total_ns = node->total_ns,
+                                  .worker_ns = node->worker_ns};
   }
   struct outline outline = {report, branches, (uint32_t)profile->node_count,
                             .compare_siblings = compare_siblings};

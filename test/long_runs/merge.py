@@ -44,7 +44,7 @@ for label, tolerance in (("few", 0), ("many", 0.002)):
     assert (row["count"], row["total_ns"], row["min_ns"], row["max_ns"]) == (
         len(times), sum(times), times[0], times[-1])
     for key, value in (("median", statistics.median(times)), ("mean", statistics.mean(times)),
-                       ("p95", times[95 * (len(times) - 1) // 100]),
+                       ("p95", statistics.quantiles(times, n=20, method="inclusive")[-1]),
                        ("std", statistics.stdev(times))):
         assert abs(row[f"{key}_ns"] - value) <= 1 + tolerance * value, (label, key, value, row)
     assert row["across_ranks"] == {

@@ -12,6 +12,7 @@
 // CHECK: {{^}}  tiny 5000000 {{.*}}overhead.c:{{[0-9]+}} (mostly overhead)
 // CHECK: Note: profiling itself took about {{.*}}% of the run
 // CHECK-NEXT: -fplugin-arg-profrewrite-exclude='tiny'
+// CHECK-NEXT: give profrewrite: --exclude='tiny'
 //
 // RUN: env PROF_TIMING=Adaptive %t 2>&1 | FileCheck %s --check-prefix=ADAPTIVE
 // ADAPTIVE: {{^}}tiny 5000000 ~

@@ -2,6 +2,7 @@
 // RUN: %clang %plugin -O2 %s -o %t
 // RUN: env PROF_REPORT=tree %t 2>&1 | FileCheck %s --strict-whitespace --implicit-check-not=Ranges
 // RUN: env PROF_REPORT=tree PROF_SORT=label PROF_LIMIT=1 %t 2>&1 | FileCheck %s --check-prefix=CUT
+// RUN: env PROF_REPORT=tree PROF_FOLD=0 %t 2>&1 | grep -c "^  tiny_" | grep -x 3
 #include <prof/markers.h>
 
 #include "testing.h"

@@ -123,6 +123,12 @@ static int ascending(const void *a, const void *b) {
   return compare_u64(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
+static uint64_t interpolated(const uint64_t *sorted, uint64_t count, uint64_t percent) {
+  uint64_t below = (count - 1) * percent / 100, weight = (count - 1) * percent % 100;
+  return weight ? (sorted[below] * (100 - weight) + sorted[below + 1] * weight + 50) / 100
+                : sorted[below];
+}
+
 static void check_percentile(uint64_t actual, uint64_t exact, uint64_t count) {
   uint64_t slack = count <= 64 ? 0 : exact / 100 + 1;
   assert_in_range(actual + slack, exact, exact + 2 * slack);
@@ -134,10 +140,9 @@ static void check_spread(const struct distribution *actual, uint64_t *durations,
   assert_true(fabs((double)actual->std - (count > 1 ? sqrt(squares / (double)(count - 1)) : 0)) <=
               1);
   qsort(durations, count, sizeof *durations, ascending);
-  check_percentile(actual->median, (durations[(count - 1) / 2] + durations[count / 2] + 1) / 2,
-                   count);
-  check_percentile(actual->p95, durations[(count - 1) * 95 / 100], count);
-  check_percentile(actual->p99, durations[(count - 1) * 99 / 100], count);
+  check_percentile(actual->median, interpolated(durations, count, 50), count);
+  check_percentile(actual->p95, interpolated(durations, count, 95), count);
+  check_percentile(actual->p99, interpolated(durations, count, 99), count);
 }
 
 static void check_range(const struct profile_range *actual, int label) {

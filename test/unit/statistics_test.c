@@ -45,11 +45,11 @@ TEST(a_few_calls_are_exact_across_threads) {
   }
   call(1, 14001);
   assert_figures(query("a").time_ns,
-                 (struct prof_distribution){5001, 2001, 9001, 4501, 7001, 7001, 2138, 4001, 5001});
+                 (struct prof_distribution){5001, 2001, 9001, 4501, 8301, 8861, 2138, 4001, 5001});
   assert_figures(query("b").time_ns, (struct prof_distribution){14001, 14001, 14001, 14001, 14001,
                                                                 14001, 0, 14001, 14001});
-  assert_figures(query(NULL).time_ns, (struct prof_distribution){6001, 2001, 14001, 5001, 9001,
-                                                                 9001, 3606, 4001, 14001});
+  assert_figures(query(NULL).time_ns, (struct prof_distribution){6001, 2001, 14001, 5001, 12001,
+                                                                 13601, 3606, 4001, 14001});
   assert_int_equal(query(NULL).count, 9);
 }
 

@@ -3,8 +3,9 @@
 
 #include "base/words.h"
 #include "flame.h"
+#include "redact.h"
 #include "report/files.h"
-#include "sampled_view.h"
+#include "view.h"
 
 enum format { FOLDED, CSV, TREE, HTML, FORMAT_COUNT };
 
@@ -99,8 +100,8 @@ static int run(int argc, char **argv) {
   struct flame_value value = choose_value(&profile, format, value_name, path);
   if (value.is_counter) view_add_counts_outside_ranges(&profile);
   view_apply(&view, &profile);
-  if (format == HTML) view_drop_hidden_ranges(&profile);
-  if (format != HTML && value.is_samples) profile = sampled_view_as_ranges(&profile);
+  if (format == HTML) redact(&profile);
+  if (format != HTML && value.is_samples) profile = view_frames_as_nodes(&profile);
 
   struct text *out = output_open(output);
   if (format == FOLDED) flame_write_folded(out, &profile, value);
@@ -111,6 +112,9 @@ static int run(int argc, char **argv) {
   if (format == HTML)
     require_memory(html_write(out, &profile, name_on_page(&profile, value), &heap));
   output_close();
+  /* These formats have no place for a note that their readers would pass over. */
+  if ((format == FOLDED || format == CSV) && view_note(&profile))
+    caution("%s", view_note(&profile));
   return 0;
 }
 

@@ -69,21 +69,19 @@ static void move_file(const char *from, const char *to) {
 
 static struct report_style style = {.parts = 1u << REPORT_TABLE, .limit = REPORT_NO_LIMIT_GIVEN};
 
+static bool take_variable(const char *name, bool (*parse)(struct word value, void *style)) {
+  struct word value = word_trimmed(getenv(name) ? getenv(name) : "");
+  return !value.size || parse(value, &style);
+}
+
 /* A bad value is the runtime's to explain, apart from the one that it will not see. */
 void gather_take_style(void) {
-  const char *parts = getenv("PROF_REPORT"), *sort = getenv("PROF_SORT"),
-             *limit = getenv("PROF_LIMIT");
-  if (parts && strcasecmp(parts, "none") == 0)
-    style.parts = 0;
-  else if (parts && *parts &&
-           !word_to_set(word_trimmed(parts), report_part_names, REPORT_PART_COUNT, &style.parts))
-    fail("PROF_REPORT takes a list of table, stats and tree, or none, not \"%s\"", parts);
-  int figure = sort ? word_find(word_trimmed(sort), figure_names, FIGURE_END) : -1;
-  if (figure >= 0) style.sort = (enum figure)figure;
-  uint64_t rows = REPORT_ALL_ROWS;
-  if (limit &&
-      (strcasecmp(limit, "all") == 0 || (word_to_number(word_trimmed(limit), &rows) && rows)))
-    style.limit = rows;
+  if (!take_variable("PROF_REPORT", style_parse_parts))
+    fail("PROF_REPORT takes a list of table, stats and tree, or none, not \"%s\"",
+         getenv("PROF_REPORT"));
+  take_variable("PROF_SORT", style_parse_sort);
+  take_variable("PROF_LIMIT", style_parse_limit);
+  take_variable("PROF_FOLD", style_parse_fold);
 }
 
 /* Sampling sees the launcher of a job too, which is no part of the job. Returns whether any has a

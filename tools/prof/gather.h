@@ -11,7 +11,7 @@ struct gathering {
   uint64_t cpu_ns; /* of all the run's processes */
 };
 
-/* Has that report follow PROF_REPORT, PROF_SORT and PROF_LIMIT, as they are now. */
+/* Has that report follow PROF_REPORT, PROF_SORT, PROF_LIMIT and PROF_FOLD, as they are now. */
 void gather_take_style(void);
 
 /* From those in `parts` to STEM.json. False if there were none. */

@@ -60,6 +60,7 @@ void hot_lines_write(struct text *out, const struct profile *profile,
   for (table.function = profile->functions; table.function < end; table.function++)
     is_exact |= strcmp(table.function->name, name) == 0;
   for (table.function = profile->functions; table.function < end; table.function++) {
+    if (table.function->is_hidden) continue;
     if (!table.function->total_samples || (is_exact ? strcmp(name, table.function->name)
                                                     : fnmatch(name, table.function->name, 0)) != 0)
       continue;

@@ -6,6 +6,7 @@
 
 #include "counter_reader.h"
 #include "function_reader.h"
+#include "profile/distribution.h"
 #include "profile/figures.h"
 #include "report/files.h"
 
@@ -85,6 +86,18 @@ static void read_distribution(struct fields *fields, const json_t *object, const
   read_points(fields, object, values);
 }
 
+/* The first release did not interpolate P95 and P99, so they are taken from the histogram again. */
+static void renew_percentiles(struct fields *fields, struct distribution *values) {
+  struct distribution renewed = *values;
+  if (!fields_are_sound(fields) || !values->has_percentiles) return;
+  if (!distribution_finish(&renewed, fields->scratch)) fields_reject(fields, "out of memory");
+  values->points = renewed.points;
+  values->point_count = renewed.point_count;
+  if (renewed.has_percentiles) *values = renewed;
+  values->p95 = max_u64(values->p95, values->median);
+  values->p99 = max_u64(values->p99, values->p95);
+}
+
 static void read_work(struct fields *fields, const json_t *object, uint64_t *amounts,
                       struct profile *profile) {
   const json_t *work = field_of_type(fields, object, "work", JSON_OBJECT);
@@ -119,6 +132,7 @@ static void read_range(struct fields *fields, const json_t *object, void *item, 
                             ? field_count(fields, object, "timed_count")
                             : range->count;
   if (!field_is_present(object, "sum_ns")) range->time.sum = range->time.mean * range->time.count;
+  renew_percentiles(fields, &range->time);
   read_work(fields, object, range->work, profile);
   const json_t *ranks = field_of_type(fields, object, "across_ranks", JSON_OBJECT);
   range->across_ranks = (struct across_ranks){
@@ -130,6 +144,7 @@ static void read_range(struct fields *fields, const json_t *object, void *item, 
     const json_t *peak = field_of_type(fields, object, key, JSON_OBJECT);
     range->peak[kind].count = field_count(fields, peak, "count");
     if (peak) read_distribution(fields, peak, "_bytes", &range->peak[kind]);
+    renew_percentiles(fields, &range->peak[kind]);
   }
 }
 

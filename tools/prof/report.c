@@ -37,6 +37,7 @@ static void write_by_file(struct text *out, const struct profile *whole,
   part.node_count = part.gpu.kernel_count = part.function_count = 0;
   part.sampling = (struct profile_sampling){0};
   part.waits = (struct profile_waits){0};
+  part.view = (struct profile_view){0};
   for (size_t next = 0; next < whole->range_count; write_report(out, &part, &style)) {
     style.group = file_of(&whole->ranges[order[next]]);
     for (part.range_count = 0; next < whole->range_count &&
@@ -60,7 +61,7 @@ static void write_thread(struct text *out, const struct profile *whole,
                          .run = whole->run};
   for (size_t i = 0; i < thread->row_count; i++) {
     const struct profile_thread_row *row = &thread->rows[order[i]];
-    if (!whole->ranges[row->range].count) continue;
+    if (!range_has_row(&whole->ranges[row->range])) continue;
     part.ranges[part.range_count++] = (struct profile_range){
         .label = whole->ranges[row->range].label,
         .count = row->count,
@@ -91,12 +92,17 @@ static void check_grouping(enum grouping grouping, const struct report_style *st
 
 static int run(int argc, char **argv) {
   static const char *const groupings[] = {[BY_FILE] = "file", [BY_THREAD] = "thread"};
-  static const struct option options[] = {
-      {"report", required_argument, NULL, 'r'},   {"sort", required_argument, NULL, 's'},
-      {"limit", required_argument, NULL, 'l'},    {"unit", required_argument, NULL, 'u'},
-      {"group-by", required_argument, NULL, 'g'}, {"lines", required_argument, NULL, 'L'},
-      {"callers", required_argument, NULL, 'c'},  VIEW_OPTIONS,
-      {"help", no_argument, NULL, 'h'},           {0}};
+  static const struct option options[] = {{"report", required_argument, NULL, 'r'},
+                                          {"sort", required_argument, NULL, 's'},
+                                          {"limit", required_argument, NULL, 'l'},
+                                          {"unit", required_argument, NULL, 'u'},
+                                          {"group-by", required_argument, NULL, 'g'},
+                                          {"lines", required_argument, NULL, 'L'},
+                                          {"callers", required_argument, NULL, 'c'},
+                                          VIEW_OPTIONS,
+                                          {"no-fold", no_argument, NULL, 'n'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
   struct report_style style = {.parts = 1u << REPORT_TABLE,
                                .limit = REPORT_NO_LIMIT_GIVEN,
                                .has_colour = output_has_colour()};
@@ -104,11 +110,12 @@ static int run(int argc, char **argv) {
   enum grouping grouping = NOT_GROUPED;
   const char *lines_of = NULL, *callers_of = NULL;
   for (int option; (option = next_option(&report_command, argc, argv, ":h", options)) != -1;) {
-    if (option == 'r' &&
-        !word_to_set(word_trimmed(optarg), report_part_names, REPORT_PART_COUNT, &style.parts))
+    if (option == 'r' && !style_parse_parts(word_trimmed(optarg), &style))
       fail("--report takes a list of table, stats and tree, not \"%s\"", optarg);
     if (option == 's') style.sort = option_choice("--sort", figure_names, FIGURE_END);
-    if (option == 'l') style.limit = option_count("--limit");
+    if (option == 'l' && !style_parse_limit(word_trimmed(optarg), &style))
+      fail("--limit takes a number above 0, or all, not \"%s\"", optarg);
+    if (option == 'n') style.is_unfolded = true;
     if (option == 'u') style.unit = option_choice("--unit", time_unit_names, UNIT_COUNT);
     if (option == 'g') grouping = option_choice("--group-by", groupings, LENGTH_OF(groupings));
     if (option == 'L') lines_of = optarg;
@@ -138,6 +145,8 @@ static int run(int argc, char **argv) {
   if (grouping == BY_FILE) write_by_file(out, &profile, style);
   for (size_t i = 0; grouping == BY_THREAD && i < profile.thread_count; i++)
     write_thread(out, &profile, &profile.threads[i], style);
+  if ((grouping != NOT_GROUPED || lines_of) && view_note(&profile))
+    text_format(out, "\nNote: %s\n", view_note(&profile));
   output_close();
   return 0;
 }
@@ -147,7 +156,8 @@ const struct command report_command = {
     "usage: prof report [OPTION...] FILE\n\n"
     "  --report LIST     of table (the default), stats and tree\n"
     "  --sort COLUMN     such as total, self, count, p95 or label\n"
-    "  --limit N         print N rows; in the tree, N children of each node\n" VIEW_HELP
+    "  --limit N         print N rows; in the tree, N children of each node\n"
+    "  --no-fold         show the small branches of the tree too\n" VIEW_HELP
     "  --callers LABEL   who calls a label or a sampled function, and what it calls; or a pattern\n"
     "  --lines FUNCTION  the hottest lines of a sampled function, or of those that match a "
     "pattern\n"

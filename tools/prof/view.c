@@ -3,7 +3,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "sampled_view.h"
+#include "profile/frames.h"
+#include "report/parts.h"
 
 void view_take_option(struct view *view, int option, int argc) {
   if (option == 'd') view->depth = option_count("--depth");
@@ -19,98 +20,122 @@ bool view_matches(const struct view *view, const char *label) {
   return false;
 }
 
-static void keep_nodes(struct profile *profile, const bool *is_kept) {
-  uint32_t *new_index = allocate(profile->node_count, sizeof *new_index), kept = 0;
-  for (size_t i = 0; i < profile->node_count; i++) {
-    if (!is_kept[i]) continue;
-    struct profile_node node = profile->nodes[i];
-    if (node.parent != PROFILE_NO_PARENT) node.parent = new_index[node.parent];
-    profile->nodes[new_index[i] = kept++] = node;
+/* A range or a function. */
+struct subject {
+  bool is_match, is_in_shown_branch;
+};
+
+/* A node or a frame. */
+struct branch {
+  uint32_t parent, level;
+  bool is_match;
+  struct view_marks *marks;
+};
+
+static void mark_tree(const struct view *view, struct branch *branches, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    struct branch *branch = &branches[i];
+    const struct branch *parent = branch->parent == PROFILE_NONE ? NULL : &branches[branch->parent];
+    branch->level = parent ? parent->level + 1 : 1;
+    *branch->marks = (struct view_marks){
+        .leads_to_match = branch->is_match,
+        .is_outside_matches = !branch->is_match &&
+                              (parent ? parent->marks->is_outside_matches : view->pattern_count)};
   }
-  profile->node_count = kept;
-  profile_add_up_tree(profile);
+  for (size_t i = count; i-- > 0;) {
+    struct view_marks *marks = branches[i].marks;
+    marks->is_hidden = (marks->is_outside_matches && !marks->leads_to_match) ||
+                       (view->depth && branches[i].level > view->depth);
+    if (branches[i].parent != PROFILE_NONE)
+      branches[branches[i].parent].marks->leads_to_match |= marks->leads_to_match;
+  }
 }
 
-/* The callers of a match stay, to show the way to it, without any time of their own. */
-static void filter(const struct view *view, struct profile *profile) {
-  bool *is_match = allocate(profile->range_count, sizeof *is_match), has_match = false;
-  for (size_t i = 0; i < profile->range_count; i++) {
-    has_match |= is_match[i] = view_matches(view, profile->ranges[i].label);
-    if (!is_match[i]) profile->ranges[i].count = 0;
+static void mark_nodes(const struct view *view, struct profile *profile, struct subject *ranges) {
+  struct branch *branches = allocate(profile->node_count, sizeof *branches);
+  for (size_t i = 0; i < profile->node_count; i++) {
+    struct profile_node *node = &profile->nodes[i];
+    branches[i] = (struct branch){
+        .parent = node->parent, .is_match = ranges[node->range].is_match, .marks = &node->view};
   }
-  if (!has_match && !sampled_view_has_match(view, profile))
-    fail("no label matches --filter %s; * stands for any text", view->patterns[0]);
-  profile->counted = NULL;
-
-  bool *is_inside = allocate(profile->node_count, sizeof *is_inside);
-  bool *is_kept = allocate(profile->node_count, sizeof *is_kept);
-  struct profile_node *nodes = profile->nodes;
+  mark_tree(view, branches, profile->node_count);
   for (size_t i = 0; i < profile->node_count; i++)
-    is_inside[i] = is_match[nodes[i].range] ||
-                   (nodes[i].parent != PROFILE_NO_PARENT && is_inside[nodes[i].parent]);
-  for (size_t i = profile->node_count; i-- > 0;) {
-    is_kept[i] |= is_inside[i];
-    if (nodes[i].parent != PROFILE_NO_PARENT) is_kept[nodes[i].parent] |= is_kept[i];
-    if (is_inside[i]) continue;
-    nodes[i].self_ns = 0;
-    nodes[i].is_only_a_path = true;
-    nodes[i].counted = NULL;
-    memset(nodes[i].work, 0, sizeof nodes[i].work);
-  }
-  keep_nodes(profile, is_kept);
+    ranges[profile->nodes[i].range].is_in_shown_branch |= !profile->nodes[i].view.is_hidden;
 }
 
-/* What lies deeper becomes the own time of the last level, so totals stay as they were. */
-static void cut(uint64_t most_levels, struct profile *profile) {
-  uint32_t *level = allocate(profile->node_count, sizeof *level);
-  bool *is_kept = allocate(profile->node_count, sizeof *is_kept);
-  bool *is_shown = allocate(profile->range_count, sizeof *is_shown);
-  struct profile_node *nodes = profile->nodes;
-  for (size_t i = 0; i < profile->node_count; i++) {
-    level[i] = nodes[i].parent == PROFILE_NO_PARENT ? 1 : level[nodes[i].parent] + 1;
-    is_shown[nodes[i].range] |= is_kept[i] = level[i] <= most_levels;
+/* A sampled profile shows one tree, that of its frames. So the levels are counted there, and each
+ * node goes with the frame that shows it. */
+static void mark_frames(const struct view *view, struct profile *profile, struct subject *ranges,
+                        struct subject *functions) {
+  struct branch *branches = allocate(profile->frame_count, sizeof *branches);
+  for (size_t i = 0; i < profile->frame_count; i++) {
+    struct profile_frame *frame = &profile->frames[i];
+    branches[i] = (struct branch){
+        .parent = frame->parent,
+        .is_match = (frame->range != PROFILE_NONE && ranges[frame->range].is_match) ||
+                    (frame->function != PROFILE_NONE && functions[frame->function].is_match),
+        .marks = &frame->view};
   }
-  for (size_t i = profile->node_count; i-- > 0;) {
-    if (is_kept[i]) continue;
-    nodes[nodes[i].parent].self_ns += nodes[i].self_ns - nodes[i].worker_ns;
-    for (int kind = 0; kind < WORK_KIND_COUNT; kind++)
-      nodes[nodes[i].parent].work[kind] += nodes[i].work[kind];
-    require_memory(amounts_add_all(&nodes[nodes[i].parent].counted, nodes[i].counted, &heap));
+  mark_tree(view, branches, profile->frame_count);
+  for (size_t i = 0; i < profile->frame_count; i++) {
+    const struct profile_frame *frame = &profile->frames[i];
+    if (frame->node != PROFILE_NONE) profile->nodes[frame->node].view = frame->view;
+    if (frame->view.is_hidden) continue;
+    if (frame->range != PROFILE_NONE) ranges[frame->range].is_in_shown_branch = true;
+    if (frame->function != PROFILE_NONE) functions[frame->function].is_in_shown_branch = true;
   }
-  for (size_t i = 0; i < profile->range_count; i++)
-    if (!is_shown[i] && profile->ranges[i].is_in_tree) profile->ranges[i].count = 0;
-  keep_nodes(profile, is_kept);
+  /* The frame that shows a node's parent may be on another path, which is hidden. */
+  for (size_t i = profile->node_count; i-- > 0;)
+    if (profile->nodes[i].parent != PROFILE_NO_PARENT)
+      profile->nodes[profile->nodes[i].parent].view.is_hidden &= profile->nodes[i].view.is_hidden;
+}
+
+static bool hides_row(const struct view *view, struct subject subject, bool is_in_tree) {
+  return (view->pattern_count && !subject.is_match) ||
+         (view->depth && is_in_tree && !subject.is_in_shown_branch);
+}
+
+static void describe(const struct view *view, struct profile_view *description) {
+  if (view->depth) description->depth = view->depth;
+  for (size_t i = 0; i < view->pattern_count; i++)
+    description->filter =
+        i ? joined(description->filter, " or ", view->patterns[i]) : view->patterns[0];
 }
 
 void view_apply(const struct view *view, struct profile *profile) {
-  if (view->pattern_count) filter(view, profile);
-  if (view->depth) cut(view->depth, profile);
-  sampled_view_apply(view, profile);
+  if (!view->pattern_count && !view->depth) return;
+  describe(view, &profile->view);
+  struct subject *ranges = allocate(profile->range_count, sizeof *ranges);
+  struct subject *functions = allocate(profile->function_count, sizeof *functions);
+  bool has_match = false;
+  for (size_t i = 0; i < profile->range_count; i++)
+    has_match |= ranges[i].is_match = view_matches(view, profile->ranges[i].label);
+  for (size_t i = 0; i < profile->function_count; i++)
+    has_match |= functions[i].is_match = view_matches(view, profile->functions[i].name);
+  if (view->pattern_count && !has_match)
+    fail("no label matches --filter %s; * stands for any text", profile->view.filter);
+
+  if (profile->frame_count)
+    mark_frames(view, profile, ranges, functions);
+  else
+    mark_nodes(view, profile, ranges);
+  for (size_t i = 0; i < profile->range_count; i++)
+    profile->ranges[i].is_hidden = hides_row(view, ranges[i], profile->ranges[i].is_in_tree);
+  for (size_t i = 0; i < profile->function_count; i++)
+    profile->functions[i].is_hidden = hides_row(view, functions[i], profile->frame_count);
 }
 
-void view_drop_hidden_ranges(struct profile *profile) {
-  uint32_t *new_index = allocate(profile->range_count, sizeof *new_index), kept = 0;
-  for (size_t i = 0; i < profile->node_count; i++) new_index[profile->nodes[i].range] = true;
-  for (size_t i = 0; i < profile->frame_count; i++)
-    if (profile->frames[i].range != PROFILE_NONE) new_index[profile->frames[i].range] = true;
-  for (size_t i = 0; i < profile->range_count; i++) {
-    struct profile_range range = profile->ranges[i];
-    if (!range.count && !new_index[i]) continue;
-    if (!range.count)
-      range = (struct profile_range){.label = range.label, .file = range.file, .line = range.line};
-    profile->ranges[new_index[i] = kept++] = range;
-  }
-  for (size_t i = 0; i < profile->node_count; i++) {
-    struct profile_node *node = &profile->nodes[i];
-    node->range = new_index[node->range];
-    if (node->is_only_a_path) node->count = node->self_calls = 0;
-  }
-  for (size_t i = 0; i < profile->frame_count; i++)
-    if (profile->frames[i].range != PROFILE_NONE)
-      profile->frames[i].range = new_index[profile->frames[i].range];
-  sampled_view_drop_hidden_functions(profile);
-  profile->range_count = kept;
-  profile->thread_count = profile->gpu.kernel_count = 0;
+static void append(void *string, const char *bytes, size_t size) { strncat(string, bytes, size); }
+
+const char *view_note(const struct profile *profile) {
+  enum { ROOM_FOR_WORDS = 256, LONGEST_ESCAPE = 4 };
+  if (!view_is_cut(&profile->view)) return NULL;
+  size_t filter_size = profile->view.filter ? strlen(profile->view.filter) : 0;
+  char *note = allocate(LONGEST_ESCAPE * filter_size + ROOM_FOR_WORDS, 1);
+  struct text out = {.deliver = append, .destination = note};
+  notes_describe_view(&out, &profile->view);
+  text_flush(&out);
+  return note;
 }
 
 void view_add_counts_outside_ranges(struct profile *profile) {
@@ -126,4 +151,19 @@ void view_add_counts_outside_ranges(struct profile *profile) {
       .range = (uint32_t)profile->range_count, .parent = PROFILE_NO_PARENT, .counted = outside};
   ranges[profile->range_count++] =
       (struct profile_range){.label = NO_RANGE_LABEL, .counted = outside, .counted_self = outside};
+}
+
+struct profile view_frames_as_nodes(const struct profile *profile) {
+  struct profile plain = {.range_count = profile->frame_count,
+                          .node_count = profile->frame_count,
+                          .view = profile->view};
+  plain.ranges = allocate(plain.range_count, sizeof *plain.ranges);
+  plain.nodes = allocate(plain.node_count, sizeof *plain.nodes);
+  for (uint32_t i = 0; i < profile->frame_count; i++) {
+    const struct profile_frame *frame = &profile->frames[i];
+    plain.ranges[i].label = frame_name(profile, frame);
+    plain.nodes[i] = (struct profile_node){
+        .range = i, .parent = frame->parent, .self_ns = frame->self_ns, .view = frame->view};
+  }
+  return plain;
 }

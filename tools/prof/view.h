@@ -22,13 +22,17 @@ void view_take_option(struct view *view, int option, int argc);
 
 bool view_matches(const struct view *view, const char *label);
 
-/* A label that is left out keeps its place, with a count of 0. */
+/* Marks what is not to be shown, as profile/view.h describes. It changes no figure. */
 void view_apply(const struct view *view, struct profile *profile);
+
+/* The note that says how the profile was cut, or NULL if it is whole. */
+const char *view_note(const struct profile *profile);
 
 /* As a node of their own. */
 void view_add_counts_outside_ranges(struct profile *profile);
 
-/* For a page that is shared: it then holds no label or figure that it does not show. */
-void view_drop_hidden_ranges(struct profile *profile);
+/* The frames as a plain call tree, with their sampled time for Self, for the writers that know only
+ * that. */
+struct profile view_frames_as_nodes(const struct profile *profile);
 
 #endif

@@ -95,7 +95,7 @@ def check_hidden_names(browser):
                                    (["--filter", "pack"], ["pack"], ["relax", '"step"']),
                                    (["--depth", "1"], ["main"], ["relax", "pack"])]:
         page = export(browser, PROFILE, *options)
-        expect_equal(names(page), shown)
+        expect(set(shown) <= set(names(page)), f"{options} leaves out some of {shown}")
         for name in hidden:
             expect(name not in page.text("#profile"), f"{options} leaves {name} in the page")
 
