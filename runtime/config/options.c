@@ -117,6 +117,8 @@ static const struct option table[] = {
      "A timeline for Perfetto"},
     {"PROF_FLUSH", parse_flush, &options.flush_ns, NULL, "never", "seconds, such as 30 or 0.5",
      "How often to rewrite the output files"},
+    {"PROF_LISTEN", parse_switch, &options.listen, "0", "0", SWITCH_VALUES,
+     "Let the same user ask for the profile, with prof fetch"},
     {"PROF_SIGNALS", parse_switch, &options.signals, "1", "1", SWITCH_VALUES,
      "Report on a fatal signal that the program does not handle"},
     {"PROF_SYNC", parse_sync, &options.sync, "device", "device", "device, all or none",

@@ -15,7 +15,7 @@ struct hw_metrics_option {
 };
 
 struct options {
-  enum switch_setting help, enable, signals, gpu, nvtx, sample, cpu;
+  enum switch_setting help, enable, signals, gpu, nvtx, sample, cpu, listen;
   enum sync_scope sync;
   struct report_style report;
   struct word output; /* a list of names */

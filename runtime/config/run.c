@@ -37,7 +37,7 @@ void run_start(struct word ranks) {
   if (syscall(SYS_getcwd, folder, sizeof folder) < 0 || folder[0] != '/') folder[0] = '\0';
   this_run.pid = (uint64_t)system_process_id();
   this_run.start_time = (uint64_t)time(NULL);
-  run_image_id = system_time_ns(CLOCK_MONOTONIC);
+  this_run.id = run_image_id = system_time_ns(CLOCK_MONOTONIC);
   choose_ranks(ranks);
 }
 

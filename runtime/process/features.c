@@ -25,6 +25,7 @@
   EACH(cpu_time)                                                                                   \
   EACH(functions)                                                                                  \
   EACH(flush)                                                                                      \
+  EACH(listen)                                                                                     \
   EACH(preloaded)                                                                                  \
   EACH(sampling) /* last, since making the first thread takes its signal away */
 

@@ -92,6 +92,7 @@ void distribution_add_extremes(struct distribution *all, const struct distributi
   }
   all->min = all->count ? min_u64(all->min, part->min) : part->min;
   all->max = max_u64(all->max, part->max);
+  all->unknown |= part->unknown;
   all->count += part->count;
   all->sum += part->sum;
 }

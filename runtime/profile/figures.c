@@ -19,3 +19,12 @@ const char *const figure_names[] = {
 #define FIGURE(kind, id, key, name, ...) name,
 #include "profile/figures.def"
 };
+
+size_t partial_names(const struct profile_partial *partial, const char *names[PARTIAL_NAME_COUNT]) {
+  size_t count = 0;
+  FOR_EACH_FIGURE (id)
+    if (partial->figures[id]) names[count++] = figure_names[id];
+  if (partial->calls) names[count++] = "calls";
+  if (partial->samples) names[count++] = "samples";
+  return count;
+}

@@ -31,6 +31,11 @@ extern const struct figure_row figures[FIGURE_END];
 /* What PROF_SORT, --sort and --value take. Some are NULL. */
 extern const char *const figure_names[FIGURE_END];
 
+/* Lists what is partial, by those names and as "calls" and "samples". Returns how many there are.
+ */
+enum { PARTIAL_NAME_COUNT = FIGURE_END + 2 };
+size_t partial_names(const struct profile_partial *partial, const char *names[PARTIAL_NAME_COUNT]);
+
 #define FOR_EACH_FIGURE(id) for (enum figure id = FIGURE_COUNT; (id) < FIGURE_END; (id)++)
 
 static inline uint64_t *figure_in(const struct profile_range *range, enum figure id) {
@@ -42,8 +47,11 @@ static inline uint64_t *statistic_in(const struct distribution *values, enum fig
   return (uint64_t *)((const char *)values + figures[id].index);
 }
 
+#define FIGURE_BIT(id) (UINT64_C(1) << (id))
+
 static inline bool statistic_is_known(const struct distribution *values, enum figure id) {
-  return values->count && (values->has_percentiles || !(figures[id].flags & NEEDS_HISTOGRAM));
+  return values->count && !(values->unknown & FIGURE_BIT(id)) &&
+         (values->has_percentiles || !(figures[id].flags & NEEDS_HISTOGRAM));
 }
 
 static inline bool figure_is_measured(const struct profile *profile, enum figure id) {

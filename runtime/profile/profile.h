@@ -39,6 +39,13 @@ struct distribution {
   bool has_percentiles;             /* false if the points do not cover every call */
   struct point *points; /* ascending; exact for a few calls, and else the middles of buckets */
   size_t point_count;
+  uint64_t unknown; /* a bit for each enum figure that is not known, as in an interval; it is 0 */
+};
+
+/* A call that was in progress at the snapshot, and its duration so far. */
+struct open_call {
+  uint64_t ns;
+  struct open_call *next;
 };
 
 /* A range's Total, over the ranks that have it. */
@@ -60,7 +67,8 @@ struct profile_range {
   struct distribution peak[MEMORY_KIND_COUNT]; /* how far memory rose in each call */
   struct across_ranks across_ranks;
   amounts counted, counted_self;
-  bool is_hidden; /* by the view */
+  bool is_hidden;               /* by the view */
+  struct open_call *open_calls; /* only while running */
 };
 
 struct profile_thread_row {
@@ -80,6 +88,8 @@ struct profile_thread {
 struct profile_run {
   const char *command, *host; /* may be NULL */
   uint64_t pid, rank, start_time;
+  uint64_t id;         /* tells apart the programs that have had this pid; 0: not known */
+  uint64_t resets;     /* how often all that was recorded has been forgotten */
   uint64_t world_size; /* 0: not known */
   bool has_rank, is_forked;
   bool is_before_exec; /* the process went on as another program */
@@ -90,6 +100,18 @@ struct profile_run {
 struct profile_steps {
   bool is_scheduled;
   uint64_t first, count; /* of whole steps */
+};
+
+/* The part of a run between two of its profiles, as times since its start. */
+struct profile_interval {
+  bool is_set;
+  uint64_t from_ns, to_ns;
+};
+
+/* What only some of a merged profile's parts recorded, so that the sums are lower bounds. */
+struct profile_partial {
+  bool figures[FIGURE_END];
+  bool calls, samples; /* of functions */
 };
 
 #define PROFILE_NO_PARENT UINT32_MAX
@@ -105,6 +127,7 @@ struct profile_node {
   uint32_t parent;     /* a lower index into the nodes, or PROFILE_NO_PARENT */
   uint64_t count;      /* 0 where a marker went on after the range around it had ended */
   uint64_t self_calls; /* those of its count that the label made of itself */
+  uint64_t open_count; /* those in progress; only while running */
   uint64_t self_ns;
   uint64_t total_ns;  /* its self plus its children's totals, less their worker_ns */
   uint64_t worker_ns; /* the part of total_ns that ran on other threads than its parent's call */
@@ -118,6 +141,7 @@ struct profile_kernel {
   const char *name;
   uint64_t count, timed_count;
   uint64_t total_ns, min_ns, max_ns; /* of the timed launches */
+  bool lacks_extremes;               /* the last two are not known, as in an interval */
 };
 
 struct profile_gpu {
@@ -178,6 +202,9 @@ struct profile {
   struct profile_view view;
   uint64_t *ranks; /* of a merged profile; ascending */
   size_t rank_count;
+  uint64_t process_count; /* of a merged profile; else 0 */
+  struct profile_partial partial;
+  struct profile_interval interval;
   uint64_t duration_ns;
   struct profile_thread *threads; /* only in a profile for a file */
   size_t thread_count;

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "base/unicode.h"
+#include "profile/figures.h"
 #include "report/files.h"
 
 enum { NANOSECOND_DECIMALS = 9 };
@@ -29,18 +30,15 @@ static void write_name(struct text *out, const char *name, const char *suffix) {
 
 static void write_figures(struct text *out, uint64_t count, uint64_t total,
                           const struct distribution *values, unsigned decimals) {
-  const struct {
-    uint64_t value;
-    bool is_known;
-  } cells[] = {
-      {total, true},        {values->mean, true}, {values->median, values->has_percentiles},
-      {values->min, true},  {values->max, true},  {values->p95, values->has_percentiles},
-      {values->last, true}, {values->std, true}};
+  static const enum figure columns[] = {FIGURE_SUM, FIGURE_MEAN, FIGURE_MEDIAN, FIGURE_MIN,
+                                        FIGURE_MAX, FIGURE_P95,  FIGURE_LAST,   FIGURE_STD};
   text_format(out, ",%lu", count);
-  for (size_t i = 0; i < LENGTH_OF(cells); i++)
-    text_format(
-        out, ",%s",
-        values->count && cells[i].is_known ? spell_decimal(cells[i].value, decimals, "").text : "");
+  for (size_t i = 0; i < LENGTH_OF(columns); i++) {
+    uint64_t value = columns[i] == FIGURE_SUM ? total : *statistic_in(values, columns[i]);
+    text_format(out, ",%s",
+                statistic_is_known(values, columns[i]) ? spell_decimal(value, decimals, "").text
+                                                       : "");
+  }
   text_string(out, "\r\n");
 }
 

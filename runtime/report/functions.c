@@ -50,6 +50,13 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
               ? report_sampled(report,
                                max_u64(divide_rounding(function->total_ns, function->calls), 1))
               : spell_unknown()};
+  const struct profile_partial *partial = &report->profile->partial;
+  if (partial->calls) cells[CALLS] = spell_as_lower_bound(cells[CALLS], function->calls);
+  if (partial->samples) {
+    cells[SELF] = spell_as_lower_bound(cells[SELF], function->self_ns);
+    cells[TOTAL] = spell_as_lower_bound(cells[TOTAL], function->total_ns);
+  }
+  if (partial->calls || partial->samples) cells[PER_CALL] = spell_unknown();
   for (enum column column = table->first; column < table->end; column++)
     row->figures[column - table->first] = cells[column];
   row->label = function->name;

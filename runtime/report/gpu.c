@@ -6,21 +6,16 @@
 #include "report/parts.h"
 #include "report/spelling.h"
 
-static bool is_lower_bound(const struct profile_gpu *gpu, enum figure id) {
-  return figures[id].flags & FROM_GPU &&
-         (gpu->lost_records || gpu->may_lag || (id == FIGURE_DEVICE && gpu->unfinished_records));
-}
-
-/* Adds a + to the figure. A lower bound of 0 says nothing, so that is shown as unknown. */
-static struct spelling as_lower_bound(struct spelling figure, uint64_t amount) {
-  if (!amount) return spell_unknown();
-  figure.text[strlen(figure.text)] = '+';
-  return figure;
+static bool is_lower_bound(const struct profile *profile, enum figure id) {
+  const struct profile_gpu *gpu = &profile->gpu;
+  return profile->partial.figures[id] ||
+         (figures[id].flags & FROM_GPU &&
+          (gpu->lost_records || gpu->may_lag || (id == FIGURE_DEVICE && gpu->unfinished_records)));
 }
 
 struct spelling gpu_mark_if_incomplete(const struct profile *profile, enum figure id,
                                        struct spelling text, uint64_t value) {
-  return is_lower_bound(&profile->gpu, id) ? as_lower_bound(text, value) : text;
+  return is_lower_bound(profile, id) ? spell_as_lower_bound(text, value) : text;
 }
 
 static struct spelling spell_quotient(uint64_t amount, uint64_t divisor) {
@@ -66,9 +61,10 @@ static void fill_kernel_row(const void *source, size_t index, struct grid_row *r
   for (size_t i = 0; i < LENGTH_OF(times); i++)
     row->figures[1 + i] =
         kernel->timed_count ? report_duration(table->report, times[i]) : spell_unknown();
+  if (kernel->lacks_extremes) row->figures[3] = row->figures[4] = spell_unknown();
   if (kernel->timed_count && (kernel->timed_count < kernel->count ||
-                              is_lower_bound(&table->report->profile->gpu, FIGURE_KERNELS)))
-    row->figures[1] = as_lower_bound(row->figures[1], kernel->total_ns);
+                              is_lower_bound(table->report->profile, FIGURE_KERNELS)))
+    row->figures[1] = spell_as_lower_bound(row->figures[1], kernel->total_ns);
 }
 
 /* The name comes last, since that of a template can fill several lines. */

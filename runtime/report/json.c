@@ -112,6 +112,12 @@ static void write_across_ranks(struct text *out, const struct profile_range *ran
   text_string(out, "}");
 }
 
+static void write_open_calls(struct text *out, const struct open_call *first) {
+  for (const struct open_call *call = first; call; call = call->next)
+    text_format(out, "%s%lu%s", call == first ? ", \"open_ns\": [" : "", call->ns,
+                call->next ? "," : "]");
+}
+
 static void write_range(struct text *out, const struct profile *profile,
                         const struct profile_range *range) {
   text_string(out, "\"label\": ");
@@ -125,6 +131,7 @@ static void write_range(struct text *out, const struct profile *profile,
                          (range->is_in_tree || (~figures[id].flags & (IS_OPTIONAL | NEEDS_TREE))));
   write_number(out, "timed_count", range->time.count);
   write_distribution(out, &range->time, "_ns");
+  write_open_calls(out, range->open_calls);
   write_amounts(out, profile, "counters", range->counted);
   if (range->counted || range->counted_self)
     write_amounts(out, profile, "self_counters", range->counted_self);
@@ -158,6 +165,7 @@ static void write_node(struct text *out, const struct profile *profile,
   text_format(out, "\"range\": %lu", (unsigned long)node->range);
   write_if_known(out, "parent", "", node->parent, node->parent != PROFILE_NO_PARENT);
   write_number(out, "count", node->count - node->self_calls);
+  if (node->open_count) write_number(out, "open_count", node->open_count);
   write_number(out, "self_ns", node->self_ns);
   write_number(out, "total_ns", node->total_ns);
   if (node->worker_ns) write_number(out, "worker_ns", node->worker_ns);
@@ -212,8 +220,10 @@ static void write_gpu(struct text *out, const struct profile_gpu *gpu) {
     write_text(out, "name", kernel->name);
     write_number(out, "timed_count", kernel->timed_count);
     write_if_known(out, "total", "_ns", kernel->total_ns, kernel->timed_count);
-    write_if_known(out, "min", "_ns", kernel->min_ns, kernel->timed_count);
-    write_if_known(out, "max", "_ns", kernel->max_ns, kernel->timed_count);
+    write_if_known(out, "min", "_ns", kernel->min_ns,
+                   kernel->timed_count && !kernel->lacks_extremes);
+    write_if_known(out, "max", "_ns", kernel->max_ns,
+                   kernel->timed_count && !kernel->lacks_extremes);
     text_string(out, "}");
   }
   text_string(out, "]}");
@@ -283,7 +293,22 @@ static void write_functions(struct text *out, const struct profile *profile) {
   if (profile->sampling.rate) write_samples(out, profile);
 }
 
+static void write_partial(struct text *out, const struct profile_partial *partial) {
+  const char *names[PARTIAL_NAME_COUNT];
+  size_t count = partial_names(partial, names);
+  for (size_t i = 0; i < count; i++) {
+    text_string(out, i ? ", " : ", \"partial\": [");
+    json_write_string(out, names[i]);
+  }
+  if (count) text_string(out, "]");
+}
+
 static void write_coverage(struct text *out, const struct profile *profile) {
+  if (profile->interval.is_set)
+    text_format(out, ",\n \"interval\": {\"from_ns\": %lu, \"to_ns\": %lu}",
+                profile->interval.from_ns, profile->interval.to_ns);
+  if (profile->process_count) write_number(out, "processes", profile->process_count);
+  write_partial(out, &profile->partial);
   if (profile->steps.is_scheduled)
     text_format(out, ",\n \"steps\": {\"first\": %lu, \"count\": %lu}", profile->steps.first,
                 profile->steps.count);
@@ -303,6 +328,7 @@ static void write_run(struct text *out, const struct profile *profile) {
   write_if_known(out, "world_size", "", run->world_size, run->world_size);
   write_flag(out, "peers", run->has_peers);
   write_number(out, "start_time", run->start_time);
+  if (run->id) text_format(out, ", \"run_id\": %lu, \"resets\": %lu", run->id, run->resets);
   write_number(out, "duration_ns", profile->duration_ns);
   write_text(out, "moment", moment_names[profile->moment]);
   write_text(out, "signal", profile->signal_name);

@@ -47,7 +47,9 @@ static void note_open_ranges(struct report *report) {
     text_format(notes_begin(report), "the program was ended by %s\n", profile->signal_name);
   if (!count_labels(report, open_calls)) return;
   text_string(notes_begin(report),
-              profile->moment == PROFILE_WHILE_RUNNING || profile->moment == PROFILE_AT_CYCLE_END
+              profile->interval.is_set
+                  ? "still open at the end of the interval, and timed until then"
+              : profile->moment == PROFILE_WHILE_RUNNING || profile->moment == PROFILE_AT_CYCLE_END
                   ? "still open, and timed until now"
                   : "still open when the program ended, and timed until then");
   end_with_labels(report, open_calls, MOST_UNFINISHED_NAMES);
@@ -79,6 +81,42 @@ static void note_gaps_in_gpu_figures(struct report *report) {
   if (gpu->is_stopped_by_fork)
     text_string(notes_begin(report),
                 "PROF_GPU=1 does not reach a forked child, unless it calls exec\n");
+}
+
+static uint64_t earlier_calls(const struct profile_range *range) {
+  return range->begun_before_count;
+}
+
+static void note_interval(struct report *report) {
+  const struct profile *profile = report->profile;
+  const struct profile_interval *interval = &profile->interval;
+  if (!interval->is_set) return;
+  if (profile->process_count)
+    text_string(notes_begin(report), "this is a sum of intervals");
+  else
+    text_format(notes_begin(report), "this is an interval of %s",
+                spell_duration(profile->duration_ns).text);
+  text_format(report->out,
+              ", from %s to %s into the run; - marks what is known only for the whole run\n",
+              spell_duration(interval->from_ns).text, spell_duration(interval->to_ns).text);
+  if (profile->gpu.may_lag)
+    text_string(notes_begin(report),
+                "GPU work is reported late, so some may be from before the interval\n");
+  if (!count_labels(report, earlier_calls)) return;
+  text_string(notes_begin(report), "begun before the interval, and timed from its start");
+  end_with_labels(report, earlier_calls, MOST_UNFINISHED_NAMES);
+}
+
+static void note_merge(struct report *report) {
+  const struct profile *profile = report->profile;
+  if (profile->process_count > 1)
+    text_format(notes_begin(report), "this is the sum of %lu processes\n", profile->process_count);
+  const char *names[PARTIAL_NAME_COUNT];
+  size_t count = partial_names(&profile->partial, names);
+  if (!count) return;
+  text_string(notes_begin(report), "not every merged profile recorded");
+  for (size_t i = 0; i < count; i++) text_format(report->out, "%s %s", i ? "," : "", names[i]);
+  text_string(report->out, "; + marks a lower bound\n");
 }
 
 static void note_coverage(struct report *report) {
@@ -136,9 +174,11 @@ void notes_write(struct report *report) {
     text_string(notes_begin(report), "left without an end, and timed until they were left");
     end_with_labels(report, abandoned_calls, MOST_UNFINISHED_NAMES);
   }
+  note_interval(report);
   note_open_ranges(report);
   note_waits(report);
   note_gaps_in_gpu_figures(report);
+  note_merge(report);
   note_coverage(report);
   sampling_write_notes(report);
   if (count_labels(report, untimed_calls))

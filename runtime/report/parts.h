@@ -57,7 +57,7 @@ int report_compare(const struct profile_range *a, const struct profile_range *b,
 void table_write(const struct report *report);
 void table_write_per_iteration(const struct report *report);
 
-/* Adds a + to a figure that comes from GPU records, if some of those are missing. */
+/* Adds a + to a figure that lacks some GPU records, or some parts of a merge. */
 struct spelling gpu_mark_if_incomplete(const struct profile *profile, enum figure id,
                                        struct spelling text, uint64_t value);
 void gpu_write_per_iteration(const struct report *report);

@@ -1,5 +1,7 @@
 #include "report/spelling.h"
 
+#include <string.h>
+
 enum { FIRST_WITH_FIVE_DIGITS = 10000, DIGITS_PER_UNIT = 3 };
 
 struct spelling spell_duration(uint64_t nanoseconds) {
@@ -88,4 +90,10 @@ struct spelling spell_as_estimate(struct spelling figure) {
   struct spelling marked = {"~"};
   for (size_t i = 0; i + 2 < sizeof marked.text; i++) marked.text[i + 1] = figure.text[i];
   return marked;
+}
+
+struct spelling spell_as_lower_bound(struct spelling figure, uint64_t amount) {
+  if (!amount) return spell_unknown();
+  figure.text[strlen(figure.text)] = '+';
+  return figure;
 }

@@ -30,4 +30,7 @@ struct spelling spell_ratio(int128 dividend, int128 divisor);
 /* For a figure that is not known, which must never read as 0. */
 static inline struct spelling spell_unknown(void) { return (struct spelling){"-"}; }
 
+/* Adds a + to the figure. A lower bound of 0 says nothing, so that is shown as unknown. */
+struct spelling spell_as_lower_bound(struct spelling figure, uint64_t amount);
+
 #endif

@@ -21,6 +21,7 @@ static struct spelling spell_cell(const struct table *table, const struct profil
   }
   bool is_from_durations = figure->kind == KIND_STATISTIC || figure->flags & NEEDS_DURATIONS;
   if ((is_from_durations && !statistic_is_known(&range->time, id)) ||
+      (figure->kind == KIND_PEAK && range->peak[figure->index].unknown & FIGURE_BIT(FIGURE_MAX)) ||
       (figure->flags & NEEDS_TREE && !range->is_in_tree))
     return spell_unknown();
   uint64_t value = *figure_in(range, id);

@@ -66,6 +66,18 @@ static void merge_tree(struct merger *merger, const struct tree *tree) {
   }
 }
 
+/* Subtracting this profile from a later one needs to know which durations are not final. */
+static void note_open_call(struct snapshot *snapshot, uint32_t label, struct profile_node *node,
+                           uint64_t ticks) {
+  if (snapshot->profile->moment != PROFILE_WHILE_RUNNING) return;
+  struct open_call **calls = &snapshot->profile->ranges[label].open_calls;
+  struct open_call *call = snapshot_allocate(snapshot, 1, sizeof *call);
+  if (!call) return;
+  *call = (struct open_call){clock_to_ns(snapshot->rate, ticks), *calls};
+  *calls = call;
+  if (node) node->open_count++;
+}
+
 static void merge_open_range(const struct open_range *range, uint64_t end, bool is_suspended,
                              void *context) {
   struct merger *merger = context;
@@ -82,6 +94,8 @@ static void merge_open_range(const struct open_range *range, uint64_t end, bool 
                       *below = snapshot_node(&merger->snapshot, range->below->node);
   if (node) node->self_ns += range_elapsed(range, end);
   if (below && !node_is_hidden(range->below->node)) below->self_ns -= range_elapsed(range, end);
+  if (range->kind != RANGE_COROUTINE)
+    note_open_call(&merger->snapshot, label, node, range_elapsed(range, end));
 }
 
 static void merge_recorder(struct merger *merger, struct recorder *recorder) {
@@ -107,6 +121,7 @@ static void merge_task(const struct task *task, uint64_t duration, void *context
   totals_add_duration(totals, duration, snapshot->now);
   if (task->kind == TASK_SPAN) totals->total += duration;
   totals->open_count++;
+  note_open_call(snapshot, snapshot_index(snapshot, task->label), NULL, duration);
 }
 
 static bool merge_all(struct merger *merger, enum snapshot_detail detail, struct pause *pause) {
@@ -140,6 +155,7 @@ static bool merge_all(struct merger *merger, enum snapshot_detail detail, struct
   tasks_visit_open(snapshot->now, merge_task, snapshot);
   totals_of(snapshot, other_label)->count += slow_path_lost_calls();
   NOTIFY(collect, snapshot);
+  profile->run.resets = control_epoch();
   return !snapshot->is_out_of_memory;
 }
 

@@ -70,6 +70,18 @@ assert [(node["parent"], node["total_ns"]) for node in twice["tree"]] == [
 assert twice["work"] == {name: 2 * amount for name, amount in sample["work"].items()}
 assert twice["gpu"]["kernels"][0]["total_ns"] == 2 * sample["gpu"]["kernels"][0]["total_ns"]
 
+# A figure that only some parts have is a lower bound, also after a further merge.
+timed = load(save("timed.json", None, {"a": [5, 5]}, functions=[{"name": "g", "calls": 3}]))
+timed["ranges"][0]["cpu_ns"] = 8
+Path("timed.json").write_text(json.dumps(timed))
+assert "+" not in merge("timed.json", "timed.json", save("empty.json", None, {})).stdout
+run("prof", "merge", "-o", "mixed.json", "timed.json",
+    save("plain.json", None, {"a": [5, 5]}, pid=8))
+report = merge("mixed.json", save("empty.json", None, {}, pid=9)).stdout
+assert load("out.json")["partial"] == ["cpu", "calls"] and load("out.json")["processes"] == 3
+assert re.search(r"^a +4 +20.0*ns +8.0*ns\+ ", report, re.MULTILINE) and " 3+" in report, report
+assert "not every merged profile recorded cpu, calls; + marks a lower bound" in report
+
 
 def save_trace(name, rank, origin_ns, ending="]"):
     header = {"ph": "M", "name": "prof_run", "pid": 7,

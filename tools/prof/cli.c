@@ -12,7 +12,7 @@
 struct scratch heap;
 
 static struct whole_file output_file = {.descriptor = -1};
-static const char *output_path;
+static const char *output_path, *being_read;
 
 static void deliver(void *stream, const char *bytes, size_t size) {
   fwrite(bytes, 1, size, stream);
@@ -42,6 +42,17 @@ void fail(const char *format, ...) {
   exit(EXIT_TROUBLE);
 }
 
+void fail_for_memory(void) {
+  fail("out of memory%s%s; raise the memory limit, or use a machine with more",
+       being_read ? " while reading " : "", being_read ? being_read : "");
+}
+
+void *malloc_or_fail(size_t size) {
+  void *memory = malloc(size);
+  require_memory(memory);
+  return memory;
+}
+
 void *allocate(size_t count, size_t size) {
   void *memory = scratch_allocate(&heap, count, size);
   require_memory(memory);
@@ -63,6 +74,13 @@ void *room_for_one_more(void *items, size_t count, size_t size) {
   items = reallocarray(items, max_u64(2 * count, 1), size);
   require_memory(items);
   return items;
+}
+
+uint32_t *index_in(struct index_entry **table, const char *text, uint64_t number) {
+  struct function_table memory = {.scratch = &heap};
+  struct index_entry *entry = table_entry(&memory, table, text, number);
+  require_memory(!memory.is_out_of_memory);
+  return &entry->index;
 }
 
 int next_option(const struct command *command, int argc, char **argv, const char *letters,
@@ -102,12 +120,18 @@ const char *only_file(const struct command *command, int argc, char **argv) {
   return argv[optind];
 }
 
-void load(const char *path, struct profile *profile, struct scratch *scratch) {
+void load_stream(FILE *file, const char *name, struct profile *profile, struct scratch *scratch) {
   char cause[READ_ERROR_SIZE];
+  being_read = name;
+  if (!profile_read(file, profile, scratch, cause)) fail("%s: %s", name, cause);
+  being_read = NULL;
+  fclose(file);
+}
+
+void load(const char *path, struct profile *profile, struct scratch *scratch) {
   FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
   if (!file) fail("%s: %s", path, strerror(errno));
-  if (!profile_read(file, profile, scratch, cause)) fail("%s: %s", path, cause);
-  fclose(file);
+  load_stream(file, path, profile, scratch);
 }
 
 struct text text_to_stream(FILE *stream) {

@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "base/whole_file.h"
-#include "profile/profile.h"
+#include "profile/function_table.h"
 
 enum { EXIT_REGRESSION = 1, EXIT_TROUBLE = 2 };
 
@@ -20,7 +20,7 @@ struct command {
   int (*run)(int argc, char **argv);
 };
 extern const struct command run_command, report_command, export_command, diff_command,
-    merge_command;
+    merge_command, fetch_command, subtract_command;
 
 /* Prints "prof: ..." in text_format's syntax, and exits with EXIT_TROUBLE. */
 PRINTF_LIKE(1, 2) _Noreturn void fail(const char *format, ...);
@@ -28,9 +28,14 @@ PRINTF_LIKE(1, 2) _Noreturn void fail(const char *format, ...);
 /* The same, but goes on. */
 PRINTF_LIKE(1, 2) void caution(const char *format, ...);
 
+_Noreturn void fail_for_memory(void);
+
 static inline void require_memory(bool has_enough) {
-  if (!has_enough) fail("out of memory");
+  if (!has_enough) fail_for_memory();
 }
+
+/* For jansson, which would report a failed allocation as a mistake in the file, or not at all. */
+void *malloc_or_fail(size_t size);
 
 /* Zeroed, from `heap`. */
 void *allocate(size_t count, size_t size);
@@ -39,6 +44,9 @@ char *joined(const char *first, const char *second, const char *third);
 
 /* For an array from malloc that starts NULL, and that has only grown by this function. */
 void *room_for_one_more(void *items, size_t count, size_t size);
+
+/* The entry for that key in a table that starts as NULL. A new one holds PROFILE_NONE. */
+uint32_t *index_in(struct index_entry **table, const char *text, uint64_t number);
 
 /* getopt_long, which also serves --help and fails on a mistake. The options hold {"help", 'h'}. */
 int next_option(const struct command *command, int argc, char **argv, const char *letters,
@@ -53,6 +61,9 @@ const char *only_file(const struct command *command, int argc, char **argv);
 
 /* Reads a profile, or fails. "-" is standard input. */
 void load(const char *path, struct profile *profile, struct scratch *scratch);
+
+/* The same from an open file, which it closes. */
+void load_stream(FILE *file, const char *name, struct profile *profile, struct scratch *scratch);
 
 struct text text_to_stream(FILE *stream);
 

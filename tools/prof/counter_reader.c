@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli.h"
+
 static int128 read_amount(struct fields *fields, const char *name, const json_t *value) {
   double real = json_real_value(value);
   if (json_is_integer(value)) return json_integer_value(value);
@@ -22,15 +24,13 @@ static size_t index_of(const struct counter_reader *reader, const char *name) {
   const json_t *known = json_object_get(reader->index_of_name, name);
   if (known) return (size_t)json_integer_value(known);
   size_t index = reader->profile->counter_count;
-  char *copy = fields_allocate(reader->fields, strlen(name) + 1, 1);
-  if (index == MOST_COUNTERS_IN_FILE)
+  if (index == MOST_COUNTERS_IN_FILE) {
     fields_reject(reader->fields, "it has more than %d counters", MOST_COUNTERS_IN_FILE);
-  else if (!copy ||
-           json_object_set_new(reader->index_of_name, name, json_integer((json_int_t)index)))
-    fields_reject(reader->fields, "out of memory");
-  else
-    reader->profile->counter_names[reader->profile->counter_count++] =
-        memcpy(copy, name, strlen(name) + 1);
+    return 0;
+  }
+  json_object_set_new(reader->index_of_name, name, json_integer((json_int_t)index));
+  reader->profile->counter_names[reader->profile->counter_count++] =
+      memcpy(fields_allocate(reader->fields, strlen(name) + 1, 1), name, strlen(name) + 1);
   return index;
 }
 
@@ -42,8 +42,8 @@ static void read_object(const struct counter_reader *reader, const json_t *holde
   json_object_foreach(object, name, value) {
     if (!fields_are_sound(fields)) return;
     size_t counter = index_of(reader, name);
-    if (!amounts_add(counted, counter, read_amount(fields, name, value), fields->scratch))
-      fields_reject(fields, "out of memory");
+    require_memory(
+        amounts_add(counted, counter, read_amount(fields, name, value), fields->scratch));
   }
 }
 

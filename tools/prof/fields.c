@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli.h"
+
 void fields_reject(struct fields *fields, const char *format, ...) {
   if (!fields_are_sound(fields)) return;
   int used = fields->list ? snprintf(fields->cause, READ_ERROR_SIZE, "in %s[%zu], ", fields->list,
@@ -18,7 +20,7 @@ void fields_reject(struct fields *fields, const char *format, ...) {
 
 void *fields_allocate(struct fields *fields, size_t count, size_t size) {
   void *memory = scratch_allocate(fields->scratch, count, size);
-  if (!memory) fields_reject(fields, "out of memory");
+  require_memory(memory);
   return memory;
 }
 

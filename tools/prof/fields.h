@@ -39,7 +39,7 @@ typedef void (*item_reader)(struct fields *fields, const json_t *object, void *i
 void *field_list(struct fields *fields, const json_t *object, const char *key, size_t size,
                  size_t *count, item_reader read, void *context);
 
-/* NULL, and a mistake, if memory ran out. */
+/* Running out of memory is no mistake of the file's, and ends prof. */
 void *fields_allocate(struct fields *fields, size_t count, size_t size);
 
 #endif

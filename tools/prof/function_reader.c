@@ -1,6 +1,7 @@
 #include "function_reader.h"
 
 #include "base/words.h"
+#include "cli.h"
 #include "profile/frames.h"
 
 static void read_function(struct fields *fields, const json_t *object, void *item, void *unused) {
@@ -75,6 +76,5 @@ void read_functions(struct fields *fields, const json_t *root, struct profile *p
     whole_ns += profile->frames[i].self_ns;
   if (whole_ns > INT64_MAX)
     fields_reject(fields, "the times in its frames add up to more than 2^63 ns");
-  if (fields_are_sound(fields) && !functions_finish(profile, fields->scratch))
-    fields_reject(fields, "out of memory");
+  if (fields_are_sound(fields)) require_memory(functions_finish(profile, fields->scratch));
 }

@@ -43,7 +43,7 @@ static struct files find_files(const char *folder) {
   for (; *folder; *next++ = *folder++)
     if (strchr("*?[\\", *folder)) *next++ = '\\';
   glob_t found = {0};
-  glob(joined(escaped, "/*.json", ""), GLOB_NOSORT, NULL, &found);
+  require_memory(glob(joined(escaped, "/*.json", ""), GLOB_NOSORT, NULL, &found) != GLOB_NOSPACE);
   struct files files = {allocate(found.gl_pathc, sizeof(char *)), 0};
   while (files.count < found.gl_pathc) {
     files.paths[files.count] = copy_text(found.gl_pathv[files.count]);
@@ -75,8 +75,8 @@ static bool take_variable(const char *name, bool (*parse)(struct word value, voi
 }
 
 /* A bad value is the runtime's to explain, apart from the one that it will not see. */
-void gather_take_style(void) {
-  if (!take_variable("PROF_REPORT", style_parse_parts))
+void gather_take_style(bool is_only_report) {
+  if (!take_variable("PROF_REPORT", style_parse_parts) && is_only_report)
     fail("PROF_REPORT takes a list of table, stats and tree, or none, not \"%s\"",
          getenv("PROF_REPORT"));
   take_variable("PROF_SORT", style_parse_sort);
@@ -84,43 +84,61 @@ void gather_take_style(void) {
   take_variable("PROF_FOLD", style_parse_fold);
 }
 
-/* Sampling sees the launcher of a job too, which is no part of the job. Returns whether any has a
- * rank. */
-static bool keep_only_ranks(struct files *cycle) {
-  size_t ranked = 0;
-  for (size_t i = 0; i < cycle->count; i++) {
+/* Reads each file once. Sampling sees the launcher of a job too, which is no part of the job, so
+ * the files with no rank then have a sum of their own, which is used only if there are no ranks. */
+static struct profile *add_up(struct files cycle, bool is_sampled) {
+  struct merger *of_job = merger_new(), *of_others = merger_new();
+  size_t other_count = 0;
+  for (size_t i = 0; i < cycle.count; i++) {
     struct scratch scratch = {0};
     struct profile part;
-    char *path = cycle->paths[i];
-    load(path, &part, &scratch);
+    load(cycle.paths[i], &part, &scratch);
+    bool is_other = is_sampled && !part.run.has_rank;
+    merger_add(is_other ? of_others : of_job, cycle.paths[i], &part, &scratch);
+    other_count += is_other;
     scratch_free(&scratch);
-    if (!part.run.has_rank) continue;
-    cycle->paths[i] = cycle->paths[ranked];
-    cycle->paths[ranked++] = path;
   }
-  if (ranked) cycle->count = ranked;
-  return ranked;
+  return merger_finish(other_count == cycle.count ? of_others : of_job);
 }
 
-static void gather_cycle(struct files cycle, const char *path, struct gathering how) {
-  struct profile profile = {0};
-  bool is_one_program = how.is_sampled && !keep_only_ranks(&cycle);
-  if (how.always_prints) load(cycle.paths[0], &profile, &heap);
-  bool is_merged = cycle.count > 1 || profile.run.world_size > 1;
-  if (is_merged) merge_profiles(cycle.paths, cycle.count, &profile);
-  if (is_merged || is_one_program) {
-    /* The rest was spent in processes that saved nothing. */
-    if (is_one_program && !profile.steps.is_scheduled)
-      profile.sampling.cpu_ns += how.cpu_ns - min_u64(profile.sampling.process_ns, how.cpu_ns);
-    json_write(output_open(path), &profile);
+/* A lone process keeps what a merge leaves out, unless it is one rank of several. */
+static struct profile *read_cycle(struct files cycle, bool is_sampled) {
+  if (cycle.count > 1) return add_up(cycle, is_sampled);
+  struct profile *profile = allocate(1, sizeof *profile);
+  load(cycle.paths[0], profile, &heap);
+  if (profile->run.world_size <= 1) return profile;
+  struct merger *merger = merger_new();
+  merger_add(merger, cycle.paths[0], profile, &heap);
+  return merger_finish(merger);
+}
+
+static void save_and_print(struct files cycle, const char *path, struct gathering how) {
+  struct profile *profile = read_cycle(cycle, how.is_sampled);
+  bool is_one_program = how.is_sampled && !profile->rank_count && !profile->run.has_rank;
+  /* The rest was spent in processes that saved nothing. */
+  if (is_one_program && !profile->steps.is_scheduled)
+    profile->sampling.cpu_ns += how.cpu_ns - min_u64(profile->sampling.process_ns, how.cpu_ns);
+  if (profile->process_count || is_one_program) {
+    json_write(output_open(path), profile);
     output_close();
     for (size_t i = 0; is_one_program && i < cycle.count; i++) unlink(cycle.paths[i]);
   } else {
     move_file(cycle.paths[0], path);
   }
+
+  /* The processes may have printed tables of their own, so the headings tell this one apart. */
+  struct report_style of_sum = style;
+  if (!how.is_only_report && profile->process_count > 1)
+    of_sum.group = joined("all ", spell_integer(profile->process_count).text, " processes");
   struct text out = text_to_stream(stderr);
-  if (how.always_prints || profile.rank_count > 1)
-    require_memory(report_write(&out, &profile, &style, &heap));
+  require_memory(report_write(&out, profile, &of_sum, &heap));
+}
+
+static void gather_cycle(struct files cycle, const char *path, struct gathering how) {
+  if (cycle.count > 1 || how.is_only_report)
+    save_and_print(cycle, path, how);
+  else
+    move_file(cycle.paths[0], path);
   fprintf(stderr, "Saved %s\n", path);
 }
 

@@ -6,13 +6,13 @@
 #include <stdint.h>
 
 struct gathering {
-  bool always_prints; /* otherwise the report is printed only if it is of several ranks */
+  bool is_only_report; /* the processes printed none; else one is printed only for a sum */
   bool is_sampled;
   uint64_t cpu_ns; /* of all the run's processes */
 };
 
 /* Has that report follow PROF_REPORT, PROF_SORT, PROF_LIMIT and PROF_FOLD, as they are now. */
-void gather_take_style(void);
+void gather_take_style(bool is_only_report);
 
 /* From those in `parts` to STEM.json. False if there were none. */
 bool gather_profiles(const char *parts, const char *stem, struct gathering how);

@@ -1,20 +1,24 @@
+#include <jansson.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
 #include "report/files.h"
 
-static const struct command *const commands[] = {&run_command, &report_command, &export_command,
-                                                 &diff_command, &merge_command};
+static const struct command *const commands[] = {&run_command,     &report_command, &export_command,
+                                                 &diff_command,    &merge_command,  &fetch_command,
+                                                 &subtract_command};
 
 static void print_usage(FILE *out) {
   fputs("usage: prof COMMAND ...\n\n", out);
   for (size_t i = 0; i < LENGTH_OF(commands); i++)
-    fprintf(out, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+    fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
   fputs("\nprof COMMAND --help tells more, and prof --version gives the version.\n", out);
 }
 
 int main(int argc, char **argv) {
+  json_set_alloc_funcs(malloc_or_fail, free);
   if (argc < 2) {
     print_usage(stderr);
     return EXIT_TROUBLE;

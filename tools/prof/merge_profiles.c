@@ -6,6 +6,7 @@
 #include "base/sort.h"
 #include "cli.h"
 #include "counter_reader.h"
+#include "merge_coverage.h"
 #include "merge_functions.h"
 #include "pool.h"
 #include "profile/figures.h"
@@ -36,6 +37,8 @@ struct merger {
   struct profile *merged;
   struct catalogue ranges, nodes, kernels, counters;
   struct function_table functions;
+  struct rank_list ranks;
+  struct coverage coverage;
   const char *path;          /* of the file that is being added */
   uint32_t *counter_of_part; /* the merged index of each of that file's counters */
 };
@@ -152,6 +155,7 @@ static void add_kernel(struct merger *merger, const struct profile_kernel *part)
   if (part->timed_count && (!kernel->timed_count || part->min_ns < kernel->min_ns))
     kernel->min_ns = part->min_ns;
   kernel->max_ns = max_u64(kernel->max_ns, part->max_ns);
+  kernel->lacks_extremes |= part->lacks_extremes;
   add(merger, &kernel->count, part->count);
   add(merger, &kernel->timed_count, part->timed_count);
   add(merger, &kernel->total_ns, part->total_ns);
@@ -185,6 +189,7 @@ static void add_run(struct profile *merged, const struct profile *part, bool is_
                                        .host = copy_text(part->run.host),
                                        .start_time = part->run.start_time};
     merged->steps = part->steps;
+    merged->interval = part->interval;
   }
   if (is_first || trouble[part->moment] > trouble[merged->moment]) {
     merged->moment = part->moment;
@@ -192,6 +197,10 @@ static void add_run(struct profile *merged, const struct profile *part, bool is_
   }
   if (part->steps.first != merged->steps.first || part->steps.count != merged->steps.count)
     merged->steps = (struct profile_steps){0};
+  merged->interval =
+      (struct profile_interval){merged->interval.is_set && part->interval.is_set,
+                                min_u64(merged->interval.from_ns, part->interval.from_ns),
+                                max_u64(merged->interval.to_ns, part->interval.to_ns)};
   if (merged->run.host && (!part->run.host || strcmp(merged->run.host, part->run.host) != 0))
     merged->run.host = NULL;
   merged->run.start_time = min_u64(merged->run.start_time, part->run.start_time);
@@ -218,8 +227,28 @@ static void add_ranges_and_tree(struct merger *merger, const struct profile *par
   require_room(merger, merge_functions(&merger->functions, part, ranges, scratch));
 }
 
-static void finish(struct merger *merger) {
+struct merger *merger_new(void) {
+  struct merger *merger = allocate(1, sizeof *merger);
+  merger->merged = allocate(1, sizeof *merger->merged);
+  merger->functions = (struct function_table){.profile = merger->merged, .scratch = &heap};
+  return merger;
+}
+
+void merger_add(struct merger *merger, const char *path, const struct profile *part,
+                struct scratch *scratch) {
+  bool is_first = !merger->path;
+  merger->path = path;
+  rank_list_add(&merger->ranks, path, part);
+  coverage_add(&merger->coverage, part);
+  add_run(merger->merged, part, is_first);
+  add_devices(merger, part);
+  add_counters(merger, part, scratch);
+  add_ranges_and_tree(merger, part, scratch);
+}
+
+struct profile *merger_finish(struct merger *merger) {
   struct profile *merged = merger->merged;
+  rank_list_finish(&merger->ranks, merged);
   merged->ranges = allocate(merger->ranges.count, sizeof *merged->ranges);
   for (; merged->range_count < merger->ranges.count; merged->range_count++) {
     struct range_sum *sum = (struct range_sum *)merger->ranges.items + merged->range_count;
@@ -238,23 +267,6 @@ static void finish(struct merger *merger) {
   if (!profile_add_up_tree(merged))
     fail("the times add up to more than 2^63 ns; merge fewer files");
   require_memory(functions_finish(merged, &heap));
-}
-
-void merge_profiles(char *const *paths, size_t count, struct profile *merged) {
-  struct merger merger = {.merged = merged, .functions = {.profile = merged, .scratch = &heap}};
-  struct rank_list list = {0};
-  *merged = (struct profile){0};
-  for (size_t i = 0; i < count; i++) {
-    struct scratch scratch = {0};
-    struct profile part;
-    load(merger.path = paths[i], &part, &scratch);
-    rank_list_add(&list, paths[i], &part);
-    add_run(merged, &part, i == 0);
-    add_devices(&merger, &part);
-    add_counters(&merger, &part, &scratch);
-    add_ranges_and_tree(&merger, &part, &scratch);
-    scratch_free(&scratch);
-  }
-  rank_list_finish(&list, merged);
-  finish(&merger);
+  coverage_finish(&merger->coverage, merged);
+  return merged;
 }

@@ -1,10 +1,16 @@
-/* Adds profiles up, reading one at a time. */
+/* Adds profiles up, one at a time. Each function fails on bad input. */
 #ifndef PROF_TOOL_MERGE_PROFILES_H
 #define PROF_TOOL_MERGE_PROFILES_H
 
 #include "profile/profile.h"
 
-/* Fails on bad input. The result has no figures for threads. */
-void merge_profiles(char *const *paths, size_t count, struct profile *merged);
+struct merger *merger_new(void);
+
+/* Keeps nothing of the part, and may use its scratch. The path is for messages, and must last. */
+void merger_add(struct merger *merger, const char *path, const struct profile *part,
+                struct scratch *scratch);
+
+/* The result has no figures for threads. */
+struct profile *merger_finish(struct merger *merger);
 
 #endif

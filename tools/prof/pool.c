@@ -5,6 +5,7 @@
 
 #include "cli.h"
 #include "profile/distribution.h"
+#include "profile/figures.h"
 
 /* A histogram is within 1/128 already, and this adds 1/512, so percentiles stay within 1%. */
 enum { KEPT_BITS = 9, EXACT_CALLS = 64, FEWEST_POINTS = 2 * EXACT_CALLS };
@@ -15,9 +16,9 @@ static uint64_t rounded(uint64_t value) {
 }
 
 static void join_near_points(struct distribution *whole) {
+  uint64_t max = statistic_is_known(whole, FIGURE_MAX) ? whole->max : INT64_MAX;
   for (size_t i = 0; whole->count > EXACT_CALLS && i < whole->point_count; i++)
-    whole->points[i].value =
-        min_u64(max_u64(rounded(whole->points[i].value), whole->min), whole->max);
+    whole->points[i].value = min_u64(max_u64(rounded(whole->points[i].value), whole->min), max);
   struct point *own = whole->points;
   struct scratch scratch = {0};
   require_memory(distribution_finish(whole, &scratch));

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "cli.h"
 #include "counter_reader.h"
 #include "function_reader.h"
 #include "profile/distribution.h"
@@ -80,6 +81,8 @@ static void read_distribution(struct fields *fields, const json_t *object, const
     *statistic_in(values, id) = field_count(fields, object, key);
     if (figures[id].flags & NEEDS_HISTOGRAM && !field_is_present(object, key))
       values->has_percentiles = false;
+    else if (json_is_null(json_object_get(object, key)))
+      values->unknown |= FIGURE_BIT(id);
   }
   values->first_at_ns = field_count(fields, object, "first_at_ns");
   values->last_at_ns = field_count(fields, object, "last_at_ns");
@@ -90,7 +93,7 @@ static void read_distribution(struct fields *fields, const json_t *object, const
 static void renew_percentiles(struct fields *fields, struct distribution *values) {
   struct distribution renewed = *values;
   if (!fields_are_sound(fields) || !values->has_percentiles) return;
-  if (!distribution_finish(&renewed, fields->scratch)) fields_reject(fields, "out of memory");
+  require_memory(distribution_finish(&renewed, fields->scratch));
   values->points = renewed.points;
   values->point_count = renewed.point_count;
   if (renewed.has_percentiles) *values = renewed;
@@ -106,6 +109,16 @@ static void read_work(struct fields *fields, const json_t *object, uint64_t *amo
     amounts[figures[id].index] = field_count(fields, work, figures[id].key);
     profile->measures[id] |= field_is_present(work, figures[id].key);
   }
+}
+
+static struct open_call *read_open_calls(struct fields *fields, const json_t *object) {
+  const json_t *list = field_of_type(fields, object, "open_ns", JSON_ARRAY);
+  size_t count = json_array_size(list);
+  struct open_call *calls = count ? fields_allocate(fields, count, sizeof *calls) : NULL;
+  for (size_t i = 0; i < count; i++)
+    calls[i] = (struct open_call){fields_to_count(fields, json_array_get(list, i), "open_ns"),
+                                  i + 1 < count ? &calls[i + 1] : NULL};
+  return calls;
 }
 
 static void read_range(struct fields *fields, const json_t *object, void *item, void *context) {
@@ -133,6 +146,7 @@ static void read_range(struct fields *fields, const json_t *object, void *item, 
                             : range->count;
   if (!field_is_present(object, "sum_ns")) range->time.sum = range->time.mean * range->time.count;
   renew_percentiles(fields, &range->time);
+  range->open_calls = read_open_calls(fields, object);
   read_work(fields, object, range->work, profile);
   const json_t *ranks = field_of_type(fields, object, "across_ranks", JSON_OBJECT);
   range->across_ranks = (struct across_ranks){
@@ -155,6 +169,7 @@ static void read_node(struct fields *fields, const json_t *object, void *item, v
                                 .parent = PROFILE_NO_PARENT,
                                 .count = field_count(fields, object, "count"),
                                 .self_ns = field_count(fields, object, "self_ns")};
+  node->open_count = field_count(fields, object, "open_count");
   read_work(fields, object, node->work, profile);
   node->worker_ns = field_count(fields, object, "worker_ns");
   const json_t *threads = field_of_type(fields, object, "across_threads", JSON_OBJECT);
@@ -213,6 +228,7 @@ static void read_kernel(struct fields *fields, const json_t *object, void *item,
                                     .total_ns = field_count(fields, object, "total_ns"),
                                     .min_ns = field_count(fields, object, "min_ns"),
                                     .max_ns = field_count(fields, object, "max_ns")};
+  kernel->lacks_extremes = kernel->timed_count && !field_is_present(object, "max_ns");
   if (!kernel->name) fields_reject(fields, "\"name\" is missing");
 }
 
@@ -249,6 +265,8 @@ static void read_run(struct fields *fields, const json_t *root, struct profile *
                                       .pid = field_count(fields, root, "pid"),
                                       .rank = field_count(fields, root, "rank"),
                                       .start_time = field_count(fields, root, "start_time"),
+                                      .id = field_count(fields, root, "run_id"),
+                                      .resets = field_count(fields, root, "resets"),
                                       .world_size = field_count(fields, root, "world_size"),
                                       .has_peers = field_flag(fields, root, "peers"),
                                       .has_rank = field_is_present(root, "rank"),
@@ -268,7 +286,25 @@ static void read_run(struct fields *fields, const json_t *root, struct profile *
       profile->moment = each;
 }
 
+static void read_partial(struct fields *fields, const json_t *root,
+                         struct profile_partial *partial) {
+  const json_t *names = field_of_type(fields, root, "partial", JSON_ARRAY);
+  for (size_t i = 0; i < json_array_size(names); i++) {
+    const char *name = json_string_value(json_array_get(names, i));
+    if (!name) continue;
+    FOR_EACH_FIGURE (id)
+      partial->figures[id] |= figure_names[id] && strcmp(name, figure_names[id]) == 0;
+    partial->calls |= strcmp(name, "calls") == 0;
+    partial->samples |= strcmp(name, "samples") == 0;
+  }
+}
+
 static void read_coverage(struct fields *fields, const json_t *root, struct profile *profile) {
+  const json_t *interval = field_of_type(fields, root, "interval", JSON_OBJECT);
+  profile->interval = (struct profile_interval){interval, field_count(fields, interval, "from_ns"),
+                                                field_count(fields, interval, "to_ns")};
+  profile->process_count = field_count(fields, root, "processes");
+  read_partial(fields, root, &profile->partial);
   const json_t *steps = field_of_type(fields, root, "steps", JSON_OBJECT);
   profile->steps = (struct profile_steps){steps, field_count(fields, steps, "first"),
                                           field_count(fields, steps, "count")};
@@ -300,7 +336,7 @@ static void check_format(struct fields *fields, const json_t *root) {
 /* A file may hold the ranges alone. Each is then a root. */
 static void make_flat_tree(struct fields *fields, struct profile *profile) {
   profile->nodes = fields_allocate(fields, profile->range_count, sizeof *profile->nodes);
-  for (uint32_t i = 0; profile->nodes && i < profile->range_count; i++)
+  for (uint32_t i = 0; i < profile->range_count; i++)
     profile->nodes[profile->node_count++] =
         (struct profile_node){.range = i,
                               .parent = PROFILE_NO_PARENT,

@@ -133,8 +133,9 @@ static int run(int argc, char **argv) {
   check_grouping(grouping, &style, &profile, path);
   view_apply(&view, &profile);
   if (!profile.range_count && !profile.function_count && !profile.sampling.rate)
-    caution("%s: the run recorded no range", path);
-  if (profile.moment == PROFILE_WHILE_RUNNING)
+    caution("%s: the run recorded no range%s", path,
+            profile.interval.is_set ? " in the interval" : "");
+  if (profile.moment == PROFILE_WHILE_RUNNING && !profile.interval.is_set)
     caution("%s: saved %s into a run that had not ended", path,
             spell_duration(profile.duration_ns).text);
 

@@ -32,6 +32,7 @@ struct series {
 static unsigned last_number_in(const char *folder) {
   unsigned last = 0;
   DIR *listing = opendir(folder);
+  require_memory(listing || errno != ENOMEM);
   for (const struct dirent *entry; listing && (entry = readdir(listing));)
     if (strncmp(entry->d_name, "run-", strlen("run-")) == 0)
       last = (unsigned)max_u64(last, strtoul(entry->d_name + strlen("run-"), NULL, 10));
@@ -174,7 +175,7 @@ static int run(int argc, char **argv) {
 
   /* One report of all the processes takes the place of each one's own. */
   bool prints_merged = is_sampled || (is_launcher(argv[optind]) && !getenv("PROF_REPORT"));
-  if (prints_merged) gather_take_style();
+  gather_take_style(prints_merged);
   require_memory(setenv("PROF_RANKS", "all", 0) == 0 &&
                  (!prints_merged || setenv("PROF_REPORT", "none", 1) == 0));
   struct series series = {argv + optind, folder,        trace_to_gather(),

@@ -1,0 +1,132 @@
+/* PROF_LISTEN: gives prof fetch the profile so far, from a thread of its own. base/fetch_socket.h
+ * describes the exchange. */
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/fetch_socket.h"
+#include "base/standard_error.h"
+#include "base/wait.h"
+#include "config/options.h"
+#include "config/run.h"
+#include "process/cycle.h"
+#include "record/observer.h"
+#include "report/files.h"
+#include "snapshot/cost.h"
+#include "snapshot/snapshot.h"
+#include "support/own_threads.h"
+
+enum { CLOSE_RANGE_CALL = 436, CLOSE_RANGE_UNSHARING = 2, UNMAPPED_USER = 65534, BACKLOG = 64 };
+
+struct reply_file {
+  int descriptor, error;
+};
+
+static void deliver(void *destination, const char *bytes, size_t size) {
+  struct reply_file *file = destination;
+  while (size && !file->error) {
+    long written = system_write(file->descriptor, bytes, size);
+    if (written <= 0) {
+      file->error = written ? errno : ENOSPC;
+      return;
+    }
+    bytes += written;
+    size -= (size_t)written;
+  }
+}
+
+static bool take(struct profile *profile, struct scratch *scratch) {
+  *profile = (struct profile){.run = this_run, .steps = cycle_steps()};
+  profile->run.command = run_command(scratch);
+  if (!snapshot_take(profile, SNAPSHOT_WITH_THREADS, scratch)) return false;
+  for (struct observer **each = observers; *each; each++)
+    if ((*each)->complete && !(*each)->complete(profile, scratch)) return false;
+  cost_measure(profile, scratch);
+  return true;
+}
+
+static struct reply_file write_profile(void) {
+  struct reply_file file = {(int)syscall(SYS_memfd_create, "profile", MFD_CLOEXEC), 0};
+  if (file.descriptor < 0) return (struct reply_file){-1, errno};
+  struct profile profile;
+  struct scratch scratch = {0};
+  if (take(&profile, &scratch))
+    json_write(&(struct text){.deliver = deliver, .destination = &file}, &profile);
+  else
+    file.error = ENOMEM;
+  scratch_free(&scratch);
+  return file;
+}
+
+/* In a user namespace, every user from outside it looks like the user "nobody". */
+static bool sees_all_users(void) {
+  char map[128];
+  return system_read_file("/proc/self/uid_map", map, sizeof map) && strstr(map, " 4294967295");
+}
+
+/* The user is read each time, since a server may have given up its first one. */
+static bool is_own_user(int client) {
+  struct ucred peer;
+  socklen_t size = sizeof peer;
+  return syscall(SYS_getsockopt, client, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+         peer.uid == getuid() && (peer.uid != UNMAPPED_USER || sees_all_users());
+}
+
+static void answer(int client) {
+  struct reply_file file = is_own_user(client) ? write_profile() : (struct reply_file){-1, EACCES};
+  struct fetch_reply reply;
+  fetch_reply_start(&reply);
+  struct cmsghdr *header = CMSG_FIRSTHDR(&reply.message);
+  *header = (struct cmsghdr){CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
+  memcpy(CMSG_DATA(header), &file.descriptor, sizeof(int));
+  if ((reply.error = file.error)) reply.message.msg_controllen = 0;
+  syscall(SYS_sendmsg, client, &reply.message, MSG_DONTWAIT | MSG_NOSIGNAL);
+  if (file.descriptor >= 0) syscall(SYS_close, file.descriptor);
+}
+
+/* Returns -1 after a warning. */
+static int open_listener(void) {
+  /* This closes nothing, and fails if the thread could not get descriptors of its own. Among the
+   * program's, the socket would be inherited by a fork, and could be closed and replaced. */
+  if (syscall(CLOSE_RANGE_CALL, ~0u, ~0u, CLOSE_RANGE_UNSHARING) != 0) {
+    warn("PROF_LISTEN has no effect, since the kernel refuses close_range; it needs Linux 5.9");
+    return -1;
+  }
+  struct fetch_address address = fetch_address_of((uint64_t)system_process_id());
+  int listener = (int)syscall(SYS_socket, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (listener >= 0 && syscall(SYS_bind, listener, &address.name, address.size) == 0 &&
+      syscall(SYS_listen, listener, BACKLOG) == 0)
+    return listener;
+  warn("PROF_LISTEN has no effect, since its socket @%s cannot be made: %s; PROF_FLUSH needs none",
+       address.name.sun_path + 1, strerrordesc_np(errno));
+  return -1;
+}
+
+static void sleep_for(uint64_t nanoseconds) {
+  _Atomic uint32_t never_woken = 0;
+  for (struct wait wait = wait_at_most(nanoseconds); wait_on(&wait, &never_woken, 0);) {}
+}
+
+static void answer_for_ever(void) {
+  int listener = open_listener();
+  while (listener < 0) sleep_for(NO_DEADLINE);
+  for (;;) {
+    int client = (int)syscall(SYS_accept4, listener, NULL, NULL, SOCK_CLOEXEC);
+    if (client >= 0) {
+      answer(client);
+      syscall(SYS_close, client);
+    } else if (errno != EINTR) {
+      sleep_for(NS_PER_SECOND); /* the system is short of memory or descriptors */
+    }
+  }
+}
+
+static bool is_wanted(void) { return options.listen == SWITCH_ON && run_is_chosen(); }
+
+static void start(void) {
+  static const struct own_thread_job job = {"prof-listen", "PROF_LISTEN", answer_for_ever};
+  own_thread_start(&job);
+}
+
+struct observer listen_observer = {.is_wanted = is_wanted, .start = start, .after_fork = start};
