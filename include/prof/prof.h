@@ -84,6 +84,10 @@ void prof_print(FILE *out, const char *label, size_t iterations);
  * a slash. Returns 0 or an errno value. */
 int prof_save(const char *path);
 
+/* The same, with only one label's rows, or all for NULL. If the label has had no call, it writes
+ * nothing and returns ENOENT. */
+int prof_save_label(const char *path, const char *label);
+
 /* One label's figures so far or, for NULL, those of all calls pooled. Set `stats->size` first.
  * Returns 0, or ENOENT with the figures zeroed if there was no such call, or another errno value.
  */
@@ -142,6 +146,7 @@ __attribute__((format(printf, 1, 2))) static inline int prof_detail_no_tag(const
 #define prof_print(out, label, iterations)                                                         \
   (PROF_DETAIL_IGNORE(out), PROF_DETAIL_IGNORE(label), PROF_DETAIL_IGNORE(iterations))
 #define prof_save(path) (PROF_DETAIL_IGNORE(path), prof_detail_result(0))
+#define prof_save_label(path, label) (PROF_DETAIL_IGNORE(label), prof_save(path))
 #define prof_query(label, stats) (PROF_DETAIL_IGNORE(label), prof_detail_no_stats(stats))
 #define prof_query_all(callback, context)                                                          \
   (PROF_DETAIL_IGNORE(callback), PROF_DETAIL_IGNORE(context), prof_detail_result(0))

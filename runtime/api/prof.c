@@ -131,9 +131,11 @@ EXPORTED void prof_print(FILE *out, const char *label, size_t iterations) {
   errno = saved_errno;
 }
 
-EXPORTED int prof_save(const char *path) {
+EXPORTED int prof_save(const char *path) { return prof_save_label(path, NULL); }
+
+EXPORTED int prof_save_label(const char *path, const char *label) {
   lifecycle_start();
-  int saved_errno = errno, error = publish_to_file(path);
+  int saved_errno = errno, error = publish_to_file(path, label);
   errno = saved_errno;
   return error;
 }

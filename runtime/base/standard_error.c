@@ -76,6 +76,8 @@ bool standard_error_shares_output(void) {
   return output != NO_FILE && output == file_on(find_standard_error());
 }
 
+struct screen standard_error_screen(void) { return screen_of(find_standard_error()); }
+
 bool standard_error_is_unread(void) {
   int descriptor = find_standard_error(), bytes = 0;
   struct stat status;

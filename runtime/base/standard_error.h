@@ -24,6 +24,8 @@ bool standard_error_shares_output(void);
 /* Whether it is a pipe with bytes in it. */
 bool standard_error_is_unread(void);
 
+struct screen standard_error_screen(void);
+
 /* For a thread that does not share the program's descriptors: where its warnings go instead. */
 void standard_error_relay_warnings(text_delivery deliver);
 

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 
 #include "base/compiler.h"
+#include "base/screen.h"
 
 /* A pipe takes this much in one piece, so short reports of several processes do not interleave. */
 enum { TEXT_BUFFER_SIZE = 4096 };
@@ -15,6 +16,7 @@ typedef void (*text_delivery)(void *destination, const char *bytes, size_t size)
 struct text {
   text_delivery deliver;
   void *destination;
+  struct screen screen; /* that tables must fit */
   size_t used;
   char buffer[TEXT_BUFFER_SIZE];
 };

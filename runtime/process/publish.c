@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "base/standard_error.h"
+#include "base/strings.h"
 #include "config/options.h"
 #include "config/run.h"
 #include "process/cycle.h"
 #include "process/host_lock.h"
+#include "record/control.h"
 #include "record/observer.h"
 #include "snapshot/cost.h"
 #include "snapshot/snapshot.h"
@@ -56,9 +58,8 @@ static bool save_outputs(const struct profile *profile, enum occasion occasion,
 
 static void print(const struct profile *profile, struct scratch *scratch) {
   struct host_lock held = this_run.has_peers ? host_lock_take() : NO_HOST_LOCK;
-  if (!report_write(&(struct text){.deliver = standard_error_deliver}, profile, &options.report,
-                    scratch))
-    warn_of_memory();
+  struct text out = {.deliver = standard_error_deliver, .screen = standard_error_screen()};
+  if (!report_write(&out, profile, &options.report, scratch)) warn_of_memory();
   host_lock_release(held);
 }
 
@@ -133,7 +134,35 @@ bool publish_to_program(struct profile *profile, struct scratch *scratch) {
   return take_without_cost(profile, SNAPSHOT_MERGED, scratch);
 }
 
-int publish_to_file(const char *name) {
+/* Warns if not, unless profiling is simply off. A loop that repeats the mistake is told once. */
+static bool has_label(const struct profile *profile, const char *label, const char *function) {
+  enum { MOST_TYPOS = 2 };
+  static _Atomic uint64_t last_mistake;
+  const char *nearest = NULL;
+  size_t least_distance = MOST_TYPOS + 1;
+  for (size_t i = 0; i < profile->range_count; i++) {
+    const struct profile_range *range = &profile->ranges[i];
+    if (!range->count) continue;
+    if (label_is_of(range->label, label)) return true;
+    size_t distance = string_contains(range->label, label)
+                          ? MOST_TYPOS
+                          : word_distance((struct word){label, strlen(label)}, range->label);
+    if (distance >= least_distance) continue;
+    nearest = range->label;
+    least_distance = distance;
+  }
+  uint64_t mistake = string_hash(label) ^ string_hash(function);
+  if ((profile_is_empty(profile) && !control_is_recording()) ||
+      atomic_exchange(&last_mistake, mistake) == mistake)
+    return false;
+  if (nearest)
+    warn("%s: no range \"%s\" has been recorded; did you mean \"%s\"?", function, label, nearest);
+  else
+    warn("%s: no range \"%s\" has been recorded; NULL gives every label", function, label);
+  return false;
+}
+
+int publish_to_file(const char *name, const char *label) {
   struct word word = {name, name ? strlen(name) : 0};
   if (!name || file_format_of(word) == FORMAT_UNKNOWN) {
     warn("prof_save(\"%s\") writes nothing; give a name that ends in " OUTPUT_ENDINGS,
@@ -145,9 +174,10 @@ int publish_to_file(const char *name) {
   struct profile profile = {0};
   struct scratch scratch = {0};
   NOTIFY(flush);
-  int error = take(&profile, SNAPSHOT_WITH_THREADS, &scratch)
-                  ? output_save(file, &profile, OUTPUT_ONCE, &scratch)
-                  : ENOMEM;
+  int error = take(&profile, SNAPSHOT_WITH_THREADS, &scratch) ? 0 : ENOMEM;
+  if (!error && label && !has_label(&profile, label, "prof_save_label")) error = ENOENT;
+  if (!error && label) profile_keep_label(&profile, label);
+  if (!error) error = output_save(file, &profile, OUTPUT_ONCE, &scratch);
   scratch_free(&scratch);
   return error;
 }
@@ -172,9 +202,12 @@ void publish_to_stream(FILE *file, const char *label, size_t iterations) {
   struct profile profile = {0};
   struct scratch scratch = {0};
   NOTIFY(flush);
+  struct text out = {.deliver = deliver_to_stream,
+                     .destination = &stream,
+                     .screen = screen_of(fileno_unlocked(file))};
   if (take(&profile, SNAPSHOT_MERGED, &scratch) &&
-      !report_write(&(struct text){.deliver = deliver_to_stream, .destination = &stream}, &profile,
-                    &style, &scratch))
+      (!label || has_label(&profile, label, "prof_print")) &&
+      !report_write(&out, &profile, &style, &scratch))
     warn_of_memory();
   scratch_free(&scratch);
   if (stream.error) warn("prof_print could not write to its stream: %s", strerror(stream.error));

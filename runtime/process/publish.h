@@ -19,8 +19,8 @@ bool publish_to_outputs(enum occasion occasion);
 
 void publish_to_stream(FILE *file, const char *label, size_t iterations);
 
-/* Returns 0, or an errno value after a warning. */
-int publish_to_file(const char *name);
+/* Only that label, unless it is NULL. Returns 0, or an errno value after a warning. */
+int publish_to_file(const char *name, const char *label);
 
 /* The profile so far, in `scratch`. False, after a warning, if memory ran out. */
 bool publish_to_program(struct profile *profile, struct scratch *scratch);

@@ -15,6 +15,7 @@ enum figure_flag {
   NEEDS_HISTOGRAM = 16, /* it is not known unless the histogram holds every call */
   NEEDS_TREE = 32,      /* it is not known for a span, which is in no call tree */
   FROM_GPU = 64,        /* it is a lower bound where GPU records are missing */
+  IF_SORTED = 128,      /* it is a column only when the rows are sorted by it */
   WORK_COLUMN = IN_TABLE | IS_OPTIONAL | NEEDS_TREE,
 };
 
@@ -52,6 +53,11 @@ static inline uint64_t *statistic_in(const struct distribution *values, enum fig
 static inline bool statistic_is_known(const struct distribution *values, enum figure id) {
   return values->count && !(values->unknown & FIGURE_BIT(id)) &&
          (values->has_percentiles || !(figures[id].flags & NEEDS_HISTOGRAM));
+}
+
+/* What a merged profile keeps of each rank: the table's columns, and Self for its summary. */
+static inline bool figure_is_in_rank_row(enum figure id) {
+  return figures[id].flags & (IN_TABLE | IF_SORTED) || id == FIGURE_SELF;
 }
 
 static inline bool figure_is_measured(const struct profile *profile, enum figure id) {

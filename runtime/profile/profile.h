@@ -48,10 +48,17 @@ struct open_call {
   struct open_call *next;
 };
 
-/* A range's Total, over the ranks that have it. */
+/* A range's figures on one rank; see figure_is_in_rank_row. */
+struct rank_row {
+  uint64_t rank;
+  uint64_t figures[FIGURE_END];
+};
+
+/* A range's Total, over the ranks that have it. Reports count the other ranks too, as 0. */
 struct across_ranks {
   uint64_t count; /* with 0, the rest mean nothing */
   uint64_t min_ns, max_ns, slowest_rank;
+  struct rank_row *rows; /* `count` of them, in order of rank; NULL if they were not kept */
 };
 
 /* A label's figures. A range with a count of 0 only names tree nodes, and has no row. */
@@ -212,6 +219,17 @@ struct profile {
 
 /* Sets each node's total from the self times. False if they are too large to add. */
 bool profile_add_up_tree(struct profile *profile);
+
+/* Sets each range's own device time from the tree. */
+void profile_add_up_self_device(struct profile *profile);
+
+/* The least and the mean of a range's Total on the ranks of a merged profile. A rank that never
+ * entered it counts as 0. */
+uint64_t profile_rank_min_ns(const struct profile *profile, const struct profile_range *range);
+uint64_t profile_rank_mean_ns(const struct profile *profile, const struct profile_range *range);
+
+/* Leaves only that label's ranges, and no tree. */
+void profile_keep_label(struct profile *profile, const char *label);
 
 /* Whether the label is `plain`, with or without a tag. */
 bool label_is_of(const char *label, const char *plain);

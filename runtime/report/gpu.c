@@ -10,7 +10,8 @@ static bool is_lower_bound(const struct profile *profile, enum figure id) {
   const struct profile_gpu *gpu = &profile->gpu;
   return profile->partial.figures[id] ||
          (figures[id].flags & FROM_GPU &&
-          (gpu->lost_records || gpu->may_lag || (id == FIGURE_DEVICE && gpu->unfinished_records)));
+          (gpu->lost_records || gpu->may_lag ||
+           (figures[id].unit == OF_TIME && gpu->unfinished_records)));
 }
 
 struct spelling gpu_mark_if_incomplete(const struct profile *profile, enum figure id,
@@ -55,7 +56,7 @@ static void fill_kernel_row(const void *source, size_t index, struct grid_row *r
   const struct profile_kernel *kernel = &table->report->profile->gpu.kernels[table->order[index]];
   uint64_t mean = divide_rounding(kernel->total_ns, max_u64(kernel->timed_count, 1));
   const uint64_t times[] = {kernel->total_ns, mean, kernel->min_ns, kernel->max_ns};
-  row->trailer = kernel->name;
+  row->label = kernel->name;
   row->figures[0] = gpu_mark_if_incomplete(table->report->profile, FIGURE_KERNELS,
                                            spell_integer(kernel->count), kernel->count);
   for (size_t i = 0; i < LENGTH_OF(times); i++)
@@ -77,9 +78,8 @@ bool kernels_write(const struct report *report) {
   sort_indices(order, gpu->kernel_count, by_device_time, gpu->kernels);
   report_heading(report, "Kernels");
   grid_write(report->out,
-             &(struct grid){.has_no_labels = true,
-                            .headings = headings,
-                            .trailer_heading = "Name",
+             &(struct grid){.headings = headings,
+                            .last_label_heading = "Name",
                             .row_count = min_u64(gpu->kernel_count, report->style->limit),
                             .fill_row = fill_kernel_row,
                             .source = &(struct kernel_table){report, order}});

@@ -1,4 +1,5 @@
-/* Lays out rows of a label and some figures in aligned columns. */
+/* Lays out rows of a label and some figures in aligned columns. On a terminal, long labels are
+ * shortened. */
 #ifndef PROF_REPORT_GRID_H
 #define PROF_REPORT_GRID_H
 
@@ -26,7 +27,7 @@ struct grid {
   const char *const *headings; /* of the figures; ends with NULL */
   const char *trailer_heading; /* may be NULL */
   size_t row_count;
-  /* Called twice for each row, to measure it and to write it. `row` starts zeroed. */
+  /* Called several times for each row. `row` starts zeroed, and its label must last. */
   void (*fill_row)(const void *source, size_t index, struct grid_row *row);
   const void *source;
 };

@@ -102,14 +102,29 @@ static void write_run_amounts(struct text *out, const struct profile *profile) {
   text_string(out, "}");
 }
 
-static void write_across_ranks(struct text *out, const struct profile_range *range) {
+static void write_rank_rows(struct text *out, const struct profile *profile,
+                            const struct across_ranks *ranks) {
+  text_string(out, ", \"by_rank\": [");
+  for (size_t i = 0; i < ranks->count; i++) {
+    text_format(out, "%s\n    {\"rank\": %lu", i ? "," : "", ranks->rows[i].rank);
+    FOR_EACH_FIGURE (id)
+      if (figure_is_in_rank_row(id) && figure_is_measured(profile, id))
+        write_number(out, figure_names[id], ranks->rows[i].figures[id]);
+    text_string(out, "}");
+  }
+  text_string(out, "]");
+}
+
+static void write_across_ranks(struct text *out, const struct profile *profile,
+                               const struct profile_range *range) {
   const struct across_ranks *ranks = &range->across_ranks;
   text_format(out, ", \"across_ranks\": {\"count\": %lu", ranks->count);
-  write_number(out, "min_ns", ranks->min_ns);
-  write_number(out, "mean_ns", divide_rounding(range->total_ns, ranks->count));
+  write_number(out, "min_ns", profile_rank_min_ns(profile, range));
+  write_number(out, "mean_ns", profile_rank_mean_ns(profile, range));
   write_number(out, "max_ns", ranks->max_ns);
   write_number(out, "slowest_rank", ranks->slowest_rank);
   text_string(out, "}");
+  if (ranks->rows) write_rank_rows(out, profile, ranks);
 }
 
 static void write_open_calls(struct text *out, const struct open_call *first) {
@@ -136,7 +151,7 @@ static void write_range(struct text *out, const struct profile *profile,
   if (range->counted || range->counted_self)
     write_amounts(out, profile, "self_counters", range->counted_self);
   write_work(out, profile, range->is_in_tree ? range->work : NULL);
-  if (range->across_ranks.count) write_across_ranks(out, range);
+  if (range->across_ranks.count) write_across_ranks(out, profile, range);
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
     if (!range->peak[kind].count) continue;
     text_format(out, ", \"%s_peak\": {\"count\": %lu", memory_names[kind], range->peak[kind].count);
@@ -335,6 +350,7 @@ static void write_run(struct text *out, const struct profile *profile) {
   write_flag(out, "forked", run->is_forked);
   if (run->is_before_exec) write_flag(out, "before_exec", true);
   if (profile->is_tree_regrouped) write_flag(out, "tree_regrouped", true);
+  if (profile->view.filter) write_text(out, "filter", profile->view.filter);
   write_work(out, profile, profile->work);
   if (profile->counted) write_run_amounts(out, profile);
   text_string(out, ", \"memory\": [");

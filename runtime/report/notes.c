@@ -162,6 +162,9 @@ void notes_write(struct report *report) {
   if (hidden_rows && report->style->parts & ~(1u << REPORT_TREE))
     text_format(notes_begin(report), "the limit hides %lu of %lu rows\n", hidden_rows,
                 report->row_count);
+  if (report->row_count > 1 && !figure_is_measured(report->profile, report->style->sort))
+    text_format(notes_begin(report), "the rows are not sorted by %s, which was not measured\n",
+                figure_names[report->style->sort]);
   if (report->has_folded_rows)
     text_string(notes_begin(report),
                 "small branches are folded; PROF_FOLD=0 or --no-fold shows them\n");

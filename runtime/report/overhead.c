@@ -47,6 +47,12 @@ bool overhead_assess(struct report *report) {
     of_ranges[node->range].overhead_ns += of_nodes[i].overhead_ns;
     of_ranges[node->range].of_ns += node->total_ns;
   }
+  /* With no tree to say what a range holds, any part of its Total may be an estimate. */
+  for (size_t i = 0; !profile->node_count && i < profile->range_count; i++) {
+    const struct profile_range *range = &profile->ranges[i];
+    of_ranges[i].is_self_estimated =
+        range->untimed_count || (profile->overhead.untimed_ps && range->self_ns != range->total_ns);
+  }
   report->node_accuracy = of_nodes;
   report->range_accuracy = of_ranges;
   return true;

@@ -70,6 +70,7 @@ bool overhead_is_notable(const struct report *report);
 void overhead_write_note(const struct report *report);
 
 bool balance_write(const struct report *report);
+bool summary_write(struct report *report); /* nothing, unless the table is long */
 bool counters_write(const struct report *report);
 bool statistics_write(const struct report *report);
 bool tree_write(struct report *report);

@@ -10,12 +10,16 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   const struct report *report = source;
   const struct profile_range *range = report_row(report, index);
   const struct across_ranks *ranks = &range->across_ranks;
-  uint64_t mean = divide_rounding(range->total_ns, max_u64(ranks->count, 1));
+  uint64_t min = profile_rank_min_ns(report->profile, range);
+  uint64_t mean = profile_rank_mean_ns(report->profile, range);
+  bool is_estimate = range->untimed_count;
+  struct spelling imbalance = spell_share(max_u64(ranks->max_ns, mean) - mean, mean);
   *row = (struct grid_row){
       .label = range->label,
-      .figures = {spell_integer(ranks->count), report_duration(report, ranks->min_ns),
-                  report_duration(report, mean), report_duration(report, ranks->max_ns),
-                  spell_share(max_u64(ranks->max_ns, mean) - mean, mean),
+      .figures = {spell_integer(ranks->count), report_estimate(report, min, is_estimate),
+                  report_estimate(report, mean, is_estimate),
+                  report_estimate(report, ranks->max_ns, is_estimate),
+                  is_estimate && mean ? spell_as_estimate(imbalance) : imbalance,
                   spell_integer(ranks->slowest_rank)}};
   for (size_t i = 1; !ranks->count && i < GRID_MAX_FIGURES; i++) row->figures[i] = spell_unknown();
 }

@@ -49,6 +49,8 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   complete &= counters_write(&report);
   if (has_kernels) complete &= kernels_write(&report);
   notes_write(&report);
+  /* Last, since the notes alone may fill a screen. */
+  if (style->parts & (1u << REPORT_TABLE | 1u << REPORT_STATS)) complete &= summary_write(&report);
   text_flush(out);
   return complete;
 }

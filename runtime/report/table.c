@@ -52,7 +52,8 @@ static void write_table(struct table table, const char *title, enum figure_flag 
   const struct report *report = table.report;
   size_t count = 0;
   FOR_EACH_FIGURE (id) {
-    if (!(figures[id].flags & flag) || !figure_is_measured(report->profile, id) ||
+    bool is_wanted = figures[id].flags & (id == report->style->sort ? flag | IF_SORTED : flag);
+    if (!is_wanted || !figure_is_measured(report->profile, id) ||
         (table.peak && id != FIGURE_COUNT && figures[id].kind != KIND_STATISTIC))
       continue;
     table.headings[count] = figures[id].heading;

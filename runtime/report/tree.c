@@ -11,6 +11,8 @@ static int compare_siblings(uint32_t a, uint32_t b, const struct report *report)
   if (key == FIGURE_COUNT) return compare_u64(second->count, first->count);
   if (key == FIGURE_TOTAL) return compare_u64(second->total_ns, first->total_ns);
   if (key == FIGURE_SELF) return compare_u64(second->self_ns, first->self_ns);
+  if (key == FIGURE_SELF_DEVICE)
+    return compare_u64(second->work[WORK_DEVICE], first->work[WORK_DEVICE]);
   return report_compare(&ranges[first->range], &ranges[second->range], key);
 }
 

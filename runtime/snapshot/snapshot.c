@@ -227,6 +227,7 @@ static bool finish_ranges(struct merger *merger) {
   for (size_t i = 0; i < profile->node_count; i++)
     profile->nodes[i].range = range_of_label[profile->nodes[i].range];
   profile_add_up_tree(profile);
+  profile_add_up_self_device(profile);
   return !merger->threads ||
          thread_lister_finish(merger->threads, range_of_label, snapshot->rate, profile);
 }

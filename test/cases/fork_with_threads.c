@@ -22,7 +22,7 @@ PROF static pid_t spawn(void) { return fork(); }
 static void *keep_busy(void *unused) {
   do {
     prof_begin("busy");
-    prof_print(nowhere, "no such label", 0);
+    prof_print(nowhere, "busy", 0);
     prof_end("busy");
   } while (!done);
   return unused;

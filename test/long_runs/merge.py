@@ -35,7 +35,7 @@ files = [save(f"{rank}.json", rank, each) for rank, each in calls.items()]
 report = merge(*files).stdout
 assert report == run("prof", "report", "out.json").stdout
 assert "Note: missing 5 of 9 ranks: 2, 5-8" in report
-assert re.search(r"^rare +1 +400.0ns +400.0ns +400.0ns +0.0% +1$", report, re.MULTILINE), report
+assert re.search(r"^rare +1 +0.0ns +100.0ns +400.0ns +300.0% +1$", report, re.MULTILINE), report
 
 whole = rows("out.json")
 for label, tolerance in (("few", 0), ("many", 0.002)):
@@ -53,12 +53,34 @@ for label, tolerance in (("few", 0), ("many", 0.002)):
 imbalance = 100 * (max(totals.values()) / statistics.mean(totals.values()) - 1)
 assert re.search(rf"^many .* {imbalance:.1f}% +3$", report, re.MULTILINE), report
 
+# A rank's table is the one that its own file gives.
+tables = {rank: run("prof", "report", f"{rank}.json").stdout.split("\n\nNote")[0].rstrip().replace(
+    "Ranges:", f"Ranges of rank {rank}:") + "\n" for rank in calls}
+assert run("prof", "report", "--rank", "1", "out.json").stdout == tables[1]
+assert run("prof", "report", "--group-by", "rank", "out.json").stdout == "".join(tables.values())
+assert "Ranges of rank 0: none" in run("prof", "report", "--rank", "0", "--filter", "rare",
+                                       "out.json").stdout
+assert "Call tree" in run("prof", "report", "--rank", "1", "--report", "tree", "1.json").stdout
+for arguments, cause in [
+    (["--rank", "2", "out.json"], "no rank 2"),
+    (["--rank", "x", "out.json"], "a rank's number"),
+    (["--rank", "0", "1.json"], "rank 1 alone"),
+    (["--rank", "1", "--report", "tree", "out.json"], "the rank's own file"),
+    (["--group-by", "rank", sys.argv[1]], "no ranks"),
+    (["--rank", "0", sys.argv[1].replace(".json", "-merged.json")], "an earlier release"),
+]:
+    assert cause in run("prof", "report", *arguments, status=2).stderr, arguments
+
 # In stages, and with a rank in two files, the ranks compare as before.
 run("prof", "merge", "-o", "half.json", *files[2:])
 merge(*files[:2], "half.json")
-assert rows("out.json")["many"]["across_ranks"] == whole["many"]["across_ranks"]
+for label, row in rows("out.json").items():
+    assert (row["across_ranks"], row["by_rank"]) == (
+        whole[label]["across_ranks"], whole[label]["by_rank"])
 assert "added up" in merge("1.json", save("child.json", 1, {"rare": [50, 50]}, pid=8)).stderr
 assert rows("out.json")["rare"]["across_ranks"]["min_ns"] == 500
+assert rows("out.json")["rare"]["by_rank"] == [
+    {"rank": 1, "count": 4, "total": 500, "self": 500, "mean": 125, "min": 50, "max": 300}]
 
 sample = load(sys.argv[1])
 for rank in (0, 1):

@@ -39,6 +39,10 @@ int main(void) {
   // CHECK: For each of 2 iterations:
   // CHECK: Note: still open, and timed until now: outer
   prof_print(stdout, NULL, 2);
+  // CHECK-NEXT: prof: prof_print: no range "outre" has been recorded; did you mean "outer"?
+  for (int i = 0; i < 3; i++) prof_print(stdout, "outre", 0);
+  // CHECK-NEXT: prof: prof_save_label: no range "absent" has been recorded; NULL
+  prof_save_label("never.json", "absent");
   prof_end("outer");
 
   // CHECK: Label

@@ -135,7 +135,8 @@ void load(const char *path, struct profile *profile, struct scratch *scratch) {
 }
 
 struct text text_to_stream(FILE *stream) {
-  return (struct text){.deliver = deliver, .destination = stream};
+  return (struct text){
+      .deliver = deliver, .destination = stream, .screen = screen_of(fileno(stream))};
 }
 
 struct text *output_open(const char *path) {

@@ -62,6 +62,7 @@ static struct flame_value choose_value(const struct profile *profile, enum forma
   }
   int column = name ? word_find(word_trimmed(name), figure_names, FIGURE_END) : FIGURE_TOTAL;
   if (column < FIGURE_COUNT) fail_for_value(profile, name);
+  if (column == FIGURE_SELF_DEVICE) column = FIGURE_DEVICE; /* a frame's own value is that */
   if (column == FIGURE_PEAK && !profile->tracks_memory[MEMORY_DEVICE] &&
       profile->tracks_memory[MEMORY_HOST])
     column = FIGURE_HOST_PEAK;

@@ -36,6 +36,7 @@ struct range_sum {
 struct merger {
   struct profile *merged;
   struct catalogue ranges, nodes, kernels, counters;
+  size_t rank_row_count;
   struct function_table functions;
   struct rank_list ranks;
   struct coverage coverage;
@@ -117,7 +118,7 @@ static uint32_t add_range(struct merger *merger, const struct profile *profile,
   add_distribution(merger, &sum->time, &part->time);
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
     add_distribution(merger, &sum->peak[kind], &part->peak[kind]);
-  rank_totals_add(&sum->ranks, profile, part);
+  rank_totals_add(&sum->ranks, profile, part, &merger->rank_row_count);
   return key->index;
 }
 
@@ -203,6 +204,7 @@ static void add_run(struct profile *merged, const struct profile *part, bool is_
                                 max_u64(merged->interval.to_ns, part->interval.to_ns)};
   if (merged->run.host && (!part->run.host || strcmp(merged->run.host, part->run.host) != 0))
     merged->run.host = NULL;
+  if (!merged->view.filter) merged->view.filter = copy_text(part->view.filter);
   merged->run.start_time = min_u64(merged->run.start_time, part->run.start_time);
   merged->run.world_size = max_u64(merged->run.world_size, part->run.world_size);
   merged->duration_ns = max_u64(merged->duration_ns, part->duration_ns);

@@ -9,6 +9,7 @@
 #include "function_reader.h"
 #include "profile/distribution.h"
 #include "profile/figures.h"
+#include "rank_reader.h"
 #include "report/files.h"
 
 enum { LARGEST_MIB = 1024 };
@@ -148,10 +149,7 @@ static void read_range(struct fields *fields, const json_t *object, void *item, 
   renew_percentiles(fields, &range->time);
   range->open_calls = read_open_calls(fields, object);
   read_work(fields, object, range->work, profile);
-  const json_t *ranks = field_of_type(fields, object, "across_ranks", JSON_OBJECT);
-  range->across_ranks = (struct across_ranks){
-      field_count(fields, ranks, "count"), field_count(fields, ranks, "min_ns"),
-      field_count(fields, ranks, "max_ns"), field_count(fields, ranks, "slowest_rank")};
+  range->across_ranks = read_across_ranks(fields, object);
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
     char key[32];
     snprintf(key, sizeof key, "%s_peak", memory_names[kind]);
@@ -273,6 +271,7 @@ static void read_run(struct fields *fields, const json_t *root, struct profile *
                                       .is_before_exec = field_flag(fields, root, "before_exec"),
                                       .is_forked = field_flag(fields, root, "forked")};
   profile->is_tree_regrouped = field_flag(fields, root, "tree_regrouped");
+  profile->view.filter = field_text(fields, root, "filter");
   profile->duration_ns = field_count(fields, root, "duration_ns");
   const json_t *overhead = field_of_type(fields, root, "overhead", JSON_OBJECT);
   profile->overhead = (struct profile_overhead){
@@ -365,6 +364,9 @@ bool profile_read(FILE *file, struct profile *profile, struct scratch *scratch,
   if (fields_are_sound(&fields)) gather_self_calls(profile);
   if (fields_are_sound(&fields) && !profile_add_up_tree(profile))
     fields_reject(&fields, "the times in its tree add up to more than 2^63 ns");
+  if (fields_are_sound(&fields) && !profile->measures[FIGURE_SELF_DEVICE])
+    profile_add_up_self_device(profile); /* the first release did not save it */
+  profile->measures[FIGURE_SELF_DEVICE] = profile->measures[FIGURE_DEVICE];
   read_functions(&fields, root, profile);
   json_decref(root);
   return fields_are_sound(&fields);

@@ -6,9 +6,10 @@
 #include "base/words.h"
 #include "callers.h"
 #include "hot_lines.h"
+#include "rank_tables.h"
 #include "view.h"
 
-enum grouping { BY_FILE, BY_THREAD, NOT_GROUPED };
+enum grouping { BY_FILE, BY_THREAD, BY_RANK, NOT_GROUPED };
 
 static void write_report(struct text *out, const struct profile *profile,
                          const struct report_style *style) {
@@ -91,24 +92,23 @@ static void check_grouping(enum grouping grouping, const struct report_style *st
 }
 
 static int run(int argc, char **argv) {
-  static const char *const groupings[] = {[BY_FILE] = "file", [BY_THREAD] = "thread"};
-  static const struct option options[] = {{"report", required_argument, NULL, 'r'},
-                                          {"sort", required_argument, NULL, 's'},
-                                          {"limit", required_argument, NULL, 'l'},
-                                          {"unit", required_argument, NULL, 'u'},
-                                          {"group-by", required_argument, NULL, 'g'},
-                                          {"lines", required_argument, NULL, 'L'},
-                                          {"callers", required_argument, NULL, 'c'},
-                                          VIEW_OPTIONS,
-                                          {"no-fold", no_argument, NULL, 'n'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+  static const char *const groupings[] = {
+      [BY_FILE] = "file", [BY_THREAD] = "thread", [BY_RANK] = "rank"};
+  static const struct option options[] = {
+      {"report", required_argument, NULL, 'r'},   {"sort", required_argument, NULL, 's'},
+      {"limit", required_argument, NULL, 'l'},    {"unit", required_argument, NULL, 'u'},
+      {"group-by", required_argument, NULL, 'g'}, {"lines", required_argument, NULL, 'L'},
+      {"callers", required_argument, NULL, 'c'},  VIEW_OPTIONS,
+      {"no-fold", no_argument, NULL, 'n'},        {"rank", required_argument, NULL, 'R'},
+      {"help", no_argument, NULL, 'h'},           {0}};
   struct report_style style = {.parts = 1u << REPORT_TABLE,
                                .limit = REPORT_NO_LIMIT_GIVEN,
                                .has_colour = output_has_colour()};
   struct view view = {0};
   enum grouping grouping = NOT_GROUPED;
   const char *lines_of = NULL, *callers_of = NULL;
+  uint64_t rank = 0;
+  bool is_of_one_rank = false;
   for (int option; (option = next_option(&report_command, argc, argv, ":h", options)) != -1;) {
     if (option == 'r' && !style_parse_parts(word_trimmed(optarg), &style))
       fail("--report takes a list of table, stats and tree, not \"%s\"", optarg);
@@ -120,6 +120,8 @@ static int run(int argc, char **argv) {
     if (option == 'g') grouping = option_choice("--group-by", groupings, LENGTH_OF(groupings));
     if (option == 'L') lines_of = optarg;
     if (option == 'c') callers_of = optarg;
+    if (option == 'R' && !(is_of_one_rank = word_to_number(word_trimmed(optarg), &rank)))
+      fail("--rank takes a rank's number, not \"%s\"", optarg);
     view_take_option(&view, option, argc);
   }
   const char *path = only_file(&report_command, argc, argv);
@@ -128,6 +130,12 @@ static int run(int argc, char **argv) {
          "--lines");
   struct profile profile;
   load(path, &profile, &heap);
+  if (profile.run.has_rank && profile.run.rank == rank) is_of_one_rank = false; /* its own file */
+  if (is_of_one_rank && (lines_of || callers_of || grouping != NOT_GROUPED))
+    fail("--rank takes a rank's table from a merged profile, and does not go with --group-by, "
+         "--callers or --lines");
+  if (is_of_one_rank) grouping = BY_RANK;
+  if (grouping == BY_RANK) rank_tables_check(&profile, is_of_one_rank ? &rank : NULL, &style, path);
   if (grouping != NOT_GROUPED && (lines_of || (profile.function_count && !profile.range_count)))
     fail("--group-by groups ranges, and not functions or their lines");
   check_grouping(grouping, &style, &profile, path);
@@ -146,6 +154,9 @@ static int run(int argc, char **argv) {
   if (grouping == BY_FILE) write_by_file(out, &profile, style);
   for (size_t i = 0; grouping == BY_THREAD && i < profile.thread_count; i++)
     write_thread(out, &profile, &profile.threads[i], style);
+  for (size_t i = 0; grouping == BY_RANK && i < profile.rank_count; i++)
+    if (!is_of_one_rank || profile.ranks[i] == rank)
+      rank_table_write(out, &profile, profile.ranks[i], style);
   if ((grouping != NOT_GROUPED || lines_of) && view_note(&profile))
     text_format(out, "\nNote: %s\n", view_note(&profile));
   output_close();
@@ -156,12 +167,13 @@ const struct command report_command = {
     "report", "print a saved profile",
     "usage: prof report [OPTION...] FILE\n\n"
     "  --report LIST     of table (the default), stats and tree\n"
-    "  --sort COLUMN     such as total, self, count, p95 or label\n"
+    "  --sort COLUMN     such as total, self, count, p95, selfdevice or label\n"
     "  --limit N         print N rows; in the tree, N children of each node\n"
     "  --no-fold         show the small branches of the tree too\n" VIEW_HELP
     "  --callers LABEL   who calls a label or a sampled function, and what it calls; or a pattern\n"
     "  --lines FUNCTION  the hottest lines of a sampled function, or of those that match a "
     "pattern\n"
     "  --unit UNIT       give every time in ns, us, ms or s\n"
-    "  --group-by WHAT   a table for each file, or for each thread\n",
+    "  --group-by WHAT   a table for each file, thread or rank\n"
+    "  --rank N          the table of that rank alone\n",
     run};
