@@ -125,7 +125,7 @@ struct profile_partial {
 
 /* A node's Total on each thread of its OpenMP teams. One that never entered it counts as 0. */
 struct across_threads {
-  uint64_t count; /* 0 if no worker ran it */
+  uint64_t count; /* 0 unless a team shared it */
   uint64_t min_ns, mean_ns, max_ns;
 };
 

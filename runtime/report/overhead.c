@@ -21,7 +21,8 @@ static uint64_t whole_cost_ns(const struct profile *profile, const struct profil
   return cost_ns(range, calls, profile->overhead.timed_ps, profile->overhead.untimed_ps);
 }
 
-/* A node's time holds part of its own calls' cost, and all that of the calls under it. */
+/* A node's time holds part of its own calls' cost, and all that of the calls under it on its
+ * own thread. */
 bool overhead_assess(struct report *report) {
   const struct profile *profile = report->profile;
   struct accuracy *of_nodes =
@@ -34,8 +35,9 @@ bool overhead_assess(struct report *report) {
     const struct profile_node *node = &profile->nodes[i];
     const struct profile_range *range = &profile->ranges[node->range];
     if (node->parent != PROFILE_NO_PARENT) {
-      of_nodes[node->parent].overhead_ns +=
-          of_nodes[i].overhead_ns + whole_cost_ns(profile, range, node->count);
+      uint64_t cost = of_nodes[i].overhead_ns + whole_cost_ns(profile, range, node->count);
+      if (node->worker_ns) cost -= divide_rounding((uint128)cost * node->worker_ns, node->total_ns);
+      of_nodes[node->parent].overhead_ns += cost;
       of_nodes[node->parent].is_self_estimated |= range->untimed_count > 0;
     }
     of_nodes[i].overhead_ns +=

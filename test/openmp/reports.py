@@ -10,11 +10,12 @@ from runs import run
 MS = 1000000
 
 
-def save(path, rank, balance):
+def save(path, rank, balance, call_ms=0):
     """main takes 100 ms, half of it in phase, where four threads work for 120 ms in all."""
     totals = {"main": 100, "phase": 50, "work": 120}
     Path(path).write_text(json.dumps({
         "format": "prof", "version": 1, "rank": rank,
+        "overhead": {"timed_ps": call_ms * MS * 1000},
         "ranges": [{"label": label, "count": 1, "total_ns": ms * MS, "mean_ns": ms * MS}
                    for label, ms in totals.items()],
         "tree": [{"range": 0, "parent": None, "count": 1, "self_ns": 50 * MS},
@@ -38,6 +39,10 @@ check(["0.json"],
       "work 4 120.0ms 120.0ms 80.0% (summed over threads)",
       "4 20.0ms 30.0ms 45.0ms 50.0% work phase")
 check(["--depth", "2", "0.json"], "main 1 100.0ms 50.0ms 100.0%", "phase 1 50.0ms 50.0ms 50.0%")
+
+# The 40 ms that work's calls cost are mostly on workers, and so no large part of phase.
+save("costly.json", 0, (20, 30, 45), call_ms=10)
+check(["costly.json"], "phase 1 50.0ms 30.0ms 50.0%")
 
 save("1.json", 1, (10, 30, 60))
 run("prof", "merge", "-o", "all.json", "0.json", "1.json")

@@ -89,6 +89,7 @@ static void describe_node(struct snapshot *snapshot, const struct share *all, co
   }
   threads = max_u64(threads, entered);
   if (node->parent != PROFILE_NO_PARENT) node->worker_ns = clock_to_ns(snapshot->rate, on_workers);
+  if (threads < 2) return;
   node->across_threads = (struct across_threads){
       threads, entered < threads ? 0 : clock_to_ns(snapshot->rate, least),
       clock_mean_ns(snapshot->rate, sum, threads), clock_to_ns(snapshot->rate, most)};

@@ -133,13 +133,13 @@ static void markers(void) {
 static void lasting_markers(void) {
   print("begins", true);
 #pragma omp parallel num_threads(4)
-  if (omp_get_thread_num()) print("lasting", true);
+  if (omp_get_thread_num()) prof_begin("lasting");
   print("begins", false);
   print("ends", true);
 #pragma omp parallel num_threads(4)
   {
     work();
-    if (omp_get_thread_num()) print("lasting", false);
+    if (omp_get_thread_num()) prof_end("lasting");
   }
   print("ends", false);
 }
