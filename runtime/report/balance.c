@@ -49,7 +49,7 @@ bool balance_write(const struct report *report) {
   for (uint32_t i = 0; i < profile->node_count; i++) {
     const struct profile_node *node = &profile->nodes[i];
     const struct profile_range *range = &profile->ranges[node->range];
-    if (!node->across_threads.count || !range_has_row(range) || node->view.is_hidden ||
+    if (!node->across_threads.count || node->view.is_hidden ||
         (only_label && !label_is_of(range->label, only_label)))
       continue;
     if (!nodes && !(nodes = scratch_allocate(report->scratch, profile->node_count, sizeof *nodes)))

@@ -38,7 +38,8 @@ check(["0.json"],
       "phase 1 50.0ms 30.0ms 50.0%",
       "work 4 120.0ms 120.0ms 80.0% (summed over threads)",
       "4 20.0ms 30.0ms 45.0ms 50.0% work phase")
-check(["--depth", "2", "0.json"], "main 1 100.0ms 50.0ms 100.0%", "phase 1 50.0ms 50.0ms 50.0%")
+check(["--depth", "2", "0.json"], "main 1 100.0ms 50.0ms 100.0%", "phase 1 50.0ms 30.0ms 50.0%")
+check(["--filter", "phase", "0.json"], "4 20.0ms 30.0ms 45.0ms 50.0% work phase")
 
 # The 40 ms that work's calls cost are mostly on workers, and so no large part of phase.
 save("costly.json", 0, (20, 30, 45), call_ms=10)

@@ -236,7 +236,8 @@ int main(int argc, char **argv) {
   CASE(shared_workers)
   CASE(loops)
   CASE(sections)
-  CASE(tasks) CASE(nested) CASE(teams) CASE(two_openers) CASE(outside) CASE(markers)
-      CASE(lasting_markers) CASE(recursion) CASE(reset) CASE(switched_on) CASE(scheduled)
-          CASE(forked) CASE(exits) CASE(uneven) CASE(many_variables)
+  CASE(tasks)
+  CASE(nested) CASE(teams) CASE(two_openers) CASE(outside) CASE(markers) CASE(lasting_markers)
+      CASE(recursion) CASE(reset) CASE(switched_on) CASE(scheduled) CASE(forked) CASE(exits)
+          CASE(uneven) CASE(many_variables)
 }
