@@ -1,5 +1,5 @@
 // Makes and finds elements. Strings only ever become text nodes, so a label cannot be markup.
-/* exported byId, element, svgElement, definitions */
+/* exported byId, element, svgElement, definitions, button */
 "use strict";
 
 /** @typedef {Record<string, string | number>} Attributes */
@@ -42,4 +42,11 @@ function svgElement(tag, attributes, ...children) {
 function definitions(pairs) {
   return pairs.map(([term, text]) =>
     element("div", {}, element("dt", {}, term), element("dd", {}, text)));
+}
+
+/** @param {Attributes} attributes @param {string} text @param {() => void} onClick */
+function button(attributes, text, onClick) {
+  const made = element("button", {type: "button", ...attributes}, text);
+  made.addEventListener("click", onClick);
+  return made;
 }

@@ -1,6 +1,6 @@
 // Spells figures as the text reports do, whatever the reader's locale.
-/* exported formatDuration, formatBytes, formatCount, formatShare, formatSampled,
-   formatSampledShare, plural */
+/* exported formatDuration, formatBytes, formatCount, formatShare, formatEstimate,
+   estimateIf, lowerBound, plural, readFigure, withCommas */
 
 /** @typedef {number | null | undefined} Figure */
 /** @typedef {(figure: Figure) => string} Format */
@@ -40,17 +40,36 @@ function formatShare(part, whole) {
   return whole > 0 ? `${(100 * part / whole).toFixed(1)}%` : UNKNOWN;
 }
 
-/** @type {Format} */
-function formatSampled(nanoseconds) {
-  return nanoseconds == null ? UNKNOWN : `~${nanoseconds ? formatDuration(nanoseconds) : 0}`;
+/** @param {boolean | Figure} isEstimate @param {string} text */
+function estimateIf(isEstimate, text) {
+  return isEstimate && text !== UNKNOWN ? `~${text}` : text;
 }
 
-/** @param {number} part @param {number} whole */
-function formatSampledShare(part, whole) {
-  return whole > 0 ? `~${formatShare(part, whole)}` : UNKNOWN;
+/** @type {Format} */
+function formatEstimate(nanoseconds) {
+  return estimateIf(true, nanoseconds === 0 ? "0" : formatDuration(nanoseconds));
+}
+
+/** A lower bound of 0 says nothing, so it is unknown. @param {Format} format @returns {Format} */
+function lowerBound(format) {
+  return figure => figure ? `${format(figure)}+` : UNKNOWN;
 }
 
 /** @param {number} count @param {string} noun */
 function plural(count, noun) {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The size of a figure that a report has spelt; null if it is unknown. @param {string} text */
+function readFigure(text) {
+  const [, digits, unit] = /^~?([-+]?[\d.]+)([a-zA-Z]*)/.exec(text) ?? [];
+  if (!digits) return null;
+  return Number(digits) * 1000 ** Math.max(0, DURATION_UNITS.indexOf(unit)) *
+         1024 ** Math.max(0, BYTE_UNITS.indexOf(unit));
+}
+
+/** Groups the digits of a figure that has no unit. @param {string} text */
+function withCommas(text) {
+  return text.replace(/^(~?-?)(\d+)(?=(\.\d+)?\+?$)/,
+                      (_, sign, digits) => sign + COUNT_FORMAT.format(BigInt(digits)));
 }

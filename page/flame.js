@@ -7,26 +7,32 @@
 const ROW_HEIGHT = 18;
 const MOST_ROWS_IN_VIEW = 26;
 const ROWS_UNDER_ZOOM = 12;
+const LEAST_CURSOR_WIDTH = 7;
+const FEWEST_LETTERS = 4;
 const LABEL_PADDING = 5;
 const RANGE_EDGE_WIDTH = 3;
 const LABEL_COLOUR = "#2a1608";
 
 class FlameGraph {
-  /** @param {Profile} profile @param {Value} value @param {(subject: Subject) => void} onSelect */
-  constructor(profile, value, onSelect) {
+  /**
+   * @param {Profile} profile @param {Value} value
+   * @param {(frame: number) => void} onChoose Its job is to call `show`.
+   */
+  constructor(profile, value, onChoose) {
     this.profile = profile;
-    this.onSelect = onSelect;
+    this.onChoose = onChoose;
     this.canvas = byId("flame", HTMLCanvasElement);
     this.viewport = byId("flame-viewport", HTMLElement);
     this.tooltip = byId("tooltip", HTMLElement);
-    this.resetButton = byId("reset-zoom", HTMLButtonElement);
     this.layout = new FlameLayout(value);
     this.zoomed = WHOLE;
     /** The frame that the keys move from. */
     this.cursor = WHOLE;
-    /** @type {Subject} */
-    this.selected = {};
-    /** Null with no search. @type {Matches | null} */
+    /** Whether the keys, and not the pointer, were used last. */
+    this.showsCursor = false;
+    /** @type {string | null} */
+    this.selected = null;
+    /** Null with no search. @type {Matcher | null} */
     this.matches = null;
     /** What is on the canvas now. @type {Box[]} */
     this.boxes = [];
@@ -36,41 +42,35 @@ class FlameGraph {
 
   listen() {
     this.canvas.addEventListener("click", event => {
-      const frame = this.frameAt(event);
-      if (frame !== undefined) this.choose(frame);
+      this.showsCursor = false;
+      // The first click of a double one has zoomed, and so put another frame under the second.
+      const frame = event.detail > 1 ? undefined : this.frameAt(event);
+      if (frame !== undefined) this.onChoose(frame);
     });
     this.canvas.addEventListener("mousemove", event => this.hover(event));
     this.canvas.addEventListener("mouseleave", () => (this.tooltip.hidden = true));
     this.canvas.addEventListener("keydown", event => this.press(event));
-    for (const type of ["focus", "blur"]) this.canvas.addEventListener(type, () => this.draw());
+    for (const type of ["focus", "blur"])
+      this.canvas.addEventListener(type, () => {
+        this.showsCursor = this.canvas.matches(":focus-visible");
+        this.draw();
+      });
     this.viewport.addEventListener("scroll", () => this.draw());
-    this.resetButton.addEventListener("click", () => this.zoom(WHOLE));
     new ResizeObserver(() => this.draw()).observe(this.viewport);
   }
 
-  /** @param {Value} value */
-  setValue(value) {
-    const isSameTree = value.nodes === this.layout.value.nodes;
-    this.layout = new FlameLayout(value);
-    this.zoom(isSameTree && this.layout.total[this.zoomed] > 0 ? this.zoomed : WHOLE);
-  }
-
-  /** @param {Matches | null} matches */
-  setMatches(matches) {
+  /**
+   * @param {Value} value @param {string | null} zoomedId @param {string | null} selected
+   * @param {Matcher | null} matches
+   */
+  show(value, zoomedId, selected, matches) {
+    const isNewValue = value !== this.layout.value;
+    if (isNewValue) this.layout = new FlameLayout(value);
+    this.selected = selected;
     this.matches = matches;
-    this.draw();
-  }
-
-  /** @param {Subject} subject */
-  setSelected(subject) {
-    this.selected = subject;
-    this.draw();
-  }
-
-  /** @param {number} frame */
-  choose(frame) {
-    this.zoom(frame);
-    if (frame !== WHOLE) this.onSelect(this.layout.node(frame));
+    const frame = this.layout.frameWithId(zoomedId);
+    if (isNewValue || frame !== this.zoomed) this.zoom(frame);
+    else this.draw();
   }
 
   /** @param {number} frame */
@@ -82,9 +82,9 @@ class FlameGraph {
     byId("no-frames", HTMLElement).hidden = rows > 0;
     byId("range-legend", HTMLElement).hidden =
       !this.layout.order.some(each => this.isRangeAmongSamples(each));
+    byId("reset-zoom", HTMLButtonElement).disabled = frame === WHOLE;
     this.viewport.hidden = rows === 0;
     this.zoomed = frame;
-    this.resetButton.disabled = frame === WHOLE;
     this.tooltip.hidden = true;
     // What the frame calls is the reason to zoom, so bring that into view.
     const firstRow = this.layout.depth[frame] + ROWS_UNDER_ZOOM + 1 - MOST_ROWS_IN_VIEW;
@@ -98,9 +98,17 @@ class FlameGraph {
     const top = this.layout.depth[frame] * ROW_HEIGHT;
     const leastScroll = top + ROW_HEIGHT - this.viewport.clientHeight;
     this.viewport.scrollTop = Math.min(top, Math.max(leastScroll, this.viewport.scrollTop));
-    byId("frame", HTMLElement).replaceChildren(
-      element("code", {}, this.label(frame)), ` · ${this.describe(frame)}`);
+    byId("frame", HTMLElement).replaceChildren(element("code", {}, this.label(frame)),
+                                               element("span", {}, this.describe(frame)));
     this.draw();
+  }
+
+  /** The graph may be partly outside the window, or under the details. */
+  scrollWindowToCursor() {
+    const top = this.viewport.getBoundingClientRect().top - this.viewport.scrollTop +
+                this.layout.depth[this.cursor] * ROW_HEIGHT;
+    const covered = parseFloat(getComputedStyle(document.documentElement).scrollPaddingBottom) || 0;
+    scrollBy(0, Math.min(top, Math.max(0, top + 2 * ROW_HEIGHT + covered - innerHeight)));
   }
 
   /** @param {KeyboardEvent} event */
@@ -112,11 +120,13 @@ class FlameGraph {
       case "ArrowDown": this.step(layout.widestChild(cursor), this.zoomPathBelow(cursor)); break;
       case "ArrowLeft": this.step(layout.neighbour(cursor, -1), cursor); break;
       case "ArrowRight": this.step(layout.neighbour(cursor, 1), cursor); break;
-      case "Enter": case " ": this.choose(cursor); break;
-      case "Escape": this.zoom(WHOLE); break;
+      case "Enter": case " ": this.onChoose(cursor); break;
       default: return;
     }
     event.preventDefault();
+    this.showsCursor = true;
+    this.scrollWindowToCursor();
+    this.draw();
   }
 
   /** @param {number} frame @param {number} fallback For when the zoom hides the frame. */
@@ -161,7 +171,7 @@ class FlameGraph {
 
   /** @param {number} frame */
   label(frame) {
-    return frameLabel(this.profile, this.layout.node(frame));
+    return this.layout.node(frame).name;
   }
 
   /** @param {number} frame */
@@ -176,9 +186,8 @@ class FlameGraph {
 
   /** @param {number} frame */
   isSelected(frame) {
-    const node = this.layout.node(frame);
-    return (node.range != null && node.range === this.selected.range) ||
-           (node.function != null && node.function === this.selected.function);
+    const {name, functionName} = this.layout.node(frame);
+    return frame !== WHOLE && (name === this.selected || functionName === this.selected);
   }
 
   /** @param {number} width @param {number} height */
@@ -187,6 +196,7 @@ class FlameGraph {
     const scale = width / total[this.zoomed];
     const scrolled = this.viewport.scrollTop;
     const boxes = [];
+    let cursor;
     for (const frame of order) {
       const y = depth[frame] * ROW_HEIGHT - scrolled;
       if (y >= height) break;
@@ -195,14 +205,16 @@ class FlameGraph {
       // Whole pixels keep edges sharp, and leave at most one frame to each pixel of a row.
       const x = Math.max(0, Math.round(offset * scale));
       const right = Math.min(width, Math.round((offset + total[frame]) * scale));
-      if (right > x) boxes.push({frame, x, y, width: right - x});
+      if (this.showsCursor && frame === this.cursor)
+        cursor = widened({frame, x, y, width: right - x}, width);
+      else if (right > x) boxes.push({frame, x, y, width: right - x});
     }
-    return boxes;
+    return cursor ? [...boxes, cursor] : boxes;
   }
 
   /** Redder for a function or range with more of the value to itself. @param {number} frame */
   heatColour(frame) {
-    const heat = Math.sqrt(this.layout.ownOfSubject(frame) / (this.layout.largestOwn || 1));
+    const heat = Math.sqrt(this.layout.ownOfName(frame) / (this.layout.largestOwn || 1));
     return `hsl(${44 - 38 * heat} 94% ${76 - 12 * heat}%)`;
   }
 
@@ -223,24 +235,30 @@ class FlameGraph {
     context.strokeStyle = text;
     context.lineWidth = 1.5;
     const letterWidth = context.measureText("m").width;
-    const followsKeys = canvas.matches(":focus-visible");
 
     this.boxes = this.boxesInView(width, height);
+    const names = new NameShortener(
+      this.boxes.filter(box => lettersIn(box, letterWidth) >= FEWEST_LETTERS)
+        .map(box => this.label(box.frame)));
     for (const box of this.boxes) {
       const {frame} = box;
       const isRange = this.isRangeAmongSamples(frame);
       const isAboveZoom = layout.depth[frame] < layout.depth[this.zoomed];
       const isDimmed = frame === WHOLE || (matches ? !layout.isMatch(frame, matches) : isAboveZoom);
-      const isOutlined = followsKeys ? frame === this.cursor : this.isSelected(frame);
+      const isOutlined =
+        this.showsCursor ? frame === this.cursor : this.isSelected(frame) && box.width > 4;
       context.fillStyle =
         isDimmed ? dimmed : matches ? match : isRange ? rangeFill : this.heatColour(frame);
-      drawBox(context, box, isOutlined && (followsKeys || box.width > 4));
+      drawBox(context, box, isOutlined);
       // The edge still tells a range apart when a search or a zoom has taken its colour.
       context.fillStyle = rangeEdge;
       if (isRange)
         context.fillRect(box.x, box.y, Math.min(RANGE_EDGE_WIDTH, box.width), ROW_HEIGHT - 1);
       context.fillStyle = isDimmed ? text : LABEL_COLOUR;
-      drawLabel(context, box, this.label(frame), letterWidth);
+      const letters = lettersIn(box, letterWidth);
+      if (letters < FEWEST_LETTERS) continue;
+      context.fillText(names.shorten(this.label(frame), letters), box.x + LABEL_PADDING,
+                       box.y + ROW_HEIGHT / 2, box.width - 2 * LABEL_PADDING);
     }
   }
 }
@@ -257,14 +275,14 @@ function drawBox(context, {x, y, width}, isOutlined) {
   context.stroke();
 }
 
-/**
- * @param {CanvasRenderingContext2D} context @param {Box} box @param {string} label
- * @param {number} letterWidth
- */
-function drawLabel(context, {x, y, width}, label, letterWidth) {
-  const room = width - 2 * LABEL_PADDING;
-  const letters = Math.floor(room / letterWidth);
-  if (letters < 4) return;
-  const shown = label.length > letters ? `${label.slice(0, letters - 1)}…` : label;
-  context.fillText(shown, x + LABEL_PADDING, y + ROW_HEIGHT / 2, room);
+/** @param {Box} box @param {number} letterWidth */
+function lettersIn({width}, letterWidth) {
+  return Math.floor((width - 2 * LABEL_PADDING) / letterWidth);
+}
+
+/** The cursor must show even on a frame with less than a pixel.
+ * @param {Box} box @param {number} canvasWidth */
+function widened(box, canvasWidth) {
+  const width = Math.max(box.width, LEAST_CURSOR_WIDTH);
+  return {...box, x: Math.min(box.x, canvasWidth - width), width};
 }

@@ -1,36 +1,51 @@
 // What the flame graph says about a frame.
-/* exported frameLabel, describeFrame */
+/* exported describeFrame, hasEstimatedTotal */
 
-/** @param {Profile} profile @param {Subject} subject */
-function frameLabel({ranges, functions}, subject) {
-  if (subject.range != null) return ranges[subject.range].label;
-  return subject.function != null ? functions[subject.function].name : "all";
+/** As in the text tree, a total is exact if all the range's own calls were timed.
+ * @param {Profile} profile @param {TreeNode} node */
+function hasEstimatedTotal({ranges}, node) {
+  return node.range != null && Boolean(ranges[node.range].untimed_count);
+}
+
+/** @param {TreeNode} node */
+function callsAt({count, selfCalls}) {
+  return plural((count ?? 0) + (selfCalls ?? 0), "call");
 }
 
 /** What was counted and timed of a range among sampled frames.
  * @param {Profile} profile @param {TreeNode} frame */
-function exactFigures({ranges, tree}, {range, node}) {
-  if (range == null) return "";
-  if (node == null) return ranges[range].count ? "range: timed within another frame" : "range";
-  const {count, total_ns} = tree[node];
-  // A range that only leads to a match of --filter has no count.
-  if (!count) return "range";
-  return `range: ${plural(count, "call")}, ${formatRangeTime(ranges[range], total_ns)} elapsed`;
+function exactFigures(profile, frame) {
+  if (frame.range == null) return "";
+  if (frame.node == null) return "range: timed within another frame";
+  const node = profile.tree[frame.node];
+  const elapsed = estimateIf(hasEstimatedTotal(profile, frame), formatDuration(node.total_ns));
+  const kind = node.worker_ns ? "summed over threads" : "elapsed";
+  return `range: ${callsAt(node)}, ${elapsed} ${kind} ${node.remark ?? ""}`.trim();
 }
 
 /** @param {Profile} profile @param {FlameLayout} layout @param {number} frame */
 function describeFrame(profile, layout, frame) {
-  const {total, own, value: {format, isSampled, nodes}} = layout;
+  const {total, own, value: {name, format, isSampled, nodes}} = layout;
+  const isTime = name === "time";
   if (frame === WHOLE) {
     const samples = nodes.reduce((sum, node) => sum + (node.samples ?? 0), 0);
-    return format(total[WHOLE]) + (isSampled ? ` · ${plural(samples, "sample")}` : "");
+    const isEstimate =
+      isTime && nodes.some(node => node.parent == null && hasEstimatedTotal(profile, node));
+    return estimateIf(isEstimate, format(total[WHOLE])) +
+           (isSampled ? ` · ${plural(samples, "sample")}` : "");
   }
   const node = layout.node(frame);
-  const share = (isSampled ? formatSampledShare : formatShare)(total[frame], total[WHOLE]);
+  const isEstimate = isTime && hasEstimatedTotal(profile, node);
+  const share = estimateIf(isSampled || isEstimate, formatShare(total[frame], total[WHOLE]));
+  // With OpenMP workers under it, a frame is wider than its range's Total.
+  const hasWorkers = isTime && total[frame] > (node.total_ns ?? 0);
   return [
-    `${format(total[frame])} (${share})`,
+    `${estimateIf(isEstimate, format(total[frame]))} (${share})${hasWorkers ? " with workers" : ""}`,
+    hasWorkers && `total ${estimateIf(isEstimate, format(node.total_ns))}`,
     node.total_samples != null && plural(node.total_samples, "sample"),
-    `self ${format(own[frame])}`,
-    isSampled ? exactFigures(profile, node) : node.count != null && plural(node.count, "call"),
+    `self ${estimateIf(isTime && node.isSelfEstimated, format(own[frame]))}`,
+    isSampled ? exactFigures(profile, node) : node.count != null && callsAt(node),
+    isTime && node.worker_ns && "(summed over threads)",
+    isTime && node.remark,
   ].filter(Boolean).join(" · ");
 }

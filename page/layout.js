@@ -5,9 +5,11 @@
 /** The frame above every root. Frame N is the value's node N - 1. */
 const WHOLE = 0;
 
-/** @param {Subject} subject */
-function subjectKey(subject) {
-  return subject.function ?? -1 - (subject.range ?? 0);
+/** FNV-1a. @param {string} text @param {number} hash Of what came before the text. */
+function hashOf(text, hash) {
+  for (let index = 0; index < text.length; index++)
+    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash >>> 0;
 }
 
 class FlameLayout {
@@ -19,23 +21,23 @@ class FlameLayout {
     this.parent = new Int32Array(this.size);
     this.depth = new Int32Array(this.size);
     this.own = new Float64Array(this.size);
-    /** @type {Map<number, number>} */
-    this.ownBySubject = new Map();
+    /** A hash of the names on each frame's path. It finds the frame again in a later profile. */
+    this.path = new Uint32Array(this.size);
+    /** @type {Map<string, number>} */
+    this.ownByName = new Map();
     tree.forEach((node, index) => {
       const frame = index + 1;
       this.parent[frame] = (node.parent ?? -1) + 1;
       this.depth[frame] = this.depth[this.parent[frame]] + 1;
+      this.path[frame] = hashOf(`${node.name}\n`, this.path[this.parent[frame]]);
       this.own[frame] = value.own(node) ?? 0;
-      this.ownBySubject.set(subjectKey(node), this.ownOfSubject(frame) + this.own[frame]);
+      this.ownByName.set(node.name, this.ownOfName(frame) + this.own[frame]);
     });
-    this.largestOwn = [...this.ownBySubject.values()].reduce((a, b) => Math.max(a, b), 0);
+    this.largestOwn = [...this.ownByName.values()].reduce((a, b) => Math.max(a, b), 0);
 
     this.total = this.own.slice();
-    for (let frame = this.size - 1; frame > WHOLE; frame--) {
-      // A stated total is the larger where a node's children were filtered out.
-      this.total[frame] = Math.max(this.total[frame], value.total?.(tree[frame - 1]) ?? 0);
+    for (let frame = this.size - 1; frame > WHOLE; frame--)
       this.total[this.parent[frame]] += this.total[frame];
-    }
 
     /** Frames that have a width, from left to right within each row. */
     this.order = new Int32Array(0);
@@ -45,19 +47,29 @@ class FlameLayout {
 
   /** @param {number} frame @returns {TreeNode} */
   node(frame) {
-    return frame === WHOLE ? {} : this.value.nodes[frame - 1];
+    return frame === WHOLE ? {name: "all"} : this.value.nodes[frame - 1];
   }
 
   /** What the frame's function or range has to itself, in all its frames. @param {number} frame */
-  ownOfSubject(frame) {
-    return this.ownBySubject.get(subjectKey(this.node(frame))) ?? 0;
+  ownOfName(frame) {
+    return this.ownByName.get(this.node(frame).name) ?? 0;
   }
 
-  /** @param {number} frame @param {Matches} matches */
+  /** @param {number} frame @param {Matcher} matches */
   isMatch(frame, matches) {
-    const node = this.node(frame);
-    return (node.range != null && matches.ranges[node.range]) ||
-           (node.function != null && matches.functions[node.function]);
+    const {name, functionName} = this.node(frame);
+    return frame !== WHOLE && (matches(name) || matches(functionName ?? name));
+  }
+
+  /** What the address calls the frame. @param {number} frame */
+  idOf(frame) {
+    return frame === WHOLE ? null : this.path[frame].toString(36);
+  }
+
+  /** WHOLE if no frame with a width has the id. @param {string | null} id */
+  frameWithId(id) {
+    const path = parseInt(id ?? "", 36);
+    return this.order.find(frame => this.path[frame] === path) ?? WHOLE;
   }
 
   placeWidestFirst() {
@@ -87,7 +99,7 @@ class FlameLayout {
     return this.depth[next] === this.depth[frame] ? next : frame;
   }
 
-  /** What matching frames cover, counting a match inside another once. @param {Matches} matches */
+  /** What matching frames cover, counting a match inside another once. @param {Matcher} matches */
   covered(matches) {
     const isCovered = new Uint8Array(this.size);
     let sum = 0;

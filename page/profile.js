@@ -1,62 +1,62 @@
-// The profile's shape (docs/profiles.md), and the values that it offers.
-/* exported readProfile, figureOf, FORMATS, counterNames, flameValues, isMeasured,
-   formatRangeTime, sourceLocation, shortLocation */
+// The profile's shape (docs/profiles.md), and the values that can size its flame graph.
+/* exported readProfile, figureOf, flameValues, sourceLocation, shortLocation */
 
 /**
- * @typedef {Record<string, Figure>} Work
+ * @typedef {Record<string, Figure>} Amounts
  * @typedef {[amount: number, calls: number][]} Histogram
  * @typedef {{histogram?: Histogram | null}} Distribution
- * @typedef {Distribution & {label: string, count: number, total_ns: Figure, self_ns?: Figure,
- *   file?: string | null, line?: Figure, work?: Work | null, device_peak?: Distribution,
- *   host_peak?: Distribution, counters?: Work}} ProfileRange
- * @typedef {{range?: Figure, function?: Figure}} Subject What a frame or a row is about, as
- *   indices. A marked function is both.
- * @typedef {Subject & {parent?: Figure, count?: Figure, self_ns?: Figure, total_ns?: Figure,
- *   work?: Work | null, counters?: Work, samples?: number, total_samples?: number,
- *   node?: Figure}} TreeNode An item of `tree` or of `frames`.
- * @typedef {{ranges: boolean[], functions: boolean[]}} Matches
  * @typedef {{file?: string | null, line?: Figure}} Place
+ * @typedef {Distribution & Place & {label: string, count: number, total_ns: Figure,
+ *   untimed_count?: Figure, device_peak?: Distribution, host_peak?: Distribution,
+ *   self_counters?: Amounts, by_rank?: Amounts[]}} ProfileRange
+ * @typedef {{name: string, functionName?: string, range?: Figure, function?: Figure,
+ *   parent?: Figure, count?: Figure, self_ns?: Figure, total_ns?: Figure, work?: Amounts | null,
+ *   counters?: Amounts, samples?: number, total_samples?: number, node?: Figure,
+ *   worker_ns?: number, selfCalls?: Figure, isSelfEstimated?: boolean, remark?: string | null}} TreeNode
+ *   An item of `tree` or of `frames`. The page adds the names, the marks and the frames' totals.
  * @typedef {Place & {name: string, self_ns?: Figure, total_ns?: Figure, calls?: Figure,
- *   samples?: Figure, total_samples?: Figure, library?: string | null}} ProfileFunction
+ *   total_samples?: Figure, library?: string | null}} ProfileFunction
  * @typedef {Place & {function: number, samples: number, self_ns: number}} SampledLine
- * @typedef {{samples: number, sampled_ns: number, cpu_ns: number}} Sampling
+ * @typedef {{range: number, count: number, total_ns: Figure, mean_ns: Figure, min_ns: Figure,
+ *   max_ns: Figure}} ThreadRow
+ * @typedef {{id: number, name: string | null, earlier_threads: number, ranges: ThreadRow[]}} Thread
  * @typedef {{ranges: ProfileRange[], tree: TreeNode[], functions: ProfileFunction[],
- *   frames: TreeNode[], lines: SampledLine[], sampling?: Sampling, command?: string | null,
- *   host?: string | null, pid?: Figure, rank?: Figure, start_time?: Figure, duration_ns?: Figure,
- *   moment?: string, signal?: string | null, forked?: boolean,
- *   threads?: {earlier_threads?: Figure}[]}} Profile
+ *   frames: TreeNode[], lines: SampledLine[], threads: Thread[], counters: Amounts,
+ *   sampling?: {samples: number, cpu_ns: number}, command?: string | null, host?: string | null,
+ *   pid?: Figure, rank?: Figure, ranks?: number[], world_size?: Figure, start_time?: Figure,
+ *   duration_ns?: Figure, tree_regrouped?: boolean, partial?: string[],
+ *   moment?: string, signal?: string | null, forked?: boolean}} Profile
  * @typedef {{name: string, title: string, format: Format, nodes: TreeNode[], isSampled?: boolean,
- *   own: (node: TreeNode) => Figure, total?: (node: TreeNode) => Figure}} Value
+ *   own: (node: TreeNode) => Figure, note?: string}} Value
  */
-
-/**
- * The columns that prof makes of the runtime's table of figures. A range has each at `key`, or at
- * that key of its object `within`.
- * @type {{title: string, unit: "number" | "time" | "bytes", within?: string, key: string}[]}
- */
-const COLUMNS = JSON.parse(byId("columns", HTMLScriptElement).text);
-const FORMATS = {number: formatCount, time: formatDuration, bytes: formatBytes};
 
 /** A frame comes after its parent. @param {TreeNode[]} frames */
 function addUpSamples(frames) {
-  const totals = frames.map(frame => frame.samples ?? 0);
   for (let index = frames.length - 1; index >= 0; index--) {
     const frame = frames[index];
-    frame.total_samples = totals[index];
-    if (frame.parent != null) totals[frame.parent] += totals[index];
+    frame.total_samples = (frame.total_samples ?? 0) + (frame.samples ?? 0);
+    if (frame.parent == null) continue;
+    const parent = frames[frame.parent];
+    parent.total_samples = (parent.total_samples ?? 0) + frame.total_samples;
   }
 }
 
-/** @param {string} json @returns {Profile} */
-function readProfile(json) {
-  const profile = {ranges: [], tree: [], functions: [], frames: [], lines: [], ...JSON.parse(json)};
+/** @param {string} json @param {TextReport} report */
+function readProfile(json, {nodeMarks}) {
+  /** @type {Profile} */
+  const profile = {frames: [], lines: [], counters: {}, ...JSON.parse(json)};
+  for (const node of [...profile.tree, ...profile.frames]) {
+    if (node.function != null) node.name = node.functionName = profile.functions[node.function].name;
+    if (node.range != null) node.name = profile.ranges[node.range].label;
+  }
+  profile.tree.forEach((node, index) => {
+    [node.isSelfEstimated, node.remark] = nodeMarks[index] ?? [];
+    // A label's calls of itself are saved as a child with no time.
+    const parent = profile.tree[node.parent ?? -1];
+    if (parent?.range === node.range && !node.total_ns) parent.selfCalls = node.count;
+  });
   addUpSamples(profile.frames);
   return profile;
-}
-
-/** False for one that --filter or --depth kept only as a name. @param {ProfileFunction} each */
-function isMeasured(each) {
-  return Boolean(each.total_samples || each.calls);
 }
 
 /** @param {object | undefined} holder @param {string} key @returns {number | null} */
@@ -65,45 +65,44 @@ function figureOf(holder, key) {
   return typeof figure === "number" ? figure : null;
 }
 
-/** @param {TreeNode[]} nodes @returns {Value[]} */
-function measuredWork(nodes) {
-  return COLUMNS
-    .filter(({within, key}) => within === "work" && nodes.some(node => node.work?.[key] != null))
-    .map(({title, unit, key}) =>
-      ({name: key, title, format: FORMATS[unit], nodes, own: node => node.work?.[key]}));
+/** @param {TreeNode[]} nodes @param {FigureKind[]} figures @returns {Value[]} */
+function workValues(nodes, figures) {
+  return figures.flatMap(({work, ...figure}) => work ? [{
+    name: work.key, title: work.title, format: formatOf(figure), nodes,
+    own: node => node.work?.[work.key]}] : []);
 }
 
-/** @param {{counters?: Work}[]} holders Ranges or nodes. */
-function counterNames(holders) {
-  return [...new Set(holders.flatMap(holder => Object.keys(holder.counters ?? {})))];
+/** What was counted outside all ranges gets a root of its own.
+ * @param {Profile} profile @returns {Value[]} */
+function counterValues({counters, ranges, tree}) {
+  const outside = new Map(Object.entries(counters));
+  for (const range of ranges)
+    for (const [name, amount] of Object.entries(range.self_counters ?? {}))
+      if (outside.has(name)) outside.set(name, (outside.get(name) ?? 0) - (amount ?? 0));
+  const nodes = [...tree, {name: "(no range)", counters: Object.fromEntries(outside)}];
+  const amounts = nodes.flatMap(node => Object.entries(node.counters ?? {}));
+  const negative = new Set(amounts.filter(([, amount]) => (amount ?? 0) < 0).map(([name]) => name));
+  return [...new Set([...outside.keys(), ...amounts.map(([name]) => name)])].map(name => ({
+    name: `counter:${name}`, title: name, format: formatCount, nodes,
+    own: node => Math.max(figureOf(node.counters, name) ?? 0, 0),
+    note: negative.has(name) ? "Amounts below 0 count as 0 in the graph. The table has them." : "",
+  }));
 }
 
-/** @param {TreeNode[]} nodes @returns {Value[]} */
-function rangeValues(nodes) {
-  return [
-    {name: "time", title: "Time", format: formatDuration, nodes, own: node => node.self_ns,
-     total: node => node.total_ns},
-    {name: "count", title: "Calls", format: formatCount, nodes, own: node => node.count},
-    ...measuredWork(nodes),
-    ...counterNames(nodes).map(name => ({
-      name: `counter:${name}`, title: name, format: formatCount, nodes,
-      own: (/** @type {TreeNode} */ node) => Math.max(figureOf(node.counters, name) ?? 0, 0)})),
-  ];
-}
-
-/** At least one. @param {Profile} profile @returns {Value[]} */
-function flameValues({sampling, frames, tree}) {
-  if (!sampling) return rangeValues(tree);
-  return [
-    {name: "samples", title: "Samples", format: formatSampled, nodes: frames, isSampled: true,
-     own: frame => frame.self_ns},
-    ...tree.length ? rangeValues(tree) : [],
-  ];
-}
-
-/** An estimate if only some calls were timed. @param {ProfileRange} range @param {Figure} time */
-function formatRangeTime(range, time) {
-  return figureOf(range, "untimed_count") ? formatSampled(time) : formatDuration(time);
+/** At least one. @param {Profile} profile @param {TextReport} report @returns {Value[]} */
+function flameValues(profile, report) {
+  const {sampling, frames, tree: nodes} = profile;
+  /** @type {Value[]} */
+  const values = [];
+  if (sampling)
+    values.push({name: "samples", title: "Samples", nodes: frames, isSampled: true,
+                 format: profile.partial?.includes("samples") ? lowerBound(formatEstimate) : formatEstimate,
+                 own: frame => frame.self_ns});
+  if (!sampling || nodes.length)
+    values.push({name: "time", title: "Time", format: formatDuration, nodes, own: node => node.self_ns},
+                {name: "count", title: "Calls", format: formatCount, nodes, own: node => node.count},
+                ...workValues(nodes, report.figures));
+  return [...values, ...counterValues(profile)];
 }
 
 /** @param {Place} place */

@@ -60,6 +60,9 @@ offer("flamegraph", os.path.exists("/usr/share/perl5/Devel/NYTProf/flamegraph.pl
 offer("browser", shutil.which("chromium") and shutil.which("chromedriver")
       and os.path.exists("/usr/lib/python3/dist-packages/selenium"),
       "chromium, chromium-driver and python3-selenium")
+offer("firefox", shutil.which("firefox-esr") and shutil.which("node")
+      and os.path.exists(f"{source}/test/support/npm/node_modules/puppeteer-core"),
+      "firefox-esr and puppeteer-core (npm ci, in test/support/npm)")
 offer("speedscope", os.path.exists(f"{source}/test/support/npm/node_modules/speedscope"),
       "speedscope (npm ci, in test/support/npm)")
 offer("mpi", shutil.which("mpicc") and shutil.which("mpirun"), "openmpi-bin and libopenmpi-dev")

@@ -69,13 +69,16 @@ install_for_testing() {
     packages+=({libclang,llvm,libclang-rt}-"$version"-dev "llvm-$version-tools"
       {lld,clang-tools}-"$version")
   done
-  # Ubuntu has Chromium only as a snap.
-  if grep -qx ID=debian /etc/os-release; then packages+=(chromium chromium-driver python3-selenium); fi
+  # Ubuntu has browsers only as snaps.
+  if grep -qx ID=debian /etc/os-release; then
+    packages+=(chromium chromium-driver python3-selenium firefox-esr)
+  fi
   # Only one version of OpenMP can be installed, and it serves every Clang.
   compgen -G '/usr/lib/llvm-*/lib/libomp.so' >/dev/null || packages+=(libomp-dev)
   command -v npm >/dev/null || packages+=(nodejs npm)
   install_missing "${packages[@]}"
-  [[ -d test/support/npm/node_modules ]] || npm ci --silent --no-audit --no-fund --prefix test/support/npm
+  npm ls --prefix test/support/npm &>/dev/null ||
+    npm ci --silent --no-audit --no-fund --prefix test/support/npm
 }
 
 install_for_benchmarking() {

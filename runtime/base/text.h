@@ -18,6 +18,7 @@ struct text {
   void *destination;
   struct screen screen; /* that tables must fit */
   size_t used;
+  bool has_json_tables; /* the reader is the web page, which lays tables out itself */
   char buffer[TEXT_BUFFER_SIZE];
 };
 

@@ -39,7 +39,12 @@ static void write_figures(struct text *out, uint64_t count, uint64_t total,
                 statistic_is_known(values, columns[i]) ? spell_decimal(value, decimals, "").text
                                                        : "");
   }
-  text_string(out, "\r\n");
+}
+
+static bool has_estimates(const struct profile *profile) {
+  for (size_t i = 0; i < profile->range_count; i++)
+    if (range_has_row(&profile->ranges[i]) && profile->ranges[i].untimed_count) return true;
+  return false;
 }
 
 static int by_label(uint32_t a, uint32_t b, const void *context) {
@@ -54,19 +59,24 @@ bool csv_write(struct text *out, const struct profile *profile, enum csv_table t
   for (uint32_t i = 0; i < profile->range_count; i++) order[i] = i;
   sort_indices(order, profile->range_count, by_label, profile->ranges);
 
-  text_string(out, "name,count,total,mean,median,min,max,p95,last,std\r\n");
+  /* The mark has a last column of its own, so that figures stay numbers and keep their places. */
+  bool has_marks = table == CSV_TIMING && has_estimates(profile);
+  text_string(out, "name,count,total,mean,median,min,max,p95,last,std");
+  text_string(out, has_marks ? ",estimated\r\n" : "\r\n");
   for (size_t i = 0; i < profile->range_count; i++) {
     const struct profile_range *range = &profile->ranges[order[i]];
     if (range->is_hidden) continue;
     if (range->count && table == CSV_TIMING) {
       write_name(out, range->label, "");
       write_figures(out, range->count, range->total_ns, &range->time, NANOSECOND_DECIMALS);
+      text_string(out, !has_marks ? "\r\n" : range->untimed_count ? ",1\r\n" : ",0\r\n");
     }
     for (int kind = 0; range->count && table == CSV_MEMORY && kind < MEMORY_KIND_COUNT; kind++) {
       if (!profile->tracks_memory[kind]) continue;
       bool needs_suffix = kind == MEMORY_HOST && profile->tracks_memory[MEMORY_DEVICE];
       write_name(out, range->label, needs_suffix ? " (host)" : "");
       write_figures(out, range->count, range->peak[kind].sum, &range->peak[kind], 0);
+      text_string(out, "\r\n");
     }
   }
   text_flush(out);

@@ -92,6 +92,10 @@ static void write_figure(struct text *out, const char *figure, size_t width) {
 }
 
 void grid_write(struct text *out, const struct grid *grid) {
+  if (out->has_json_tables) {
+    grid_write_json(out, grid);
+    return;
+  }
   struct scratch scratch = {0};
   struct layout layout = measure(grid);
   if (out->screen.columns) fit_to_screen(&layout, out->screen.columns, &scratch);

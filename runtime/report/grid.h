@@ -33,5 +33,6 @@ struct grid {
 };
 
 void grid_write(struct text *out, const struct grid *grid);
+void grid_write_json(struct text *out, const struct grid *grid);
 
 #endif

@@ -35,6 +35,15 @@ for row in rows:
     assert int(row.pop("count")) == saved["count"]
     assert all(round(float(text) * 1e9) == saved[f"{key}_ns"] for key, text in row.items()), row
 
+# Estimates are marked in a last column, which only their profiles have.
+adaptive = json.loads(Path("run.json").read_bytes().decode())
+adaptive["ranges"][-1]["untimed_count"] = 1
+marked = subprocess.check_output(["prof", "export", "--format", "csv", "-"],
+                                 input=json.dumps(adaptive).encode())
+assert marked.split(b"\r\n")[:-1] == [
+    line + (b",estimated" if line.startswith(b"name,") else b",1" if b"ratio," in line else b",0")
+    for line in export("--format", "csv").split(b"\r\n")[:-1]]
+
 tree = json.loads(export("--format", "tree"))
 outer, ratio = tree["children"]
 assert [child["name"] for child in outer["children"]] == LABELS

@@ -99,7 +99,7 @@ static int run(int argc, char **argv) {
   struct profile profile;
   load(path, &profile, &heap);
   struct flame_value value = choose_value(&profile, format, value_name, path);
-  if (value.is_counter) view_add_counts_outside_ranges(&profile);
+  if (value.is_counter && format != HTML) view_add_counts_outside_ranges(&profile);
   view_apply(&view, &profile);
   if (format == HTML) redact(&profile);
   if (format != HTML && value.is_samples) profile = view_frames_as_nodes(&profile);
