@@ -110,7 +110,7 @@ static void sleep_for(uint64_t nanoseconds) {
 
 static void answer_for_ever(void) {
   int listener = open_listener();
-  while (listener < 0) sleep_for(NO_DEADLINE);
+  if (listener < 0) sleep_for(NO_DEADLINE); /* a job must not return */
   for (;;) {
     int client = (int)syscall(SYS_accept4, listener, NULL, NULL, SOCK_CLOEXEC);
     if (client >= 0) {

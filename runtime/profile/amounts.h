@@ -19,7 +19,7 @@ struct amount_list {
 typedef struct amount_list *amounts;
 
 #define FOR_EACH_AMOUNT(each, counted)                                                             \
-  for (const struct amount *each = (counted) ? (counted)->items : NULL;                            \
+  for (const struct amount *(each) = (counted) ? (counted)->items : NULL;                          \
        (each) && (each) < (counted)->items + (counted)->count; (each)++)
 
 int128 amount_in(const struct amount_list *counted, size_t counter);

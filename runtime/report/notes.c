@@ -96,8 +96,7 @@ static void note_interval(struct report *report) {
   else
     text_format(notes_begin(report), "this is an interval of %s",
                 spell_duration(profile->duration_ns).text);
-  text_format(report->out,
-              ", from %s to %s into the run; - marks what is known only for the whole run\n",
+  text_format(report->out, ", from %s to %s into the run; - marks what cannot be known for it\n",
               spell_duration(interval->from_ns).text, spell_duration(interval->to_ns).text);
   if (profile->gpu.may_lag)
     text_string(notes_begin(report),

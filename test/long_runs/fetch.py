@@ -10,7 +10,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from runs import load, names_in, run, saved_counts
+from runs import names_in, run, saved_counts
 from server import Server
 
 
@@ -70,7 +70,7 @@ with Server(PROF_LISTEN="1", PROF_OUTPUT="exit.json") as server:
     stalled = [connect(server.pid) for _ in range(3)]
     connect(server.pid).close()
     fetch(server.pid, "--for", "0.01", "-o", "idle.json")
-    assert saved_counts("idle.json") == {"serve": 1} and load("idle.json")["duration_ns"] >= 10**7
+    assert saved_counts("idle.json") == {"serve": 1}
 
     with subprocess.Popen(["prof", "fetch", "--for", "1000", "-o", "busy.json", str(server.pid)],
                           stdout=subprocess.DEVNULL) as client:
@@ -93,6 +93,12 @@ with Server(PROF_LISTEN="1") as server:
     assert listens(daemon) and not listens(server.pid)
     os.kill(daemon, signal.SIGKILL)
     wait_until(lambda: not listens(daemon))
+
+with Server(PROF_LISTEN="1") as server:
+    client = subprocess.Popen(["prof", "fetch", "--for", "1000", str(server.pid)],
+                              stderr=subprocess.PIPE, text=True)
+    wait_until(lambda: sleeps_with_first_profile(client.pid))
+assert "it has ended" in client.communicate()[1]
 
 if os.getuid() == 0:
     with Server(PROF_LISTEN="1") as server:

@@ -19,12 +19,12 @@ enum {
 };
 
 /* The letter that ps shows, or 0 if that cannot be read. */
-static char state_of(pid_t pid) {
+static int state_of(pid_t pid) {
   char status[512];
   const char *path = joined("/proc/", spell_integer((uint64_t)pid).text, "/stat");
   const char *name_end =
       system_read_file(path, status, sizeof status) ? strrchr(status, ')') : NULL;
-  return name_end && name_end[1] ? name_end[2] : '\0';
+  return name_end && name_end[1] ? name_end[2] : 0;
 }
 
 static bool exists(pid_t pid) { return kill(pid, 0) == 0 || errno != ESRCH; }
@@ -41,8 +41,9 @@ static int connect_to(pid_t pid) {
   while (connect(server, (struct sockaddr *)&address.name, address.size) != 0) {
     if (errno != ECONNREFUSED) fail("cannot reach process %d: %s", pid, strerror(errno));
     if (!exists(pid)) fail("there is no process %d, or it has ended", pid);
-    if (!wait_nap(&wait))
-      fail("process %d does not listen; it must be profiled, and started with PROF_LISTEN=1", pid);
+    if (wait_nap(&wait)) continue;
+    if (state_of(pid) == 'Z') fail("process %d has ended", pid);
+    fail("process %d does not listen; it must be profiled, and started with PROF_LISTEN=1", pid);
   }
   /* Any process can take any free name. */
   struct ucred peer = {0};
@@ -63,9 +64,9 @@ static void await_reply(pid_t pid, int server, struct fetch_reply *reply) {
   fail("process %d did not answer in %d seconds", pid, SECONDS_TO_ANSWER);
 }
 
-/* Returns a file with the profile as it is now. */
-static FILE *ask(pid_t pid) {
-  int server = connect_to(pid), descriptor = -1;
+/* Returns a file with the profile as it was just after connecting. */
+static FILE *receive(pid_t pid, int server) {
+  int descriptor = -1;
   struct fetch_reply reply;
   await_reply(pid, server, &reply);
   close(server);
@@ -77,20 +78,21 @@ static FILE *ask(pid_t pid) {
     fail("the profile of process %d did not arrive; raise the limit on open files", pid);
   memcpy(&descriptor, CMSG_DATA(header), sizeof descriptor);
   FILE *file = fdopen(descriptor, "rb");
-  require_memory(file);
-  rewind(file);
+  if (!file || fseek(file, 0, SEEK_SET) != 0)
+    fail("cannot read the profile of process %d: %s", pid, strerror(errno));
   return file;
 }
 
+static FILE *ask(pid_t pid) { return receive(pid, connect_to(pid)); }
+
 /* Ctrl-C ends the wait, and what has been measured until then is kept. */
-static void wait_until(uint64_t end_ns) {
+static void wait_until(uint64_t end_ns, pid_t pid) {
   sigset_t interrupt, previous;
   sigemptyset(&interrupt);
   sigaddset(&interrupt, SIGINT);
   sigprocmask(SIG_BLOCK, &interrupt, &previous);
-  for (uint64_t now; (now = system_time_ns(CLOCK_MONOTONIC)) < end_ns;) {
-    struct timespec left = {(time_t)((end_ns - now) / NS_PER_SECOND),
-                            (long)((end_ns - now) % NS_PER_SECOND)};
+  for (uint64_t now; (now = system_time_ns(CLOCK_MONOTONIC)) < end_ns && exists(pid);) {
+    struct timespec left = {.tv_nsec = (long)min_u64(end_ns - now, NS_PER_SECOND / 2)};
     if (sigtimedwait(&interrupt, NULL, &left) == SIGINT) break;
   }
   sigprocmask(SIG_SETMASK, &previous, NULL);
@@ -98,8 +100,10 @@ static void wait_until(uint64_t end_ns) {
 
 static void fetch_interval(pid_t pid, uint64_t length_ns, struct named_profile *later) {
   struct named_profile earlier = {.name = "the start of the interval"};
-  FILE *first = ask(pid);
-  wait_until(system_time_ns(CLOCK_MONOTONIC) + length_ns);
+  int server = connect_to(pid);
+  uint64_t end_ns = system_time_ns(CLOCK_MONOTONIC) + length_ns;
+  FILE *first = receive(pid, server);
+  wait_until(end_ns, pid);
   load_stream(ask(pid), later->name = "its end", &later->profile, &heap);
   load_stream(first, earlier.name, &earlier.profile, &heap);
   subtract_profiles(later, &earlier);

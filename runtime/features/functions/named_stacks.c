@@ -172,9 +172,15 @@ void named_stacks_add(struct function_table *table) {
   const struct stack_node *nodes = stacks_nodes(&count);
   struct builder *builder = scratch_allocate(table->scratch, 1, sizeof *builder);
   bool *is_wanted = scratch_allocate(table->scratch, count, sizeof *is_wanted);
-  if ((table->is_out_of_memory = !builder || !is_wanted)) return;
-  for (uint32_t node = count; node-- > 1;)
-    if ((is_wanted[node] |= nodes[node].samples != 0)) is_wanted[nodes[node].parent] = true;
+  /* Naming takes a while, and samples that come meanwhile are not of this profile. */
+  struct weight {
+    uint64_t samples, cpu_ns;
+  } *weights = scratch_allocate(table->scratch, count, sizeof *weights);
+  if ((table->is_out_of_memory = !builder || !is_wanted || !weights)) return;
+  for (uint32_t node = count; node-- > 1;) {
+    weights[node] = (struct weight){nodes[node].samples, nodes[node].cpu_ns};
+    if ((is_wanted[node] |= weights[node].samples != 0)) is_wanted[nodes[node].parent] = true;
+  }
   builder->table = table;
   builder->nodes = nodes;
   builder->openers = openers_find(table, nodes, is_wanted, count);
@@ -186,8 +192,8 @@ void named_stacks_add(struct function_table *table) {
 
   find_marked_functions(builder, is_wanted, count);
   for (builder->leaf = 1; builder->leaf < count && !table->is_out_of_memory; builder->leaf++) {
-    if (!is_wanted[builder->leaf] || !(builder->samples = nodes[builder->leaf].samples)) continue;
-    builder->cpu_ns = nodes[builder->leaf].cpu_ns;
+    if (!(builder->samples = weights[builder->leaf].samples)) continue;
+    builder->cpu_ns = weights[builder->leaf].cpu_ns;
     table->profile->sampling.samples += builder->samples;
     table->profile->sampling.sampled_ns += builder->cpu_ns;
     add_stack(builder);
