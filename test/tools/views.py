@@ -54,6 +54,7 @@ for options, labels, words in [
     assert words in export("folded", *options).stderr and words in export("csv", *options).stderr
     assert words in json.loads(export("tree", *options).stdout)["note"]
     profile, page = on_page(*options)
+    assert words in page
     shown = figures_by_path(profile)
     assert [path.split(";")[-1] for path in shown] == labels.split(), shown
     assert shown.items() <= figures_by_path(on_page()[0]).items() and "secret" not in page

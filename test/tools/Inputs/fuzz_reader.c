@@ -4,8 +4,12 @@
 
 #include "flame.h"
 #include "reader.h"
+#include "redact.h"
 #include "report/files.h"
 #include "view.h"
+
+/* In place of the real one, which CMake makes. */
+const char page_template[] = "@PROFILE@ @REPORT@";
 
 static void discard(void *destination, const char *bytes, size_t size) {
   *(volatile char *)destination = bytes[size - 1];
@@ -13,7 +17,7 @@ static void discard(void *destination, const char *bytes, size_t size) {
 
 static void write_everything(struct profile *profile) {
   char last;
-  struct text out = {.deliver = discard, .destination = &last};
+  struct text out = {.deliver = discard, .destination = &last, .screen = {40, 4}};
   struct report_style style = {
       .parts = ~0u, .sort = FIGURE_P95, .limit = REPORT_ALL_ROWS, .iterations = 3};
   report_write(&out, profile, &style, &heap);
@@ -25,6 +29,8 @@ static void write_everything(struct profile *profile) {
   flame_write_tree(
       &out, profile,
       (struct flame_value){.column = FIGURE_MEAN, .is_counter = profile->counter_count});
+  redact(profile);
+  html_write(&out, profile, NULL, &heap);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
