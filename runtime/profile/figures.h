@@ -60,6 +60,13 @@ static inline bool figure_is_in_rank_row(enum figure id) {
   return figures[id].flags & (IN_TABLE | IF_SORTED) || id == FIGURE_SELF;
 }
 
+/* Whether it is a statistic or a peak that subtracting could not give. */
+static inline bool figure_is_lost(const struct profile_range *range, enum figure id) {
+  if (figures[id].kind == KIND_PEAK)
+    return range->peak[figures[id].index].unknown & FIGURE_BIT(FIGURE_MAX);
+  return range->time.unknown & FIGURE_BIT(id);
+}
+
 static inline bool figure_is_measured(const struct profile *profile, enum figure id) {
   if (figures[id].kind == KIND_PEAK) return profile->tracks_memory[figures[id].index];
   return !(figures[id].flags & IS_OPTIONAL) || profile->measures[id];

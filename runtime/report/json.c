@@ -103,13 +103,15 @@ static void write_run_amounts(struct text *out, const struct profile *profile) {
 }
 
 static void write_rank_rows(struct text *out, const struct profile *profile,
-                            const struct across_ranks *ranks) {
+                            const struct profile_range *range) {
+  const struct across_ranks *ranks = &range->across_ranks;
   text_string(out, ", \"by_rank\": [");
   for (size_t i = 0; i < ranks->count; i++) {
     text_format(out, "%s\n    {\"rank\": %lu", i ? "," : "", ranks->rows[i].rank);
     FOR_EACH_FIGURE (id)
       if (figure_is_in_rank_row(id) && figure_is_measured(profile, id))
-        write_number(out, figure_names[id], ranks->rows[i].figures[id]);
+        write_if_known(out, figure_names[id], "", ranks->rows[i].figures[id],
+                       !figure_is_lost(range, id));
     text_string(out, "}");
   }
   text_string(out, "]");
@@ -124,7 +126,7 @@ static void write_across_ranks(struct text *out, const struct profile *profile,
   write_number(out, "max_ns", ranks->max_ns);
   write_number(out, "slowest_rank", ranks->slowest_rank);
   text_string(out, "}");
-  if (ranks->rows) write_rank_rows(out, profile, ranks);
+  if (ranks->rows) write_rank_rows(out, profile, range);
 }
 
 static void write_open_calls(struct text *out, const struct open_call *first) {

@@ -20,8 +20,7 @@ static struct spelling spell_cell(const struct table *table, const struct profil
     return statistic_is_known(peaks, id) ? spell_bytes(*statistic_in(peaks, id)) : spell_unknown();
   }
   bool is_from_durations = figure->kind == KIND_STATISTIC || figure->flags & NEEDS_DURATIONS;
-  if ((is_from_durations && !statistic_is_known(&range->time, id)) ||
-      (figure->kind == KIND_PEAK && range->peak[figure->index].unknown & FIGURE_BIT(FIGURE_MAX)) ||
+  if ((is_from_durations && !statistic_is_known(&range->time, id)) || figure_is_lost(range, id) ||
       (figure->flags & NEEDS_TREE && !range->is_in_tree))
     return spell_unknown();
   uint64_t value = *figure_in(range, id);

@@ -101,6 +101,9 @@ for before, during, scale in ((40, 2000, 15), (5000, 1000, 15), (5000, 1000, 5),
 
 subtract(save("0.json", 10**9, [500] * 100), save("1.json", 2 * 10**9, [500] * 150 + [9000]))
 assert (rows("out.json")["f"]["min_ns"], rows("out.json")["f"]["max_ns"]) == (None, 9000)
+Path("rank.json").write_text(json.dumps({**load("out.json"), "rank": 0}))
+assert "a sum of intervals" in run("prof", "merge", "-o", "job.json", "rank.json").stdout
+assert [(row["min"], row["max"]) for row in rows("job.json")["f"]["by_rank"]] == [(None, 9000)]
 subtract("0.json", save("1.json", 2 * 10**9, [9000] * 200))
 assert rows("out.json")["f"]["median_ns"] is None
 
@@ -134,6 +137,7 @@ for earlier, later, cause in [
     ("before.json", "after.json", "prof_reset()"),
     ("first.json", "second.json", "different cycles"),
     (save("more.json", 1, [1, 1]), "1.json", "has 2 calls of f, and 1.json only 1"),
+    (save("one.json", 1, [1], filter="f"), "1.json", "do not hold the same labels"),
     ("out.json", "b.json", "an interval already"),
     (f"{sys.argv[1]}/version-1-merged.json", "b.json", "not the profile of one process"),
 ]:

@@ -56,6 +56,9 @@ static void check_pair(const struct named_profile *later, const struct named_pro
   if (a->run.resets != b->run.resets)
     fail("prof_reset() or PROF_SCHEDULE emptied the profile between %s and %s; " RESET_ADVICE,
          earlier->name, later->name);
+  if (!are_same_text(a->view.filter, b->view.filter))
+    fail("%s and %s do not hold the same labels; save both whole, or both with one label",
+         earlier->name, later->name);
   if (!a->run.id)
     caution("%s does not say whether the program has called prof_reset(); if it did so between "
             "the two, the figures are wrong",
@@ -143,7 +146,7 @@ static void subtract_ranges(struct subtraction *subtraction) {
     uint64_t count = index == PROFILE_NONE ? 0 : later->ranges[index].count;
     /* A call that was open may have moved to another label since, by getting a tag. */
     if (count + before->open_count < before->count)
-      fail("%s has %lu calls of %s, and %s only %lu, so it was reset or filtered; " RESET_ADVICE,
+      fail("%s has %lu calls of %s, and %s only %lu, so it was reset; " RESET_ADVICE,
            subtraction->earlier->name, before->count, before->label, subtraction->later->name,
            count);
     if (index != PROFILE_NONE) subtract_range(subtraction, &later->ranges[index], before);
