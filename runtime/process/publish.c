@@ -9,6 +9,7 @@
 #include "config/run.h"
 #include "process/cycle.h"
 #include "process/host_lock.h"
+#include "profile/one_label.h"
 #include "record/control.h"
 #include "record/observer.h"
 #include "snapshot/cost.h"

@@ -228,9 +228,6 @@ void profile_add_up_self_device(struct profile *profile);
 uint64_t profile_rank_min_ns(const struct profile *profile, const struct profile_range *range);
 uint64_t profile_rank_mean_ns(const struct profile *profile, const struct profile_range *range);
 
-/* Leaves only that label's ranges, and no tree. */
-void profile_keep_label(struct profile *profile, const char *label);
-
 /* Whether the label is `plain`, with or without a tag. */
 bool label_is_of(const char *label, const char *plain);
 
