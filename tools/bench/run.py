@@ -6,6 +6,7 @@ from typing import Callable, Dict, Sequence
 
 import cost
 import fixed_costs
+import gate
 import long_runs
 import sampling
 from common import OUT, PLUGIN, RUNTIME, compile_program, figures, missed, seconds_and_kib, show
@@ -40,7 +41,7 @@ PARTS: Dict[str, Callable[[], None]] = {
     "duktape": cost.duktape, "accuracy": cost.accuracy,
     "counters": cost.counters, "start": fixed_costs.start, "build": fixed_costs.build,
     "memory": memory, "scaling": scaling, "trace": long_runs.trace, "merge": long_runs.merge,
-    "sampling": sampling.sampling}
+    "sampling": sampling.sampling, "gate": gate.gate}
 
 
 def main(names: Sequence[str]) -> None:

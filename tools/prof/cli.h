@@ -20,7 +20,7 @@ struct command {
   int (*run)(int argc, char **argv);
 };
 extern const struct command run_command, report_command, export_command, diff_command,
-    merge_command, fetch_command, subtract_command;
+    compare_command, merge_command, fetch_command, subtract_command;
 
 /* Prints "prof: ..." in text_format's syntax, and exits with EXIT_TROUBLE. */
 PRINTF_LIKE(1, 2) _Noreturn void fail(const char *format, ...);

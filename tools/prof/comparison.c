@@ -1,94 +1,86 @@
 #include "comparison.h"
 
 #include <math.h>
-#include <search.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
+#include "moved_lambdas.h"
+#include "readings.h"
+#include "verdicts.h"
 
-static const double ALPHA = 0.05;
-
-static int by_label(const void *a, const void *b) {
-  return strcmp(((const struct change *)a)->label, ((const struct change *)b)->label);
-}
-
-static struct change *change_of(struct comparison *comparison, const char *label) {
-  struct change **known = tfind(&(struct change){.label = label}, &comparison->by_label, by_label);
-  if (known) return *known;
-  struct change *change = allocate(1, sizeof *change);
-  change->label = copy_text(label);
-  require_memory(tsearch(change, &comparison->by_label, by_label));
-  *(comparison->last ? &comparison->last->next : &comparison->first) = change;
-  comparison->change_count++;
-  return comparison->last = change;
-}
-
-/* Whole nanoseconds are coarse for a tiny range, and the sum gives the fraction. A mean below one
- * nanosecond is noise, and has no useful logarithm. */
-static double mean_ns(const struct distribution *time) {
-  double finer = (double)time->sum / (double)time->count, rounded = (double)time->mean;
-  return fmax(fabs(finer - rounded) <= 1 ? finer : rounded, 1);
+void comparison_set_gate(struct comparison *comparison) {
+  char *end;
+  double percent = strtod(optarg, &end);
+  if (end == optarg || strcmp(end + (*end == '%'), "") != 0 || !isfinite(percent) || percent < 0)
+    fail("--fail-above takes a percentage such as 5 or 2.5, not \"%s\"", optarg);
+  comparison->has_gate = true;
+  comparison->gate_percent = percent;
 }
 
 /* A crashed run, a child process or another rank among the runs would pass for their noise. */
-static void check_likeness(struct comparison *comparison, enum side side, const char *path,
-                           const struct profile *profile) {
-  struct kind_of_run *first = &comparison->kinds[side];
-  struct kind_of_run kind = {path, profile->moment, profile->run.is_forked, profile->run.rank};
-  if (!first->path) *first = kind;
-  const char *difference =
-      kind.moment != first->moment ? "one ended early, or by a signal; leave it out"
-      : kind.is_forked != first->is_forked
-          ? "one is a forked child's; join a run's files with prof merge"
-      : kind.rank != first->rank ? "they are of different ranks; join a run's files with prof merge"
-                                 : NULL;
-  if (difference)
-    (comparison->has_gate ? fail : caution)("%s and %s are not runs of one kind, since %s",
-                                            first->path, path, difference);
+static const char *difference_in_kind(const struct profile *a, const struct profile *b) {
+  if (a->moment != b->moment) return "one ended early, or by a signal; leave it out";
+  if (a->run.is_forked != b->run.is_forked)
+    return "one is a forked child's; join a run's files with prof merge";
+  if (a->run.rank != b->run.rank || a->rank_count != b->rank_count)
+    return "they are of different ranks; join a run's files with prof merge";
+  return NULL;
 }
 
 void comparison_add_run(struct comparison *comparison, enum side side, const char *path) {
-  struct scratch scratch = {0};
-  struct profile profile;
-  load(path, &profile, &scratch);
-  check_likeness(comparison, side, path, &profile);
-  for (const struct profile_range *range = profile.ranges;
-       range < profile.ranges + profile.range_count; range++)
-    if (range->count && range->time.count)
-      moments_add(&change_of(comparison, range->label)->sides[side], log(mean_ns(&range->time)));
-  counter_changes_add_run(&comparison->counters, side, &profile);
-  function_changes_add_run(&comparison->functions, side, &profile);
-  comparison->runs[side]++;
-  scratch_free(&scratch);
+  struct runs *runs = &comparison->runs[side];
+  runs->profiles = room_for_one_more(runs->profiles, runs->count, sizeof *runs->profiles);
+  struct profile *profile = &runs->profiles[runs->count++];
+  load(path, profile, &heap);
+  if (!runs->first_path) runs->first_path = path;
+  const char *difference = difference_in_kind(runs->profiles, profile);
+  if (difference)
+    (comparison->has_gate ? fail : caution)("%s and %s are not runs of one kind, since %s",
+                                            runs->first_path, path, difference);
 }
 
-static bool can_test(const struct comparison *comparison, const struct change *change) {
-  size_t fewest = comparison->has_gate ? FEWEST_RUNS_FOR_GATE : 2;
-  return change->sides[BASE].count >= fewest && change->sides[NEW].count >= fewest;
+static void require_runs_for_gate(const struct runs *runs) {
+  if (runs[BASE].count < FEWEST_RUNS_FOR_GATE || runs[NEW].count < FEWEST_RUNS_FOR_GATE)
+    fail("too few runs for a gate: it needs %d on each side, and has %lu and %lu; prof run -n 10 "
+         "makes more",
+         FEWEST_RUNS_FOR_GATE, runs[BASE].count, runs[NEW].count);
+  /* A build that crashes half-way would look twice as fast. */
+  bool is_signalled = runs[NEW].profiles->moment == PROFILE_AT_SIGNAL;
+  if (is_signalled != (runs[BASE].profiles->moment == PROFILE_AT_SIGNAL))
+    fail("the gate cannot compare %s with %s, since only the %s runs ended by a signal",
+         runs[BASE].first_path, runs[NEW].first_path, is_signalled ? "new" : "base");
 }
 
-static enum verdict verdict_on(const struct comparison *comparison, const struct change *change,
-                               double threshold) {
-  if (!change->sides[BASE].count) return ONLY_IN_NEW;
-  if (!change->sides[NEW].count) return ONLY_IN_BASE;
-  if (!can_test(comparison, change)) return UNTESTED;
-  if (change->test.p > threshold) return UNCHANGED;
-  if (change->test.difference < 0) return FASTER;
-  bool is_over = 100 * expm1(change->test.difference) > comparison->gate_percent;
-  return comparison->has_gate && is_over ? REGRESSION : SLOWER;
+static void compare_counters_and_functions(struct comparison *comparison) {
+  for (enum side side = BASE; side < SIDE_COUNT; side++)
+    for (size_t i = 0; i < comparison->runs[side].count; i++) {
+      const struct profile *profile = &comparison->runs[side].profiles[i];
+      counter_changes_add_run(&comparison->counters, side, profile);
+      function_changes_add_run(&comparison->functions, side, profile);
+    }
+  function_changes_judge(&comparison->functions, SIGNIFICANCE);
 }
 
-void comparison_judge(struct comparison *comparison) {
-  double *p_values = allocate(comparison->change_count, sizeof *p_values);
-  size_t tested = 0;
-  for (struct change *change = comparison->first; change; change = change->next) {
-    change->test.difference = change->sides[NEW].mean - change->sides[BASE].mean;
-    if (!can_test(comparison, change)) continue;
-    change->test = welch_test(&change->sides[BASE], &change->sides[NEW], ALPHA);
-    p_values[tested++] = change->test.p;
-  }
-  function_changes_judge(&comparison->functions, ALPHA);
-  double threshold = holm_threshold(p_values, tested, ALPHA);
-  for (struct change *change = comparison->first; change; change = change->next)
-    comparison->verdict_counts[change->verdict = verdict_on(comparison, change, threshold)]++;
+int comparison_finish(struct comparison *comparison) {
+  if (comparison->has_gate) require_runs_for_gate(comparison->runs);
+  follow_moved_lambdas(comparison);
+  take_readings(comparison);
+  give_verdicts(comparison);
+  compare_counters_and_functions(comparison);
+  comparison_write(output_open(NULL), comparison);
+  output_close();
+
+  const size_t *counts = comparison->verdict_counts;
+  if (counts[REGRESSION]) return EXIT_REGRESSION;
+  if (!comparison->has_gate) return 0;
+  if (counts[UNDECIDED] && comparison->gate_percent == 0)
+    fail("no number of runs rules out a slowdown of 0%%; give --fail-above the size that matters");
+  if (counts[UNDECIDED])
+    fail("the runs are too noisy to judge; about %lu runs on each side would do",
+         comparison->runs_needed);
+  if (!comparison->tested_count)
+    fail("the gate has nothing to judge: no range is in %d runs of each side",
+         FEWEST_RUNS_FOR_GATE);
+  return 0;
 }

@@ -7,7 +7,7 @@
 
 #include "cli.h"
 #include "report/spelling.h"
-#include "welch.h"
+#include "statistics.h"
 
 enum { MOST_ROWS = 25 };
 
@@ -75,8 +75,7 @@ void function_changes_judge(struct function_changes *changes, double alpha) {
     change->is_tested =
         changes->sampled_runs[0] > 1 && changes->sampled_runs[1] > 1 && change->time_change != 0;
     if (change->is_tested)
-      p_values[tested++] = change->p =
-          welch_test(&change->self_ns[0], &change->self_ns[1], alpha).p;
+      p_values[tested++] = change->p = welch_test(&change->self_ns[0], &change->self_ns[1]);
   }
   changes->threshold = holm_threshold(p_values, tested, alpha);
   if (changes->count) qsort((void *)changes->changes, changes->count, sizeof(void *), by_change);

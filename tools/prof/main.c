@@ -6,9 +6,9 @@
 #include "cli.h"
 #include "report/files.h"
 
-static const struct command *const commands[] = {&run_command,     &report_command, &export_command,
-                                                 &diff_command,    &merge_command,  &fetch_command,
-                                                 &subtract_command};
+static const struct command *const commands[] = {
+    &run_command,  &report_command, &export_command, &compare_command,
+    &diff_command, &merge_command,  &fetch_command,  &subtract_command};
 
 static void print_usage(FILE *out) {
   fputs("usage: prof COMMAND ...\n\n", out);

@@ -1,4 +1,6 @@
 /* prof run */
+#include "run.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <signal.h>
@@ -27,6 +29,7 @@ struct series {
   const char *folder;
   const char *trace; /* the name to gather traces under; may be NULL */
   bool has_many_runs, prints_merged, is_sampled;
+  const char *latest_stem;
 };
 
 static unsigned last_number_in(const char *folder) {
@@ -127,10 +130,11 @@ static int spawn_and_wait(char **command, struct rusage *usage) {
   return WIFSIGNALED(status) ? EXIT_BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-static int run_once(const struct series *series) {
+static int run_once(struct series *series) {
   char **command = series->command;
   const char *trace_parts = series->trace ? make_trace_parts(series->trace) : NULL;
   const char *stem = reserve_stem(series->folder), *parts = joined(stem, PARTS, "");
+  series->latest_stem = stem;
   set_output("PROF_OUTPUT", parts);
   struct rusage usage = {0};
   int status = spawn_and_wait(command, &usage);
@@ -158,6 +162,17 @@ static int run_once(const struct series *series) {
   return status || !stopping_signal ? status : EXIT_BY_SIGNAL + stopping_signal;
 }
 
+int run_for_profile(char **command, const char *folder, bool is_sampled, const char **path) {
+  require_memory(setenv("PROF_RANKS", "all", 0) == 0 && setenv("PROF_REPORT", "none", 0) == 0);
+  gather_take_style(false);
+  struct series series = {command, folder, .prints_merged = is_sampled || is_launcher(command[0]),
+                          .is_sampled = is_sampled};
+  catch_stopping_signals();
+  int status = run_once(&series);
+  *path = joined(series.latest_stem, ".json", "");
+  return status;
+}
+
 static int run(int argc, char **argv) {
   static const struct option options[] = {
       {"sample", optional_argument, NULL, 's'}, {"help", no_argument, NULL, 'h'}, {0}};
@@ -178,8 +193,8 @@ static int run(int argc, char **argv) {
   gather_take_style(prints_merged);
   require_memory(setenv("PROF_RANKS", "all", 0) == 0 &&
                  (!prints_merged || setenv("PROF_REPORT", "none", 1) == 0));
-  struct series series = {argv + optind, folder,        trace_to_gather(),
-                          runs > 1,      prints_merged, is_sampled};
+  struct series series = {argv + optind, folder, trace_to_gather(), runs > 1, prints_merged,
+                          is_sampled,    NULL};
   catch_stopping_signals();
   int status = 0;
   while (!status && runs--) status = run_once(&series);

@@ -1,4 +1,4 @@
-#include "welch.h"
+#include "statistics.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,7 +29,7 @@ double student_tails(double t, double degrees_of_freedom) {
 }
 
 /* Searches by the angle whose tangent is t, since t itself has no bound. */
-static double critical_t(double alpha, double degrees_of_freedom) {
+double student_critical(double alpha, double degrees_of_freedom) {
   double low = 0, high = M_PI_2;
   for (int i = 0; i < BISECTIONS; i++) {
     double middle = (low + high) / 2;
@@ -42,19 +42,23 @@ static double variance_of_mean(const struct moments *sample) {
   return sample->squares / (double)(sample->count - 1) / (double)sample->count;
 }
 
-struct welch welch_test(const struct moments *base, const struct moments *changed, double alpha) {
+double welch_test(const struct moments *base, const struct moments *changed) {
   double difference = changed->mean - base->mean;
   double first = variance_of_mean(base), second = variance_of_mean(changed), both = first + second;
-  if (both <= 0) return (struct welch){difference, 0, difference == 0 ? 1 : 0};
+  if (both <= 0) return difference == 0 ? 1 : 0;
   double freedom =
       both * both /
       (first * first / (double)(base->count - 1) + second * second / (double)(changed->count - 1));
-  return (struct welch){difference, critical_t(alpha, freedom) * sqrt(both),
-                        student_tails(difference / sqrt(both), freedom)};
+  return student_tails(difference / sqrt(both), freedom);
 }
 
 static int ascending(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median_of(double *values, size_t count) {
+  qsort(values, count, sizeof *values, ascending);
+  return count ? values[(count - 1) / 2] : 0;
 }
 
 double holm_threshold(double *p_values, size_t count, double alpha) {
