@@ -1,6 +1,6 @@
 // Finds a name's callers and callees, by the rules of tools/prof/call_graph.h. Under recursion each
 // moment counts once: for the caller of the outermost call, and for the callee of the innermost.
-/* exported callsOf */
+/* exported callsOf, timeOf */
 
 /**
  * @typedef {{name: string | null, count: number, time: number | null, isRecursive: boolean,
@@ -104,4 +104,9 @@ function callsOf(profile, name, isSampled) {
   const sorted = edges =>
     [...edges.values()].sort((a, b) => (b.time ?? 0) - (a.time ?? 0) || b.count - a.count);
   return {callers: sorted(callers), callees: sorted(callees), selfNs};
+}
+
+/** @param {CallEdge[]} edges */
+function timeOf(edges) {
+  return edges.reduce((sum, edge) => sum + (edge.time ?? 0), 0);
 }

@@ -100,7 +100,7 @@ class Details {
     const facts = [range && "Range", index >= 0 && "Function",
                    sourceLocation(functions[index] ?? range ?? {}), functions[index]?.library];
     const remarks = new Set(rows.flatMap(({row}) => row.remark ?? []));
-    if (name === "(not shown)")
+    if (name === NOT_SHOWN)
       remarks.add("This stands for what --filter or --depth left out.");
     /** @param {{table: ReportTable}} found */
     const isMain = ({table}) => ["Functions", "Ranges"].includes(table.title);
@@ -110,8 +110,8 @@ class Details {
       ...[...remarks].map(remark => element("p", {class: "note"}, remark)),
       ...rows.filter(isMain).map(({table, row}) => this.mainFigures(table, row)),
       ...this.callNotes(range),
-      ...this.callersAndCallees(name, false),
-      ...this.callersAndCallees(name, true),
+      ...this.callersAndCallees(name, false, range),
+      ...this.callersAndCallees(name, true, functions[index]),
       ...this.hottestLines(index),
       ...rows.filter(found => !isMain(found))
         .flatMap(({table, row}) => this.otherFigures(table, row, range)),
@@ -137,7 +137,7 @@ class Details {
     if (title === "Statistics" && range) {
       const format = range.untimed_count ? formatEstimate : formatDuration;
       return [subheading("Calls by duration", "log–log"), ...histogramOf(range, "_ns", format),
-              figureList(headings, row, ["Count", "Total", "Self", "CPU"])];
+              figureList(headings, row, ["Count", "Total", "Self", "CPU", "SelfDevice"])];
     }
     const memory = /^Peak (\w+) memory$/.exec(title)?.[1];
     const peaks = range && memory && Reflect.get(range, `${memory}_peak`);
@@ -154,37 +154,45 @@ class Details {
     });
   }
 
-  /** @param {string} name @param {boolean} isSampled */
-  callersAndCallees(name, isSampled) {
+  /**
+   * @param {string} name @param {boolean} isSampled
+   * @param {ProfileRange | ProfileFunction} [subject]
+   */
+  callersAndCallees(name, isSampled, subject) {
     const {callers, callees, selfNs} = callsOf(this.profile, name, isSampled);
-    const range = this.profile.ranges.find(each => each.label === name);
+    const edges = [...callers, ...callees];
+    if (figureOf(subject, "untimed_count")) for (const edge of edges) edge.isEstimate = true;
+    const isCut = [...this.profile.tree, ...this.profile.frames].some(node => node.name === NOT_SHOWN);
+    const cutNs = isCut ? Math.max(0, (subject?.total_ns ?? 0) - timeOf(callers)) : 0;
     const recursiveCalls = callers.reduce((sum, edge) => sum + (edge.isRecursive ? edge.count : 0), 0);
     const notes = [
-      [...callers, ...callees].some(edge => edge.isRecursive) && `${RECURSIVE} marks recursion. ` +
+      edges.some(edge => edge.isRecursive) && `${RECURSIVE} marks recursion. ` +
         "Time goes to the caller of the outermost call, and to the callee of the innermost.",
-      !isSampled && (figureOf(range, "recursive_count") ?? 0) > recursiveCalls &&
-        "The profile lacks the callers of some recursive calls, so these lists may be incomplete."];
-    return [...this.edgeList("Caller", callers, 0, isSampled),
-            ...this.edgeList("Callee", callees, selfNs, isSampled),
+      isCut ? edges.length && "These lists lack any calls in the branches that are not shown."
+        : (figureOf(subject, "recursive_count") ?? 0) > recursiveCalls &&
+          "The profile lacks the callers of some recursive calls, so these lists may be incomplete."];
+    return [...this.edgeList("Caller", callers, timeOf(callers) + cutNs, isSampled),
+            ...this.edgeList("Callee", callees, timeOf(callees) + selfNs + cutNs, isSampled),
             ...notes.flatMap(note => note ? element("p", {class: "note muted"}, note) : [])];
   }
 
   /**
    * @param {string} noun @param {CallEdge[]} edges
-   * @param {number} restNs The part of the whole that no edge has. @param {boolean} isSampled
+   * @param {number} wholeNs What the shares are of. @param {boolean} isSampled
    */
-  edgeList(noun, edges, restNs, isSampled) {
+  edgeList(noun, edges, wholeNs, isSampled) {
     if (edges.every(edge => edge.name === null)) return [];
-    const whole = edges.reduce((sum, edge) => sum + (edge.time ?? 0), restNs);
     const rows = edges.map(({name, count, time, isRecursive, isEstimate}) => {
-      const isRough = isEstimate || (this.profile.tree_regrouped && time !== whole);
+      const isRough = isEstimate || (this.profile.tree_regrouped && time !== wholeNs);
+      // A stand-in counts the calls under the ones that it stands for too.
+      const hasCount = isSampled ? time !== null : name !== NOT_SHOWN;
       return [
-        element("div", {class: "link"},
-                name === null ? isSampled ? "(no caller)" : "(no range)" : this.link(name),
+        element("div", {class: "line"},
+                name === null ? isSampled ? "(no caller)" : NO_RANGE : this.link(name),
                 isRecursive ? element("span", {title: "Recursive"}, RECURSIVE) : ""),
-        isSampled && time === null ? UNKNOWN : formatCount(count),
+        hasCount ? formatCount(count) : UNKNOWN,
         isRough ? formatEstimate(time) : formatDuration(time),
-        time === null ? UNKNOWN : estimateIf(isRough, formatShare(time, whole))];
+        time === null ? UNKNOWN : estimateIf(isRough, formatShare(time, wholeNs))];
     });
     const title = `${isSampled ? `Sampled ${noun.toLowerCase()}` : noun}s`;
     return [subheading(title, formatCount(edges.length)),
@@ -208,7 +216,8 @@ class Details {
       .sort((a, b) => b.self_ns - a.self_ns);
     if (!lines.length) return [element("p", {class: "note"}, "Its samples have no source lines.")];
     const rows = lines.slice(0, MOST_LINES).map(line => [
-      element("span", {title: sourceLocation(line)}, shortLocation(line)),
+      element("div", {class: "line", title: sourceLocation(line)},
+              element("span", {class: "file"}, line.file?.split("/").at(-1) ?? ""), `:${line.line}`),
       formatEstimate(line.self_ns), estimateIf(true, formatShare(line.self_ns, self)),
       formatCount(line.samples)]);
     const extent = rows.length < lines.length ? `${rows.length} of ${formatCount(lines.length)}` : "";

@@ -244,7 +244,8 @@ class FlameGraph {
       const {frame} = box;
       const isRange = this.isRangeAmongSamples(frame);
       const isAboveZoom = layout.depth[frame] < layout.depth[this.zoomed];
-      const isDimmed = frame === WHOLE || (matches ? !layout.isMatch(frame, matches) : isAboveZoom);
+      const isDimmed = frame === WHOLE || this.label(frame) === NOT_SHOWN ||
+                       (matches ? !layout.isMatch(frame, matches) : isAboveZoom);
       const isOutlined =
         this.showsCursor ? frame === this.cursor : this.isSelected(frame) && box.width > 4;
       context.fillStyle =

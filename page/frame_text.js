@@ -31,8 +31,9 @@ function describeFrame(profile, layout, frame) {
     const samples = nodes.reduce((sum, node) => sum + (node.samples ?? 0), 0);
     const isEstimate =
       isTime && nodes.some(node => node.parent == null && hasEstimatedTotal(profile, node));
-    return estimateIf(isEstimate, format(total[WHOLE])) +
-           (isSampled ? ` · ${plural(samples, "sample")}` : "");
+    const parts = profile.ranks ? "ranks" : threadCount(profile) > 1 && "threads";
+    return [estimateIf(isEstimate, format(total[WHOLE])), isSampled && plural(samples, "sample"),
+            isTime && parts && `summed over ${parts}`].filter(Boolean).join(" · ");
   }
   const node = layout.node(frame);
   const isEstimate = isTime && hasEstimatedTotal(profile, node);
@@ -43,7 +44,8 @@ function describeFrame(profile, layout, frame) {
     `${estimateIf(isEstimate, format(total[frame]))} (${share})${hasWorkers ? " with workers" : ""}`,
     hasWorkers && `total ${estimateIf(isEstimate, format(node.total_ns))}`,
     node.total_samples != null && plural(node.total_samples, "sample"),
-    `self ${estimateIf(isTime && node.isSelfEstimated, format(own[frame]))}`,
+    node.name !== NOT_SHOWN &&
+      `self ${estimateIf(isTime && node.isSelfEstimated, format(own[frame]))}`,
     isSampled ? exactFigures(profile, node) : node.count != null && callsAt(node),
     isTime && node.worker_ns && "(summed over threads)",
     isTime && node.remark,

@@ -1,6 +1,8 @@
 // Fills the top of the page: what was run, its totals, and the report's notes.
 /* exported showHeader, showNotes */
 
+const LONGEST_SHORT_NOTE = 200;
+
 /** In UTC, so that everyone who is sent the page reads the same. @param {Figure} seconds */
 function formatDate(seconds) {
   const date = new Date((seconds || NaN) * 1000);
@@ -27,7 +29,7 @@ function summaryOf(profile, {tables}) {
   if (counted)
     summary.push(["Counted calls", formatCount(counted) + (partial?.includes("calls") ? "+" : "")]);
   if (calls) summary.push([functions.length ? "Calls of ranges" : "Calls", formatCount(calls)]);
-  if (profile.threads.length)
+  if (threadCount(profile) > 1)
     summary.push([sampling ? "Threads with ranges" : "Threads", formatCount(threadCount(profile))]);
   return summary;
 }
@@ -60,9 +62,11 @@ function noteItem({text, lines}) {
     : words);
 }
 
-/** A note with advice under it comes first. @param {TextReport} report */
+/** A note with advice comes first, and long lists of labels last. @param {TextReport} report */
 function showNotes({notes}) {
-  const sorted = [...notes].sort((a, b) => b.lines.length - a.lines.length);
+  /** @param {Note} note */
+  const place = ({text, lines}) => lines.length ? 0 : text.length < LONGEST_SHORT_NOTE ? 1 : 2;
+  const sorted = [...notes].sort((a, b) => place(a) - place(b));
   byId("notes", HTMLElement).append(element("ul", {}, ...sorted.map(noteItem)));
   byId("notes", HTMLElement).hidden = !notes.length;
 }

@@ -33,6 +33,7 @@ class FlameLayout {
       this.own[frame] = value.own(node) ?? 0;
       this.ownByName.set(node.name, this.ownOfName(frame) + this.own[frame]);
     });
+    this.ownByName.delete(NOT_SHOWN);
     this.largestOwn = [...this.ownByName.values()].reduce((a, b) => Math.max(a, b), 0);
 
     this.total = this.own.slice();

@@ -1,5 +1,5 @@
 // The profile's shape (docs/profiles.md), and the values that can size its flame graph.
-/* exported readProfile, figureOf, flameValues, sourceLocation, shortLocation */
+/* exported readProfile, figureOf, flameValues, sourceLocation, NOT_SHOWN */
 
 /**
  * @typedef {Record<string, Figure>} Amounts
@@ -29,6 +29,10 @@
  * @typedef {{name: string, title: string, format: Format, nodes: TreeNode[], isSampled?: boolean,
  *   own: (node: TreeNode) => Figure, note?: string}} Value
  */
+
+const NO_RANGE = "(no range)";
+/** Stands for what --filter or --depth left out, as in tools/prof/redact.c. */
+const NOT_SHOWN = "(not shown)";
 
 /** A frame comes after its parent. @param {TreeNode[]} frames */
 function addUpSamples(frames) {
@@ -79,7 +83,7 @@ function counterValues({counters, ranges, tree}) {
   for (const range of ranges)
     for (const [name, amount] of Object.entries(range.self_counters ?? {}))
       if (outside.has(name)) outside.set(name, (outside.get(name) ?? 0) - (amount ?? 0));
-  const nodes = [...tree, {name: "(no range)", counters: Object.fromEntries(outside)}];
+  const nodes = [...tree, {name: NO_RANGE, counters: Object.fromEntries(outside)}];
   const amounts = nodes.flatMap(node => Object.entries(node.counters ?? {}));
   const negative = new Set(amounts.filter(([, amount]) => (amount ?? 0) < 0).map(([name]) => name));
   return [...new Set([...outside.keys(), ...amounts.map(([name]) => name)])].map(name => ({
@@ -108,10 +112,4 @@ function flameValues(profile, report) {
 /** @param {Place} place */
 function sourceLocation({file, line}) {
   return file && line ? `${file}:${line}` : file ?? "";
-}
-
-/** Without the folders. @param {Place} place */
-function shortLocation(place) {
-  const location = sourceLocation(place);
-  return location.slice(location.lastIndexOf("/") + 1);
 }

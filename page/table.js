@@ -62,8 +62,8 @@ class TableSection {
     this.rowsShown = element("output", {class: "muted pushed"});
     /** @param {number} step */
     const turn = step => address.set({[`${id}.page`]: String(this.page + 1 + step)});
-    this.previous = button({class: "previous"}, "Previous", () => turn(-1));
-    this.next = button({class: "next"}, "Next", () => turn(1));
+    this.previous = button({class: "previous", "aria-label": "Previous page"}, "‹", () => turn(-1));
+    this.next = button({class: "next", "aria-label": "Next page"}, "›", () => turn(1));
     this.section = element(
       "section", {id, "aria-label": title},
       element("div", {class: "toolbar"}, element("h2", {}, title), this.choice, this.rowsShown,
@@ -76,10 +76,23 @@ class TableSection {
     const {id, address} = this;
     this.choice.addEventListener("change", () => address.set(
       {[id]: this.tables[this.choice.selectedIndex].title, [`${id}.page`]: null}));
-    new ResizeObserver(() => requestAnimationFrame(() => fitNames(this.viewport)))
-      .observe(this.viewport);
+    new ResizeObserver(() => requestAnimationFrame(() => this.fit())).observe(this.viewport);
+    this.viewport.addEventListener("scroll", () => this.markHiddenColumns());
     // position: sticky cannot follow the window from inside a box that scrolls sideways.
     addEventListener("scroll", () => this.keepHeadingsInView(), {passive: true});
+  }
+
+  fit() {
+    fitNames(this.viewport);
+    this.markHiddenColumns();
+    this.keepHeadingsInView();
+  }
+
+  /** Phones show no scroll bar. */
+  markHiddenColumns() {
+    const {scrollLeft, clientWidth, scrollWidth, classList} = this.viewport;
+    classList.toggle("more-on-left", scrollLeft > 0);
+    classList.toggle("more-on-right", scrollLeft + clientWidth < scrollWidth - 1);
   }
 
   keepHeadingsInView() {
@@ -134,6 +147,14 @@ class TableSection {
     this.showHeadings(sort);
   }
 
+  /** A rank or a thread tells rows apart, so it stands by the label.
+   * @param {HTMLElement[]} cells @param {HTMLElement} trailer */
+  withTrailer(cells, trailer) {
+    const {trailerHeading} = this.table;
+    if (!trailerHeading) return cells;
+    return COLUMNS_OF_IDS.includes(trailerHeading) ? [trailer, ...cells] : [...cells, trailer];
+  }
+
   /** @param {string} sort */
   showHeadings(sort) {
     const {labelHeading, headings, trailerHeading, histogramOf} = this.table;
@@ -149,8 +170,9 @@ class TableSection {
       return cell;
     };
     this.head.replaceChildren(element(
-      "tr", {}, heading(labelHeading, true), ...headings.map(title => heading(title, false)),
-      trailerHeading ? heading(trailerHeading, true) : "",
+      "tr", {}, heading(labelHeading, true),
+      ...this.withTrailer(headings.map(title => heading(title, false)),
+                          heading(trailerHeading ?? "", true)),
       histogramOf ? element("th", {scope: "col"}, "Histogram") : ""));
     const sorted = this.head.querySelector("[aria-sort] button");
     if (hadFocus && sorted instanceof HTMLElement) sorted.focus();
@@ -175,13 +197,12 @@ class TableSection {
     const whyEmpty = rows.length ? "Nothing matches" : "Nothing was recorded";
     this.rowsShown.textContent = listed.length
       ? `${formatCount(first + 1)}–${formatCount(end)} of ${formatCount(listed.length)}` : whyEmpty;
-    fitNames(this.viewport);
-    this.keepHeadingsInView();
+    this.fit();
   }
 
   /** @param {number} item @param {number[]} barScales 0 for a column with no bars. */
   row(item, barScales) {
-    const {headings, trailerHeading, histogramOf, rows} = this.table;
+    const {headings, histogramOf, rows} = this.table;
     const {label, remark, cells, trailer = ""} = rows[item];
     const histogram = histogramOf?.(label);
     /** @param {number} column @returns {Attributes} */
@@ -194,8 +215,9 @@ class TableSection {
         "div", {class: "label"},
         element("button", {type: "button", class: "name", title: label, "aria-label": label}, label),
         remark ? element("span", {class: "remark"}, remark) : "")),
-      ...cells.map((cell, column) => element("td", bar(column), cellText(headings[column], cell))),
-      trailerHeading ? element("td", {class: "text muted", title: trailer}, trailer) : "",
+      ...this.withTrailer(
+        cells.map((cell, column) => element("td", bar(column), cellText(headings[column], cell))),
+        element("td", {class: "text muted", title: trailer}, trailer)),
       histogramOf ? element("td", {}, histogram?.length ? sparkline(histogram) : "") : "");
     row.addEventListener("click", () => this.select(row));
     row.addEventListener("keydown", event => {

@@ -57,6 +57,7 @@ module.exports = {
     await tab.clickFrame("read_json");
     assert.match(await tab.text("#frame"), /~400.0ms \(~.*self ~300.0ms.*mostly overhead/);
     assert.deepEqual(await tab.rows("#callers"), [["serve", "842,182", "~400.0ms", "~100.0%"]]);
+    assert.deepEqual(await tab.rows("#callees"), [["skip", "7", "~100.0ms", "~25.0%"]]);
   },
 
   async "many ranks have their imbalance, and the missing ones are named"(tab) {
@@ -80,8 +81,8 @@ module.exports = {
 
   async "threads have tables"(tab) {
     await tab.open(made.threaded());
-    assert.deepEqual((await tab.rows("#threads")).map(row => [row[2], row.at(-1)]),
-                     [["30.0ms", "12 (worker-12)"], ["10.0ms", "11 (worker-11)"]]);
+    assert.deepEqual((await tab.rows("#threads")).map(row => [row[1], row[3]]),
+                     [["12 (worker-12)", "30.0ms"], ["11 (worker-11)", "10.0ms"]]);
     await tab.choose("#threads select", "Thread 11 (worker-11)");
     assert.deepEqual(await tab.rows("#threads"), [["work", "1", ...Array(4).fill("10.0ms")]]);
   },
@@ -130,6 +131,12 @@ module.exports = {
     expectCells(await tab.row("#ranges", "serve"), {Count: "5", Total: "700.0ms", Self: "100.0ms"});
     await tab.clickFrame("serve");
     assert.match(await tab.text("#frame"), /700.0ms.*self 100.0ms/);
+    assert.deepEqual(await tab.rows("#callees"), [["(not shown)", "-", "600.0ms", "85.7%"]]);
+
+    // One of 13 callers is left, and its share is still of the whole.
+    await tab.open(made.server(), "--filter", "task12");
+    await tab.clickRow("alloc");
+    assert.deepEqual(await tab.rows("#callers"), [["task12", "13", "13.0ms", "14.3%"]]);
   },
 
   async "callers and callees are listed"(tab) {
