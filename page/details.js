@@ -55,7 +55,8 @@ function onEachPart({trailerHeading, rows}, name) {
     .sort((a, b) => (readFigure(b.cells[1]) ?? 0) - (readFigure(a.cells[1]) ?? 0))
     .map(({trailer = "", cells: [count, total]}) => [trailer, withCommas(count), total]);
   return own.length ? [subheading(`On each ${kind}`, formatCount(own.length)),
-                       ...smallTable(`on-${kind}s`, [trailerHeading ?? "", "Count", "Total"], own)] : [];
+                       ...smallTable(`on-${kind}s`, [trailerHeading ?? "", "Count", "Total"], own)]
+    : [];
 }
 
 class Details {

@@ -5,7 +5,7 @@
 const ELLIPSIS = "…";
 const LETTERS_TO_KNOW_A_NAME = 10;
 const FEWEST_LETTERS_FOR_DIFFERENCES = 12;
-const MOST_DIFFERENCES = 6;
+const MOST_DIFFERENCES = 8;
 const C_PREFIX = /^([a-z\d]+)_+(?=\w+$)/i;
 
 /** Where the scopes of a C++ name begin, and last the name itself. @param {string[]} letters */
@@ -113,27 +113,30 @@ class NameShortener {
   shorten(name, room) {
     if (name.length <= room) return name;
     if (!this.known.has(`${room} ${name}`))
-      this.tellApart(this.families.get(this.familyOf(name)) ?? [name], room, []);
+      this.tellApart(this.families.get(this.familyOf(name)) ?? [name], room);
     return this.known.get(`${room} ${name}`) ?? name;
   }
 
   /**
-   * Where some would read alike, those also keep the first place at which they differ.
-   * @param {string[]} names @param {number} room @param {number[]} differences
+   * Names that would read alike also keep the first place at which they differ. That may push out
+   * what told them from others, so all are compared again.
+   * @param {string[]} names @param {number} room
    */
-  tellApart(names, room, differences) {
-    const shortened =
-      groupBy(names, name => abbreviate([...name], this.startsOf(name), room, differences));
-    for (const [short, alike] of shortened) {
-      if (alike.length === 1 || differences.length === MOST_DIFFERENCES ||
-          room < FEWEST_LETTERS_FOR_DIFFERENCES) {
-        for (const name of alike) this.known.set(`${room} ${name}`, short);
-        continue;
+  tellApart(names, room) {
+    /** @type {{name: string, letters: string[], differences: number[]}[]} */
+    const items = names.map(name => ({name, letters: [...name], differences: []}));
+    const rounds = room < FEWEST_LETTERS_FOR_DIFFERENCES ? 1 : MOST_DIFFERENCES;
+    for (let round = 0, changed = items; changed.length && round < rounds; round++) {
+      for (const {name, letters, differences} of changed)
+        this.known.set(`${room} ${name}`, abbreviate(letters, this.startsOf(name), room, differences));
+      const groups = groupBy(items, ({name}) => this.known.get(`${room} ${name}`) ?? name);
+      const clashes = [...groups.values()].filter(alike => alike.length > 1);
+      for (const alike of clashes) {
+        let index = 0;
+        while (alike.every(({letters}) => letters[index] === alike[0].letters[index])) index++;
+        for (const {differences} of alike) differences.push(index);
       }
-      const [first, ...others] = alike.map(name => [...name]);
-      let index = 0;
-      while (others.every(other => other[index] === first[index])) index++;
-      this.tellApart(alike, room, [...differences, index]);
+      changed = clashes.flat();
     }
   }
 }

@@ -12,7 +12,8 @@
  * @typedef {{name: string, functionName?: string, range?: Figure, function?: Figure,
  *   parent?: Figure, count?: Figure, self_ns?: Figure, total_ns?: Figure, work?: Amounts | null,
  *   counters?: Amounts, samples?: number, total_samples?: number, node?: Figure,
- *   worker_ns?: number, selfCalls?: Figure, isSelfEstimated?: boolean, remark?: string | null}} TreeNode
+ *   worker_ns?: number, selfCalls?: Figure, isSelfEstimated?: boolean,
+ *   remark?: string | null}} TreeNode
  *   An item of `tree` or of `frames`. The page adds the names, the marks and the frames' totals.
  * @typedef {Place & {name: string, self_ns?: Figure, total_ns?: Figure, calls?: Figure,
  *   total_samples?: Figure, library?: string | null}} ProfileFunction
@@ -71,9 +72,9 @@ function figureOf(holder, key) {
 
 /** @param {TreeNode[]} nodes @param {FigureKind[]} figures @returns {Value[]} */
 function workValues(nodes, figures) {
-  return figures.flatMap(({work, ...figure}) => work ? [{
-    name: work.key, title: work.title, format: formatOf(figure), nodes,
-    own: node => node.work?.[work.key]}] : []);
+  return figures.flatMap(({workKey: key, ...figure}) => key ? [{
+    name: key, title: figure.heading, format: formatOf(figure), nodes,
+    own: node => node.work?.[key]}] : []);
 }
 
 /** What was counted outside all ranges gets a root of its own.
@@ -98,9 +99,9 @@ function flameValues(profile, report) {
   const {sampling, frames, tree: nodes} = profile;
   /** @type {Value[]} */
   const values = [];
+  const format = profile.partial?.includes("samples") ? lowerBound(formatEstimate) : formatEstimate;
   if (sampling)
-    values.push({name: "samples", title: "Samples", nodes: frames, isSampled: true,
-                 format: profile.partial?.includes("samples") ? lowerBound(formatEstimate) : formatEstimate,
+    values.push({name: "samples", title: "Samples", format, nodes: frames, isSampled: true,
                  own: frame => frame.self_ns});
   if (!sampling || nodes.length)
     values.push({name: "time", title: "Time", format: formatDuration, nodes, own: node => node.self_ns},

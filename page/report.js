@@ -8,8 +8,8 @@
  *   trailerHeading?: string | null}} ReportTable
  * @typedef {{text: string, lines: string[]}} Note `lines` are those indented under it.
  * @typedef {{name: string, heading: string, unit: "number" | "time" | "bytes",
- *   isLowerBound: boolean, work?: {key: string, title: string}}} FigureKind
- *   A row of figures.def that was measured. With `work`, it can size the flame graph.
+ *   isLowerBound: boolean, workKey?: string}} FigureKind
+ *   A row of figures.def that was measured. With a `workKey`, it can size the flame graph.
  * @typedef {[isSelfEstimated: boolean, remark: string | null]} NodeMarks
  * @typedef {{value: string | null, figures: FigureKind[], nodeMarks: Record<number, NodeMarks>,
  *   tables: ReportTable[], notes: Note[]}} TextReport

@@ -7,9 +7,8 @@
 #define PLACE_OF_PEAK(id, key) PLACE(peak[key].max), key
 
 const struct figure_row figures[] = {
-#define FIGURE(kind, id, key, name, heading, page_heading, unit, flags)                            \
-  [FIGURE_##id] = {                                                                                \
-      KIND_##kind, #key, heading, page_heading, OF_##unit, flags, PLACE_OF_##kind(id, key)},
+#define FIGURE(kind, id, key, name, heading, unit, flags)                                          \
+  [FIGURE_##id] = {KIND_##kind, #key, heading, OF_##unit, flags, PLACE_OF_##kind(id, key)},
 #include "profile/figures.def"
 };
 

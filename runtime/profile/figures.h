@@ -21,7 +21,7 @@ enum figure_flag {
 
 struct figure_row {
   enum figure_kind kind;
-  const char *key, *heading, *page_heading;
+  const char *key, *heading;
   enum figure_unit unit;
   unsigned flags;
   size_t offset; /* in struct profile_range */

@@ -51,9 +51,7 @@ static void write_figures(struct text *out, const struct profile *profile) {
     bool is_lower_bound = *gpu_mark_if_incomplete(profile, id, (struct spelling){""}, 1).text;
     text_format(out, "%s{\"name\": \"%s\", \"heading\": \"%s\", \"unit\": \"%s\"",
                 written++ ? ", " : "", figure_names[id], figure->heading, units[figure->unit]);
-    if (figure->kind == KIND_WORK)
-      text_format(out, ", \"work\": {\"key\": \"%s\", \"title\": \"%s\"}", figure->key,
-                  figure->page_heading);
+    if (figure->kind == KIND_WORK) text_format(out, ", \"workKey\": \"%s\"", figure->key);
     text_format(out, ", \"isLowerBound\": %s}", is_lower_bound ? "true" : "false");
   }
   text_string(out, "]");

@@ -188,6 +188,12 @@ static int run(int argc, char **argv) {
   if (optind == argc || !*folder)
     fail("run needs a command, and a folder if -o is given; see prof run --help");
 
+  const char *output = getenv("PROF_OUTPUT");
+  if (output && *output)
+    caution("PROF_OUTPUT has no effect, since prof run saves into %s; for a page or CSV, give that "
+            "profile to prof export",
+            folder);
+
   /* One report of all the processes takes the place of each one's own. */
   bool prints_merged = is_sampled || (is_launcher(argv[optind]) && !getenv("PROF_REPORT"));
   gather_take_style(prints_merged);

@@ -90,10 +90,10 @@ module.exports = {
   async "many kernels are listed, and lower bounds and unknowns are marked"(tab) {
     await tab.open(made.gpu());
     await expectNotesOfText(tab);
-    expectCells(await tab.row("#ranges", "step"), {Kernels: "3,000+", Device: "80.0ms+", SelfDevice: "80.0ms+",
-                                                   Copied: "-"});
+    expectCells(await tab.row("#ranges", "step"),
+                {Kernels: "3,000+", Device: "80.0ms+", SelfDevice: "80.0ms+", Copied: "-"});
     expectCells(await tab.row("#ranges", "request"), {Total: "5.0ms", Self: "-", Kernels: "-"});
-    await tab.choose("#value", "Device time");
+    await tab.choose("#value", "Device");
     assert.equal(await tab.text("#frame span"), "80.0ms+");
 
     assert.equal(await tab.text("#kernels output"), "1–25 of 2,000");
@@ -178,8 +178,8 @@ module.exports = {
       await tab.resize(width, 1000);
       await tab.settle();
       const names = await tab.labels("#ranges");
-      assert.equal(new Set(names).size, 12, names.join("\n"));
-      for (const name of names) assert.match(name, /write_padd/);
+      assert.equal(new Set(names).size, 21, names.join("\n"));
+      for (const name of names) assert.match(name, /write_padd|lambda/);
       assert.ok(await tab.page.$$eval("#ranges .name", names => names.every(
         name => name.scrollHeight <= name.clientHeight + 1 && name.scrollWidth <= name.clientWidth)));
     }

@@ -113,12 +113,17 @@ function gpu() {
 const oneRank = rank => profileOf([[["compute"], 1, rank === 300 ? 520 : 10]],
                                   {rank, world_size: 512, peers: true, pid: 1000 + rank, host: "a"});
 
-/** Twelve long names that differ in three places. */
-const templates = () => profileOf(
-  ["int", "long", "unsigned long"].flatMap(number => ["appender", "back_insert_iterator<string>"]
-    .flatMap(output => ["false", "true"].map(flag => [[
+/** 21 long names, which differ in two or three places. */
+function templates() {
+  const padded = ["int", "long", "unsigned long"].flatMap(number =>
+    ["appender", "back_insert_iterator<string>"].flatMap(output => ["false", "true"].map(flag =>
       `fmt::v9::detail::write_padded<fmt::v9::align::right, char, fmt::v9::${output}, ` +
-      `fmt::v9::basic_format_specs<char>, ${number}, fmt::v9::detail::digit_grouping<char>, ${flag}>`],
-    1, 10]))));
+      `fmt::v9::format_specs<char>, ${number}, fmt::v9::detail::digit_grouping<char>, ${flag}>`)));
+  const lambdas = ["big_decimal_fp", "dragonbox::decimal_fp<double>", "dragonbox::decimal_fp<float>"]
+    .flatMap(type => [2376, 2400, 2426].map(line =>
+      `fmt::detail::do_write_float<fmt::appender, fmt::detail::${type}, char>::lambda@${line}`));
+  return profileOf([...padded, ...lambdas].map(name => [[name], 1, 10]));
+}
 
-module.exports = {adaptive, counted, deep, gpu, oneRank, parallel, parser, server, templates, threaded, times};
+module.exports =
+  {adaptive, counted, deep, gpu, oneRank, parallel, parser, server, templates, threaded, times};
