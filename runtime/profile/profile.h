@@ -163,7 +163,7 @@ struct profile_gpu {
 /* Begins and ends that waited for a device, or could not. */
 struct profile_waits {
   uint64_t count, total_ns;
-  uint64_t skipped_in_capture, skipped_in_host_function;
+  uint64_t skipped_in_capture, skipped_in_host_function, skipped_for_framework;
 };
 
 /* What the runtime itself costs. All are 0 where that is not known. */

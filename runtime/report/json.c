@@ -363,6 +363,8 @@ static void write_run(struct text *out, const struct profile *profile) {
   write_number(out, "total_ns", profile->waits.total_ns);
   write_number(out, "skipped_in_capture", profile->waits.skipped_in_capture);
   write_number(out, "skipped_in_host_function", profile->waits.skipped_in_host_function);
+  if (profile->waits.skipped_for_framework)
+    write_number(out, "skipped_for_framework", profile->waits.skipped_for_framework);
   text_format(out, "},\n \"overhead\": {\"timed_ps\": %lu", profile->overhead.timed_ps);
   write_number(out, "inside_ps", profile->overhead.inside_ps);
   write_number(out, "untimed_ps", profile->overhead.untimed_ps);

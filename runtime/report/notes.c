@@ -66,6 +66,12 @@ static void note_waits(struct report *report) {
   if (waits->skipped_in_host_function)
     text_format(notes_begin(report), "%lu begins and ends did not wait, in a host function\n",
                 waits->skipped_in_host_function);
+  if (waits->skipped_for_framework)
+    text_format(
+        notes_begin(report),
+        "%lu begins and ends did not wait, since PyTorch might have been capturing a graph, "
+        "so times may leave out device work; PROF_GPU=1 sees every capture\n",
+        waits->skipped_for_framework);
 }
 
 static void note_gaps_in_gpu_figures(struct report *report) {

@@ -177,6 +177,7 @@ static void add_devices(struct merger *merger, const struct profile *part) {
   add(merger, &merged->waits.total_ns, part->waits.total_ns);
   add(merger, &merged->waits.skipped_in_capture, part->waits.skipped_in_capture);
   add(merger, &merged->waits.skipped_in_host_function, part->waits.skipped_in_host_function);
+  add(merger, &merged->waits.skipped_for_framework, part->waits.skipped_for_framework);
   for (size_t i = 0; i < part->gpu.kernel_count; i++) add_kernel(merger, &part->gpu.kernels[i]);
 }
 

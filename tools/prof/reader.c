@@ -246,7 +246,8 @@ static void read_devices(struct fields *fields, const json_t *root, struct profi
       .count = field_count(fields, waits, "count"),
       .total_ns = field_count(fields, waits, "total_ns"),
       .skipped_in_capture = field_count(fields, waits, "skipped_in_capture"),
-      .skipped_in_host_function = field_count(fields, waits, "skipped_in_host_function")};
+      .skipped_in_host_function = field_count(fields, waits, "skipped_in_host_function"),
+      .skipped_for_framework = field_count(fields, waits, "skipped_for_framework")};
 
   read_work(fields, root, profile->work, profile);
   const json_t *tracked = field_of_type(fields, root, "memory", JSON_ARRAY);

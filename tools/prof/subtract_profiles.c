@@ -260,6 +260,7 @@ static void subtract_devices(struct profile *later, const struct profile *earlie
   subtract(&later->waits.total_ns, earlier->waits.total_ns);
   subtract(&later->waits.skipped_in_capture, earlier->waits.skipped_in_capture);
   subtract(&later->waits.skipped_in_host_function, earlier->waits.skipped_in_host_function);
+  subtract(&later->waits.skipped_for_framework, earlier->waits.skipped_for_framework);
 }
 
 static void describe_interval(struct profile *later, const struct profile *earlier) {

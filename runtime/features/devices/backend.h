@@ -8,6 +8,7 @@
 enum wait_result {
   NOTHING_TO_WAIT_FOR,
   HAS_WAITED,
+  MAY_BE_CAPTURING, /* a framework is loaded whose captures the back end cannot see */
   IS_CAPTURING,
   IS_IN_HOST_FUNCTION,
   WAIT_RESULT_COUNT

@@ -5,6 +5,7 @@
 #include "config/options.h"
 #include "features/devices/cuda_capture.h"
 #include "features/devices/cuda_driver.h"
+#include "features/devices/cuda_libraries.h"
 #include "record/control.h"
 #include "record/observer.h"
 #include "record/slow_path.h"
@@ -37,6 +38,13 @@ static bool bind(bool is_in_constructor) {
 static void start(void) {
   static struct library_watch watch = {.file_names = {"/libcuda.so"}, .bind = bind};
   library_watch_add(&watch);
+  /* A program that is only sampled has no ranges, and is left alone. */
+  if (!loader_preload) cuda_libraries_follow();
+}
+
+static void module_attached(struct prof_abi_link *link) {
+  (void)link;
+  cuda_libraries_follow();
 }
 
 /* CUDA calls are undefined once the program is exiting. */
@@ -56,6 +64,7 @@ bool cuda_may_be_called(struct recorder *thread) {
 static enum wait_result wait(struct recorder *thread) {
   static atomic_bool has_exit_handler;
   if (is_in_host_function(thread)) return IS_IN_HOST_FUNCTION;
+  if (cuda_libraries_may_be_capturing()) return MAY_BE_CAPTURING;
   enum wait_result result = IS_CAPTURING;
   if (capture_hold_off()) {
     result = cuda_wait(options.sync == SYNC_ALL);
@@ -114,6 +123,7 @@ static void after_fork(void) {
 struct observer cuda_observer = {
     .slot_sizes = {[PER_RECORDER] = sizeof(struct cuda_thread)},
     .start = start,
+    .module_attached = module_attached,
     .event = event,
     .recording_switched = recording_switched,
     .before_fork = before_fork,

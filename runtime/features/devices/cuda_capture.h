@@ -1,6 +1,6 @@
 /* Keeps waits for the device apart from stream capture, which a wait on any thread would ruin. The
- * plugin and CUPTI may both report one capture, so repeating a call changes nothing. Thread-safe.
- */
+ * plugin, CUPTI and cuda_libraries.c may all report one capture, so repeating a call changes
+ * nothing. Thread-safe. */
 #ifndef PROF_DEVICES_CUDA_CAPTURE_H
 #define PROF_DEVICES_CUDA_CAPTURE_H
 

@@ -117,8 +117,8 @@ static enum wait_result synchronize(const struct driver *driver) {
   if (error == CUDA_SHUT_DOWN || error == CUDA_CONTEXT_DESTROYED) return NOTHING_TO_WAIT_FOR;
   if (error == CUDA_CAPTURE_UNSUPPORTED) {
     if (first_time(&warned_of_capture))
-      warn("a wait for the GPU has ruined a graph capture that began in code built without the "
-           "plugin; run with PROF_GPU=1, which sees every capture, or with PROF_SYNC=none");
+      warn("a wait for the GPU has ruined a graph capture whose beginning the profiler could not "
+           "see; run with PROF_GPU=1, which sees every capture, or with PROF_SYNC=none");
     return IS_CAPTURING;
   }
   if (error != CUDA_OK && first_time(&warned))

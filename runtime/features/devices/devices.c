@@ -46,6 +46,7 @@ static void collect(struct snapshot *snapshot) {
       (struct profile_waits){.count = results[HAS_WAITED],
                              .total_ns = clock_to_ns(snapshot->rate, wait_ticks),
                              .skipped_in_capture = results[IS_CAPTURING],
+                             .skipped_for_framework = results[MAY_BE_CAPTURING],
                              .skipped_in_host_function = results[IS_IN_HOST_FUNCTION]};
 }
 

@@ -4,6 +4,7 @@
 #include "config/run.h"
 #include "features/devices/cuda.h"
 #include "features/devices/cuda_capture.h"
+#include "features/devices/cuda_libraries.h"
 #include "features/gpu_activity/module.h"
 #include "features/memory/memory.h"
 #include "features/trace/trace.h"
@@ -104,6 +105,7 @@ static void start(void) {
     warn("PROF_GPU=1 has no effect, since %s", failure);
     return;
   }
+  cuda_libraries_are_traced();
   module = loaded;
   memory_track(MEMORY_DEVICE);
 }

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <stdarg.h>
 
-#include "features/openmp/imports.h"
 #include "features/openmp/workers.h"
+#include "support/imports.h"
 
 /* gcc's functions all take a body, its data and a number of threads. The rest is passed on. */
 #define PLAIN (unsigned flags), (flags)
@@ -136,7 +136,12 @@ static struct redirection redirections[WRAPPER_COUNT] = {
 // clang-format on
 
 bool wrappers_install(bool is_in_constructor) {
-  return imports_redirect(redirections, WRAPPER_COUNT, is_in_constructor);
+  static struct redirection_set set = {
+      .redirections = redirections,
+      .count = WRAPPER_COUNT,
+      .cost_of_failure =
+          "calls on OpenMP workers will not be under the range that opened their region"};
+  return imports_redirect(&set, is_in_constructor);
 }
 
 enum openmp_frame wrappers_identify(uintptr_t function_start) {

@@ -1,6 +1,12 @@
-// A capture that a library begins is safe on a blocking stream, or with PROF_GPU=1. Otherwise the
-// profiler owns up to ruining it.
+// A capture that a library begins is safe if the library imports CUDA's functions.
 // RUN: %clang -c -DLIBRARY %s -o %t.o && %clang %plugin %s %t.o -o %t -lcuda
+// RUN: %t non-blocking 2>&1 | FileCheck %s --implicit-check-not=prof:
+//
+// With cudart linked in, it is safe on a blocking stream, or with PROF_GPU=1. Otherwise the
+// profiler owns up to ruining it.
+// RUN: %clang -c -DLIBRARY -DcuStreamBeginCapture_v2=cudaStreamBeginCapture \
+// RUN:   -DcuStreamEndCapture=cudaStreamEndCapture %s -o %t.o
+// RUN: %clang %plugin %s %t.o %S/Inputs/cudart.c -o %t -lcuda
 // RUN: %t 2>&1 | FileCheck %s --implicit-check-not=prof:
 // RUN: env PROF_GPU=1 %t non-blocking 2>&1 | FileCheck %s --implicit-check-not=prof:
 // CHECK: capture gave 0

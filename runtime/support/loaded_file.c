@@ -1,4 +1,4 @@
-#include "features/openmp/loaded_file.h"
+#include "support/loaded_file.h"
 
 #include "base/strings.h"
 

@@ -1,7 +1,7 @@
 /* Reads the dynamic tables of an executable or a library, where the loader has mapped them. Pure
  * functions; the caller keeps the file from being unloaded. */
-#ifndef PROF_FEATURES_OPENMP_LOADED_FILE_H
-#define PROF_FEATURES_OPENMP_LOADED_FILE_H
+#ifndef PROF_SUPPORT_LOADED_FILE_H
+#define PROF_SUPPORT_LOADED_FILE_H
 
 #include <link.h>
 

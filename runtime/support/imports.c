@@ -1,4 +1,4 @@
-#include "features/openmp/imports.h"
+#include "support/imports.h"
 
 #include <errno.h>
 #include <sys/auxv.h>
@@ -7,20 +7,16 @@
 #include "base/standard_error.h"
 #include "base/strings.h"
 #include "base/system.h"
-#include "features/openmp/loaded_file.h"
+#include "support/loaded_file.h"
 #include "support/loader.h"
 
 struct search {
-  struct redirection *redirections, *end;
+  struct redirection_set *set;
+  bool is_in_constructor;
   bool is_past_loader; /* the files before the loader's own were all loaded at the start */
   unsigned long long loads;
   size_t position; /* in the loader's list */
 };
-
-/* The loader adds files at the end of its list. Its lock guards the first two. */
-static size_t files_done;
-static unsigned long long unloads_seen;
-static _Atomic unsigned long long loads_done;
 
 struct definers {
   const char *name;
@@ -51,20 +47,19 @@ static void find_functions(struct redirection *redirection) {
 }
 
 /* The loader makes whole pages read-only, once it has filled in their entries. */
-static void store(const struct loaded_file *file, uintptr_t *entry, any_function wrapper) {
-  static atomic_bool warned;
+static bool store(struct redirection_set *set, const struct loaded_file *file, uintptr_t *entry,
+                  any_function wrapper) {
   uintptr_t page_size = getauxval(AT_PAGESZ), page = (uintptr_t)entry & -page_size;
   bool is_protected =
       page >= (file->protected_start & -page_size) && page < (file->protected_end & -page_size);
   if (is_protected && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0) {
-    if (first_time(&warned))
-      warn("OpenMP regions cannot be followed, since mprotect failed with error %d; calls on "
-           "workers will not be under the range that opened their region",
-           errno);
-    return;
+    if (first_time(&set->has_warned))
+      warn("mprotect failed with error %d, so %s", errno, set->cost_of_failure);
+    return false;
   }
   __atomic_store_n(entry, (uintptr_t)wrapper, __ATOMIC_RELEASE);
   if (is_protected) mprotect((void *)page, page_size, PROT_READ);
+  return true;
 }
 
 /* Until its first call, an entry points to a stub in its own file. The loader will bind it to the
@@ -76,54 +71,65 @@ static bool leads_to(const struct search *search, const struct loaded_file *file
   return is_unbound && (redirection->is_unique || !search->is_past_loader);
 }
 
+static bool redirect(const struct search *search, const struct loaded_file *file, uintptr_t *entry,
+                     const struct redirection *wanted) {
+  uintptr_t target = __atomic_load_n(entry, __ATOMIC_RELAXED);
+  return target == (uintptr_t)wanted->wrapper ||
+         (wanted->found[0] && leads_to(search, file, target, wanted) &&
+          store(search->set, file, entry, wanted->wrapper));
+}
+
 static void redirect_in(const struct search *search, const struct loaded_file *file,
-                        struct relocations relocations) {
+                        struct relocations relocations, struct redirected_file *outcome) {
   for (const ElfW(Rela) *each = relocations.first; each < relocations.end; each++) {
     const char *name = loaded_file_import(file, each);
     uintptr_t *entry = (uintptr_t *)(file->bias + each->r_offset);
-    for (struct redirection *wanted = search->redirections; name && wanted < search->end; wanted++)
-      if (wanted->found[0] && string_equals(name, wanted->names[0]) &&
-          leads_to(search, file, __atomic_load_n(entry, __ATOMIC_RELAXED), wanted))
-        store(file, entry, wanted->wrapper);
+    for (size_t i = 0; name && i < search->set->count; i++) {
+      const struct redirection *wanted = &search->set->redirections[i];
+      if (!string_equals(name, wanted->names[0])) continue;
+      *(redirect(search, file, entry, wanted) ? &outcome->redirected : &outcome->missed) |= 1U << i;
+    }
   }
 }
 
 /* Another thread's dlopen lists a file before it has filled in the table. Only from glibc 2.35 does
  * the loader tell when that is done. */
-static bool can_tell_readiness(void) { return loader_library_at(&files_done); }
+static bool can_tell_readiness(void) { return loader_library_at(&loader_state); }
 
 enum { GO_ON, ALL_DONE, NOT_READY };
 
 static int visit(struct dl_phdr_info *info, size_t size, void *context) {
   (void)size;
   struct search *search = context;
+  struct redirection_set *set = search->set;
   if (!search->position) {
-    if (loads_done == info->dlpi_adds) return ALL_DONE;
-    if (unloads_seen != info->dlpi_subs) files_done = 0;
-    unloads_seen = info->dlpi_subs;
-    for (struct redirection *each = search->redirections; each < search->end; each++)
-      find_functions(each);
+    if (set->loads_done == info->dlpi_adds) return ALL_DONE;
+    if (set->unloads_seen != info->dlpi_subs) set->files_done = 0;
+    set->unloads_seen = info->dlpi_subs;
+    for (size_t i = 0; i < set->count; i++) find_functions(&set->redirections[i]);
   }
   search->loads = info->dlpi_adds;
   search->is_past_loader |= info->dlpi_addr == loader_state->r_ldbase;
-  if (search->position++ < files_done) return GO_ON;
+  if (search->position++ < set->files_done) return GO_ON;
   struct loaded_file file = loaded_file_of(info);
   if (search->is_past_loader && can_tell_readiness() &&
       !loader_library_at((const void *)file.start))
     return NOT_READY;
-  redirect_in(search, &file, file.call_relocations);
-  redirect_in(search, &file, file.other_relocations); /* as under -fno-plt */
-  files_done++;
+  struct redirected_file outcome = {.path = info->dlpi_name};
+  redirect_in(search, &file, file.call_relocations, &outcome);
+  redirect_in(search, &file, file.other_relocations, &outcome); /* as under -fno-plt */
+  if (set->file_done) set->file_done(&outcome, search->is_in_constructor);
+  set->files_done++;
   return GO_ON;
 }
 
-bool imports_redirect(struct redirection *redirections, size_t count, bool is_in_constructor) {
+bool imports_redirect(struct redirection_set *set, bool is_in_constructor) {
   if (!is_in_constructor && !can_tell_readiness()) return true;
-  struct search search = {redirections, redirections + count, false, 0, 0};
+  struct search search = {.set = set, .is_in_constructor = is_in_constructor};
   sigset_t signals; /* a handler that jumped out would leave the loader locked */
   system_block_signals(&signals);
   int result = dl_iterate_phdr(visit, &search);
-  if (result == GO_ON) loads_done = search.loads;
+  if (result == GO_ON) set->loads_done = search.loads;
   system_restore_signals(&signals);
   return result != NOT_READY;
 }
