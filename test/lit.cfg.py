@@ -82,6 +82,8 @@ config.environment["ASAN_OPTIONS"] = "detect_leaks=0"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 is_thorough = bool(os.environ.get("PROFREWRITE_THOROUGH"))
+if is_thorough:
+    config.available_features.add("thorough")
 plugin = shlex.quote(f"-fplugin={build}/lib/libprofrewrite.so")
 config.recursiveExpansionLimit = 4
 config.substitutions += [

@@ -1,6 +1,7 @@
 // Captures survive ranges on their own thread and on another, and waiting resumes after them.
 // ENV: PROF_GPU=0
 // ENV: PROF_GPU=1
+// ALSO-BY-LAUNCHER
 #include <pthread.h>
 #include <stdatomic.h>
 

@@ -1,12 +1,9 @@
-// The same through cudart, which loads the driver inside the first range. It also prints the cost
-// of a range beside a bare pair of waits. cudart does not run on the simulator.
+// The same through cudart, which loads the driver inside the first range. A range costs little more
+// than two calls of cudaDeviceSynchronize. cudart does not run on the simulator.
 // ENV: PROF_GPU=0
 // ENV: PROF_GPU=1
-#include <chrono>
-
-#include "scenario.h"
-
-#define CUDART(call) REQUIRE((call) == cudaSuccess)
+// ALSO-BY-LAUNCHER
+#include "with_cudart.h"
 
 __global__ void spin(unsigned long long Nanoseconds) {
   unsigned long long Start, Now;
@@ -33,14 +30,6 @@ static void bare_pair() {
   cudaDeviceSynchronize();
 }
 
-static double microseconds_each(void (*Run)()) {
-  constexpr int Calls = 20000;
-  auto Start = std::chrono::steady_clock::now();
-  for (int I = 0; I < Calls; I++) Run();
-  std::chrono::duration<double, std::micro> Taken = std::chrono::steady_clock::now() - Start;
-  return Taken.count() / Calls;
-}
-
 int main() {
   first_call();
   CUDART(cudaStreamQuery(nullptr));
@@ -61,7 +50,5 @@ int main() {
     expect(Text, "copies", "Copied", MIB);
     expect(Text, "copies", "Peak", 32. * MIB);
   }
-  double Bare = microseconds_each(bare_pair), Range = microseconds_each(empty);
-  printf("a range costs %.2f us, %.2f times a bare cudaDeviceSynchronize pair (%.2f us)\n", Range,
-         Range / Bare, Bare);
+  expect_cheap(empty, bare_pair);
 }

@@ -2,6 +2,7 @@
 // all before a reset or while recording is off.
 // ENV: PROF_GPU=1
 // ENV: PROF_GPU=1 PROF_SYNC=none
+// ALSO-BY-LAUNCHER
 #include "device.h"
 #include "scenario.h"
 

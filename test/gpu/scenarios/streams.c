@@ -1,8 +1,6 @@
 // With no waits, a pipeline is not stalled, each range still gets its own kernels, and time in
 // which two streams overlap counts once. Until the kernels finish, their figures are unknown.
 // ENV: PROF_GPU=1 PROF_SYNC=none
-#include <dlfcn.h>
-
 #include "device.h"
 #include "scenario.h"
 
@@ -38,7 +36,6 @@ int main(void) {
   expect_within(text, "both", "Device", 999, with_error(after_kernels - before_kernels));
   // Tracing must not make a real device run one kernel at a time. The simulator's streams are
   // threads, which may start late, so it checks the calls of CUPTI instead.
-  if (!dlsym(dlopen(NULL, RTLD_NOW), "simulator_tracer"))
-    expect_within(text, "both", "Device", 999, 1700);
+  if (!is_simulated()) expect_within(text, "both", "Device", 999, 1700);
   expect(text, "both", "Kernels", 2);
 }

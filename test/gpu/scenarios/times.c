@@ -28,6 +28,4 @@ int main(void) {
   const char *text = report(0);
   expect_within(text, "timed", "Total", 0.99 * by_events, with_error(latest_end - earliest_begin));
   expect_within(text, "timed", "Device", 19.9, 1.01 * by_events);
-  printf("events %.3f ms, Total %.3f ms, Device %.3f ms\n", by_events,
-         figure(text, "timed", "Total"), figure(text, "timed", "Device"));
 }

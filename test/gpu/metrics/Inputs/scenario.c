@@ -2,6 +2,7 @@
  * the driver API alone, so it runs on the simulator and on hardware. Exits with 0 if all is well,
  * 77 if this user may not read the counters, and otherwise 1. */
 // ENV: PROF_GPU=0
+// SLOW
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
