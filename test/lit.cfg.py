@@ -67,6 +67,7 @@ offer("speedscope", os.path.exists(f"{source}/test/support/npm/node_modules/spee
       "speedscope (npm ci, in test/support/npm)")
 offer("mpi", shutil.which("mpicc") and shutil.which("mpirun"), "openmpi-bin and libopenmpi-dev")
 offer("duktape", os.path.exists("/usr/share/duktape/duktape.c"), "duktape-dev")
+offer("valgrind", shutil.which("valgrind"), "valgrind")
 offer("googletest", os.path.exists("/usr/src/googletest"), "googletest")
 offer("csmith", shutil.which("csmith") and os.path.exists("/usr/include/csmith"),
       "csmith and libcsmith-dev")

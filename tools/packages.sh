@@ -64,7 +64,7 @@ install_for_testing() {
   install_for_building
   local version packages=(python3 libcmocka-dev duktape-dev googletest csmith libcsmith-dev
     libdevel-nytprof-perl jq pocl-opencl-icd ocl-icd-opencl-dev openmpi-bin libopenmpi-dev
-    ccache clangd clang-tidy git pkg-config man-db file dpkg-dev)
+    ccache clangd clang-tidy git pkg-config man-db file dpkg-dev valgrind)
   for version in $(installed_clang_versions); do
     packages+=({libclang,llvm,libclang-rt}-"$version"-dev "llvm-$version-tools"
       {lld,clang-tools}-"$version")

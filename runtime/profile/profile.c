@@ -46,9 +46,11 @@ bool label_is_of(const char *label, const char *plain) {
   return strncmp(label, plain, size) == 0 && (!label[size] || strncmp(label + size, " [", 2) == 0);
 }
 
-int128 profile_counted_outside_ranges(const struct profile *profile, size_t counter) {
-  int128 amount = amount_in(profile->counted, counter);
-  for (size_t i = 0; profile->counted && i < profile->range_count; i++)
-    amount -= amount_in(profile->ranges[i].counted_self, counter);
-  return amount;
+int128 *profile_counted_outside_ranges(const struct profile *profile, struct scratch *scratch) {
+  int128 *outside = scratch_allocate(scratch, profile->counter_count, sizeof *outside);
+  if (!outside || !profile->counted) return outside;
+  FOR_EACH_AMOUNT (each, profile->counted) outside[each->counter] = each->value;
+  for (size_t i = 0; i < profile->range_count; i++)
+    FOR_EACH_AMOUNT (each, profile->ranges[i].counted_self) outside[each->counter] -= each->value;
+  return outside;
 }

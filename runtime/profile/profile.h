@@ -231,7 +231,8 @@ uint64_t profile_rank_mean_ns(const struct profile *profile, const struct profil
 /* Whether the label is `plain`, with or without a tag. */
 bool label_is_of(const char *label, const char *plain);
 
-int128 profile_counted_outside_ranges(const struct profile *profile, size_t counter);
+/* An amount for each counter. NULL if memory ran out. */
+int128 *profile_counted_outside_ranges(const struct profile *profile, struct scratch *scratch);
 #define NO_RANGE_LABEL "(no range)"
 
 /* Its index, or the number of counters if there is none. */

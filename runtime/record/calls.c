@@ -44,9 +44,9 @@ static bool is_current(const struct recorder *recorder, uint64_t token) {
 }
 
 static struct open_range *find_on_stack(const struct recorder *recorder, uint64_t token) {
-  struct open_range *range = recorder->top;
-  while (range && range->token != token) range = range->below;
-  return range;
+  struct open_range *range = stack_skip_markers(recorder->top);
+  while (range->below && range->token != token) range = stack_skip_markers(range->below);
+  return range->below ? range : NULL;
 }
 
 void calls_close(struct recorder *recorder, uint64_t token, uint64_t now) {
@@ -57,9 +57,9 @@ void calls_close(struct recorder *recorder, uint64_t token, uint64_t now) {
     suspended_resume(recorder, range, now);
   } else {
     if (!(range = find_on_stack(recorder, token))) return;
-    suspend_above(recorder, range, jumps_time_of_leaving(recorder, now));
-    for (struct open_range *marker = recorder->top; marker != range; marker = marker->below)
-      marker->frame = range->below->frame;
+    if (range != stack_skip_markers(recorder->top))
+      suspend_above(recorder, range, jumps_time_of_leaving(recorder, now));
+    stack_pass_frame_up(recorder, range);
   }
   stack_close(recorder, range, now);
 }

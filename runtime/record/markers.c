@@ -8,15 +8,23 @@
 #include "record/stack.h"
 #include "record/suspended.h"
 
+static struct open_range *innermost_filed_under(const struct label_stats *stats) {
+  struct open_range *range = stats->innermost;
+  while (range && range->kind != RANGE_MARKER) range = range->outer;
+  return range;
+}
+
+/* Of those that began with this label, whatever they are filed under now. */
 static struct open_range *innermost_marker(const struct recorder *recorder,
                                            const struct label_stats *stats) {
-  struct open_range *range = stats->was_relabelled ? recorder->top : stats->innermost;
-  if (stats->was_relabelled)
-    while (range && (range->kind != RANGE_MARKER || range_original_stats(range) != stats))
-      range = range->below;
-  else
-    while (range && range->kind != RANGE_MARKER) range = range->outer;
-  return range;
+  struct open_range *found = recorder->top;
+  if (found->kind == RANGE_MARKER && range_original_stats(found) == stats) return found;
+  found = innermost_filed_under(stats);
+  for (stats = stats->first_relabelled; stats; stats = stats->next_relabelled) {
+    struct open_range *marker = innermost_filed_under(stats);
+    if (marker && (!found || marker->token > found->token)) found = marker;
+  }
+  return found;
 }
 
 /* A begin made while recording is off must still absorb the next end of its label, or that end
@@ -37,6 +45,7 @@ static void open_marker(struct recorder *recorder, struct label *label, uint32_t
   } else if (stack_open(recorder, label, begin) != TOKEN_EXCESS) {
     return;
   }
+  recorder->has_unseen_markers = true;
   tree_stats(&recorder->tree, label)->excess_markers++;
 }
 
@@ -61,6 +70,7 @@ static void begin_marker(struct label *label, uint32_t call_address, uintptr_t s
   } else if (is_recorded) {
     open_marker(path.recorder, label, call_address);
   } else {
+    path.recorder->has_unseen_markers = true;
     ++*unrecorded_markers(path.recorder, tree_stats(&path.recorder->tree, label));
   }
   slow_path_leave(path);

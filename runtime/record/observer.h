@@ -53,6 +53,11 @@ struct observer {
   void (*poll)(void);
   bool (*before_clock)(struct recorder *thread, bool may_wait);
 
+  /* Under the claim, for every observer: a range is about to leave the stack by the slow path, as
+   * one that is not the innermost must. `inner` is the next range up with its label, or NULL. */
+  void (*unlinking)(struct recorder *recorder, const struct open_range *range,
+                    const struct open_range *inner);
+
   /* Ranges. These run under the claim, only after observer_watch_ranges, and must keep errno.
    * `joined` follows a push on the stack, and `leaving` precedes the removal. A suspended range
    * (suspended.h) leaves, and may join again. `closed` comes once, when the duration is final. */

@@ -26,7 +26,8 @@ struct open_range {
   struct label_stats *stats;
   uint64_t token;
   uint64_t start;
-  /* The stack frame that began it. A range with none of its own takes that of the range below. */
+  /* The stack frame that began it. A range with none of its own takes that of the range below;
+   * see stack_pass_frame_up. */
   uintptr_t frame;
   uint32_t call_address; /* the lower half, which tells apart the calls inlined into one frame */
   uint16_t kind;         /* enum range_kind */
@@ -39,6 +40,13 @@ struct open_range {
 
   /* For a marker: begins of its label inside it that were not recorded, and have not ended. */
   uint64_t unrecorded_markers;
+
+  /* For a marker: a lower one, with only markers in between. It is valid while the two ranges still
+   * have these tokens. See stack_skip_markers. */
+  struct shortcut {
+    struct open_range *to;
+    uint64_t from_token, to_token;
+  } shortcut;
 
   /* Entries are reused, and the slots are not cleared. An observer sets its own when the range
    * joins the stack, or stores the token beside its data to tell whether that is stale. */

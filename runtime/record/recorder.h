@@ -44,10 +44,11 @@ struct recorder {
   struct open_range *bottom; /* a sentinel under the outermost range; see stack_move_to */
   struct suspended suspended;
   struct arena arena;
-  uint64_t epoch;       /* what it holds counts only if this is still control_epoch() */
-  uint64_t first_token; /* of that epoch */
-  uint64_t jumped_at;   /* when a longjmp left, if no range has begun or ended since; else 0 */
-  uint64_t unlinked_at; /* when stack_unlink last took a range off the stack */
+  uint64_t epoch;          /* what it holds counts only if this is still control_epoch() */
+  uint64_t first_token;    /* of that epoch */
+  uint64_t jumped_at;      /* when a longjmp left, if no range has begun or ended since; else 0 */
+  uint64_t unlinked_at;    /* when stack_unlink last took a range off the stack */
+  bool has_unseen_markers; /* some label may have unrecorded_markers or excess_markers */
   uint64_t excess_open, excess_start; /* see stack_begin_excess */
 
   /* The spare recorder for a signal handler that finds this one claimed. */

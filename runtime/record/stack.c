@@ -45,6 +45,35 @@ uint64_t stack_open(struct recorder *recorder, struct label *label, struct range
   return token;
 }
 
+static struct open_range *next_down(const struct open_range *marker) {
+  const struct shortcut *shortcut = &marker->shortcut;
+  return shortcut->from_token == marker->token && shortcut->to->token == shortcut->to_token
+             ? shortcut->to
+             : marker->below;
+}
+
+struct open_range *stack_skip_markers(struct open_range *range) {
+  if (range->kind != RANGE_MARKER) return range;
+  struct open_range *lowest = range;
+  while (next_down(lowest)->kind == RANGE_MARKER) lowest = next_down(lowest);
+  for (struct open_range *next; range != lowest; range = next) {
+    next = next_down(range);
+    range->shortcut.to = lowest;
+    range->shortcut.to_token = lowest->token;
+    SIGNAL_FENCE();
+    range->shortcut.from_token = range->token;
+  }
+  return lowest->below;
+}
+
+/* Only the nearest markers get it. The others keep a frame that is too deep, which sends the next
+ * call under them to the slow path, and that corrects them. */
+void stack_pass_frame_up(struct recorder *recorder, const struct open_range *call) {
+  struct open_range *marker = recorder->top;
+  for (int left = MOST_RANGES_TO_REPARENT; left-- && marker != call; marker = marker->below)
+    marker->frame = call->below->frame;
+}
+
 /* The next range up with the same label, if any. */
 static struct open_range *inner_of(const struct open_range *range) {
   struct open_range *inner = NULL;
@@ -72,6 +101,7 @@ void stack_unlink(struct recorder *recorder, struct open_range *range, uint64_t 
   settle_self(recorder, range, range->below->node, now);
   recorder->unlinked_at = now;
   struct open_range *inner = inner_of(range);
+  NOTIFY(unlinking, recorder, range, inner);
   *(inner ? &inner->outer : &range->stats->innermost) = range->outer;
   if (recorder->top == range)
     recorder->top = range->below;
@@ -133,6 +163,7 @@ void stack_close(struct recorder *recorder, struct open_range *range, uint64_t n
     inner->is_recursive = false;
     totals->total -= range_elapsed(inner, now);
   }
+  if (range->kind == RANGE_MARKER) range->token = 0; /* no shortcut may lead to it */
   stack_recycle(recorder, range);
   stack_reparent(recorder, base, now);
 }
@@ -150,8 +181,12 @@ void stack_relabel(struct recorder *recorder, struct label *label) {
   ASSERT(range != recorder->bottom && range->kind != RANGE_COROUTINE);
   struct edge edge = tree_edge(&recorder->tree, range->below->node, label);
   if (edge.stats == range->stats || edge.stats->label != label) return;
-  edge.stats->original = range_original_stats(range);
-  edge.stats->original->was_relabelled = true;
+  if (!edge.stats->original) {
+    struct label_stats *original = edge.stats->original = range_original_stats(range);
+    edge.stats->next_relabelled = original->first_relabelled;
+    SIGNAL_FENCE();
+    original->first_relabelled = edge.stats;
+  }
   range->stats->totals.count--;
   totals_count(&edge.stats->totals);
   if (range->node->count) {
@@ -188,6 +223,7 @@ void stack_clear(struct recorder *recorder) {
   for (struct open_range *range = recorder->top; range->below; range = range->below)
     if (range->kind == RANGE_MARKER)
       range_original_stats(range)->unrecorded_markers += 1 + range->unrecorded_markers;
+  recorder->has_unseen_markers = true;
   recorder->top = recorder->bottom;
   recorder->open_markers = recorder->excess_open = recorder->jumped_at = 0;
   for (struct label_stats *stats = recorder->tree.other_stats; stats; stats = stats->next) {
@@ -195,6 +231,15 @@ void stack_clear(struct recorder *recorder) {
     stats->unrecorded_markers += stats->excess_markers;
     stats->excess_markers = 0;
   }
+}
+
+/* A recorder that many threads have had may know many labels, so they are not visited for nothing.
+ */
+void stack_forget_unseen_markers(struct recorder *recorder) {
+  if (!recorder->has_unseen_markers) return;
+  for (struct label_stats *stats = recorder->tree.other_stats; stats; stats = stats->next)
+    stats->unrecorded_markers = stats->excess_markers = 0;
+  recorder->has_unseen_markers = false;
 }
 
 void stack_repair(struct recorder *recorder) {
@@ -209,6 +254,7 @@ void stack_repair(struct recorder *recorder) {
   recorder->open_markers = 0;
   while (range != recorder->top && range->above) {
     range = range->above;
+    range->shortcut.from_token = 0;
     range->outer = range->stats->innermost;
     range->stats->innermost = range;
     recorder->open_markers += range->kind == RANGE_MARKER;

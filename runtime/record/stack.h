@@ -67,6 +67,13 @@ void range_add_to(const struct open_range *range, struct totals *totals, uint64_
  * clock. Without the memory, the result is TOKEN_EXCESS and the range is open as an excess one. */
 uint64_t stack_open(struct recorder *recorder, struct label *label, struct range_begin begin);
 
+/* The nearest range at or below this one that is no marker; it may be the sentinel. A long run of
+ * markers is walked only once. */
+struct open_range *stack_skip_markers(struct open_range *range);
+
+/* Before a call ends under markers: gives them the frame of its caller. */
+void stack_pass_frame_up(struct recorder *recorder, const struct open_range *call);
+
 /* Ends a range anywhere on the stack, and leaves those above it open. */
 void stack_close(struct recorder *recorder, struct open_range *range, uint64_t now);
 
@@ -97,6 +104,9 @@ void stack_add_excess(const struct recorder *recorder, struct totals *totals, ui
 
 /* Forgets the open ranges, for a reset. The ends of those that were markers will be ignored. */
 void stack_clear(struct recorder *recorder);
+
+/* At a thread's end: forgets the markers that began off the stack, and have not ended. */
+void stack_forget_unseen_markers(struct recorder *recorder);
 
 /* Rebuilds the links and counts after a signal handler has jumped out of a change. */
 void stack_repair(struct recorder *recorder);

@@ -40,10 +40,9 @@ struct label_stats {
    * absorb one end. */
   uint64_t unrecorded_markers;
   uint64_t excess_markers; /* open, and counted under (other) */
-  /* `original` is where stack_relabel moved this label's ranges from, or NULL. `was_relabelled` is
-   * set on the label that they came from. */
-  struct label_stats *original;
-  bool was_relabelled;
+  /* `original` is where stack_relabel moved this label's ranges from, or NULL. The other two link
+   * the list of the labels that an original's ranges were moved to. */
+  struct label_stats *original, *first_relabelled, *next_relabelled;
   SLOTS;
 };
 

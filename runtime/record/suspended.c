@@ -111,7 +111,7 @@ static struct open_range *skip_markers(struct open_range *range, const struct op
 
 void suspend_above(struct recorder *recorder, struct open_range *base, uint64_t when) {
   struct open_range *range = skip_markers(recorder->top, base);
-  if (range == base) return;
+  bool has_calls = range != base;
   set_changing(&recorder->suspended, true);
   while (range != base) {
     struct open_range *caller = skip_markers(range->below, base);
@@ -122,7 +122,7 @@ void suspend_above(struct recorder *recorder, struct open_range *base, uint64_t 
   }
   set_changing(&recorder->suspended, false);
   for (range = recorder->top; range != base; range = range->below) range->frame = base->frame;
-  stack_reparent(recorder, base, when);
+  if (has_calls) stack_reparent(recorder, base, when);
 }
 
 void suspend_markers_above(struct recorder *recorder, struct open_range *base, uint64_t when,

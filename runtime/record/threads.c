@@ -54,8 +54,7 @@ static void abandon_open_ranges(bool and_markers) {
       stack_close(recorder, recorder->top, now);
     }
     while (recorder->excess_open) stack_end_excess(recorder, now);
-    for (struct label_stats *stats = recorder->tree.other_stats; stats; stats = stats->next)
-      stats->unrecorded_markers = stats->excess_markers = 0;
+    stack_forget_unseen_markers(recorder);
     NOTIFY(thread_finished, recorder);
   }
   claim_release(recorder);

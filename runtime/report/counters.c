@@ -43,12 +43,9 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
 static void write_table(struct counter_table table) {
   const struct report *report = table.report;
   const char *name = report->profile->counter_names[table.counter];
-  for (uint32_t row = 0; row < report->row_count && table.row_count < report->style->limit; row++)
-    if (amount_in(report_row(report, row)->counted, table.counter) ||
-        amount_in(report_row(report, row)->counted_self, table.counter))
-      table.rows[table.row_count++] = row;
-  if (!report->style->only_label && !report->style->group && !report->profile->view.filter)
-    table.outside_ranges = profile_counted_outside_ranges(report->profile, table.counter);
+  table.row_count = min_u64(table.row_count, report->style->limit);
+  if (report->style->only_label || report->style->group || report->profile->view.filter)
+    table.outside_ranges = 0;
   if (!table.row_count && !table.outside_ranges) return;
 
   for (table.rate = rates; table.rate->counter && strcmp(table.rate->counter, name) != 0;)
@@ -63,10 +60,37 @@ static void write_table(struct counter_table table) {
                                          .source = &table});
 }
 
+static void add_row(struct counter_table *table, uint32_t row) {
+  if (table->rows) table->rows[table->row_count] = row;
+  table->row_count++;
+}
+
+/* Gives each table its rows or, while it has no room for them, only their number. A row visits only
+ * the counters that it has. */
+static void deal_rows(const struct report *report, struct counter_table *tables) {
+  for (uint32_t row = 0; row < report->row_count; row++) {
+    const struct profile_range *range = report_row(report, row);
+    FOR_EACH_AMOUNT (each, range->counted)
+      if (each->value) add_row(&tables[each->counter], row);
+    FOR_EACH_AMOUNT (each, range->counted_self)
+      if (each->value && !amount_in(range->counted, each->counter))
+        add_row(&tables[each->counter], row);
+  }
+}
+
 bool counters_write(const struct report *report) {
-  if (!report->profile->counter_count) return true;
-  uint32_t *rows = scratch_allocate(report->scratch, report->row_count, sizeof *rows);
-  for (size_t counter = 0; rows && counter < report->profile->counter_count; counter++)
-    write_table((struct counter_table){.report = report, .counter = counter, .rows = rows});
-  return rows;
+  size_t count = report->profile->counter_count;
+  if (!count) return true;
+  struct counter_table *tables = scratch_allocate(report->scratch, count, sizeof *tables);
+  const int128 *outside = profile_counted_outside_ranges(report->profile, report->scratch);
+  if (!tables || !outside) return false;
+  deal_rows(report, tables);
+  for (size_t i = 0; i < count; i++) {
+    uint32_t *rows = scratch_allocate(report->scratch, tables[i].row_count, sizeof *rows);
+    if (!rows) return false;
+    tables[i] = (struct counter_table){report, i, .rows = rows, .outside_ranges = outside[i]};
+  }
+  deal_rows(report, tables);
+  for (size_t i = 0; i < count; i++) write_table(tables[i]);
+  return true;
 }

@@ -1,6 +1,7 @@
 """The benchmark. Use it through tools/dev bench. It exits 1 if a target is missed."""
 
 import statistics
+import subprocess
 import sys
 from typing import Callable, Dict, Sequence
 
@@ -23,17 +24,16 @@ def memory() -> None:
 
 
 def scaling() -> None:
-    print("Ten times the size, with the report: about ten times the cost at most")
+    print("A size of 100,000 over 10,000, with the report: about ten times the cost at most")
     program = compile_program("scaling", RUNTIME)
-    for what, count in (("labels", 10000), ("depth", 10000), ("threads", 500)):
-        turns = [[seconds_and_kib([program, what, str(size)], PROF_REPORT="table,tree",
-                                  PROF_SORT="total") for size in (count, 10 * count)]
+    for job in subprocess.check_output([program], text=True).split():
+        turns = [[seconds_and_kib([program, job, str(size)], PROF_REPORT="table,tree",
+                                  PROF_SORT="total") for size in (10000, 100000)]
                  for _ in range(SCALING_TURNS)]
         small, large = ((statistics.median(seconds for seconds, _ in runs),
                          max(kib for _, kib in runs)) for runs in zip(*turns))
-        name = f"{10 * count} {what} over {count}"
-        show(f"{name}, time", large[0] / small[0], 13, f"{large[0] * 1000:.0f} ms")
-        show(f"{name}, memory", large[1] / small[1], 11, f"{large[1] / 1024:.0f} MiB")
+        show(f"{job}, time", large[0] / small[0], 13, f"{large[0] * 1000:.0f} ms")
+        show(f"{job}, memory", large[1] / small[1], 11, f"{large[1] / 1024:.0f} MiB")
 
 
 PARTS: Dict[str, Callable[[], None]] = {

@@ -1,6 +1,6 @@
-/* Records N labels, N levels or N live threads, and exits, so that the whole run can be measured.
+/* Does a job of size N and exits, so that the whole run can be measured, with its report.
  *
- * usage: scaling labels|depth|threads N [CALLS OF EACH LABEL] */
+ * usage: scaling JOB N [CALLS OF EACH LABEL], or with no arguments to list the jobs */
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,13 +8,79 @@
 
 #include <prof/prof.h>
 
+enum { SIZE_FOR_EACH_COUNTER = 500, TAGS = 100, SIZE_FOR_EACH_THREAD = 20 };
+
+static long size, calls = 1;
 static pthread_barrier_t all_alive;
 
-static void mark(void (*begin_or_end)(const char *label), long number) {
-  char label[32];
-  snprintf(label, sizeof label, "label %ld", number);
-  begin_or_end(label);
+/* In a buffer that the next call reuses. */
+static const char *name(long number) {
+  static _Thread_local char text[32];
+  snprintf(text, sizeof text, "label %ld", number);
+  return text;
 }
+
+static void do_work(void) {
+  prof_count("items", 1);
+  prof_allocated(PROF_MEMORY_HOST, 64);
+}
+
+static void labels(void) {
+  for (long i = 0; i < size * calls; i++) {
+    prof_begin(name(i % size));
+    prof_end(name(i % size));
+  }
+}
+
+static void depth(void) {
+  for (long i = 0; i < size; i++) prof_begin(name(i));
+  for (long i = size; i-- > 0;) prof_end(name(i));
+}
+
+static void depth_with_work(void) {
+  for (long i = 0; i < size; i++) {
+    prof_begin(name(i));
+    do_work();
+    PROF_SCOPE("helper");
+  }
+  for (long i = size; i-- > 0;) prof_end(name(i));
+}
+
+static void labels_with_counters(void) {
+  for (long i = 0; i < size; i++) {
+    PROF_SCOPE(name(i));
+    prof_tag("%ld", i % TAGS);
+    prof_count(name(i % (1 + size / SIZE_FOR_EACH_COUNTER)), 1);
+  }
+}
+
+/* Markers end in the order in which they began. */
+static void overlaps_with_work(void) {
+  for (long i = 0; i < size; i++) {
+    prof_begin(name(i));
+    prof_tag("open");
+    do_work();
+  }
+  for (long i = 0; i < size; i++) {
+    PROF_SCOPE("finish");
+    prof_end(name(i));
+    do_work();
+  }
+}
+
+static void leak_marker(long levels) {
+  PROF_SCOPE("request");
+  prof_begin("never ended");
+  do_work();
+  if (levels > 1) leak_marker(levels - 1);
+  do_work();
+}
+
+static void leaks_with_work(void) {
+  for (long i = 0; i < size; i++) leak_marker(1);
+}
+
+static void leaks_in_recursion(void) { leak_marker(size); }
 
 static void *wait_for_others(void *unused) {
   PROF_SCOPE("thread");
@@ -22,28 +88,57 @@ static void *wait_for_others(void *unused) {
   return unused;
 }
 
-static int run_threads(long count) {
+static void *work_among_others(void *unused) {
+  PROF_SCOPE("thread");
+  pthread_barrier_wait(&all_alive);
+  for (int i = 0; i < SIZE_FOR_EACH_THREAD; i++) {
+    PROF_SCOPE("task");
+    do_work();
+  }
+  return unused;
+}
+
+static void run_threads(void *(*body)(void *)) {
+  long count = size / SIZE_FOR_EACH_THREAD;
+  pthread_t *threads = calloc((size_t)count, sizeof *threads);
   pthread_attr_t small_stack;
   pthread_attr_init(&small_stack);
-  pthread_attr_setstacksize(&small_stack, 64 * 1024);
-  pthread_attr_setdetachstate(&small_stack, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&small_stack, 64L * 1024);
   pthread_barrier_init(&all_alive, NULL, (unsigned)count + 1);
-  for (pthread_t thread; count--;)
-    if (pthread_create(&thread, &small_stack, wait_for_others, NULL) != 0) return 1;
-  wait_for_others(NULL);
-  return 0;
+  for (long i = 0; i < count; i++)
+    if (pthread_create(&threads[i], &small_stack, body, NULL) != 0) exit(1);
+  body(NULL);
+  for (long i = 0; i < count; i++) pthread_join(threads[i], NULL);
+  free(threads);
+}
+
+static void threads(void) { run_threads(wait_for_others); }
+
+static void threads_with_work(void) {
+  run_threads(work_among_others);
+  for (long i = 0; i < size; i++) do_work();
 }
 
 int main(int argc, char **argv) {
-  if (argc < 3) return 2;
-  long count = strtol(argv[2], NULL, 10);
-  if (strcmp(argv[1], "threads") == 0) return run_threads(count);
-  int is_nested = strcmp(argv[1], "depth") == 0;
-  long calls = argc > 3 ? strtol(argv[3], NULL, 10) : 1;
-  for (long i = 0; i < count * calls; i++) {
-    mark(prof_begin, i % count);
-    if (!is_nested) mark(prof_end, i % count);
+  static const struct job {
+    const char *name;
+    void (*run)(void);
+  } jobs[] = {{"labels", labels},
+              {"depth", depth},
+              {"threads", threads},
+              {"labels+counters+tags", labels_with_counters},
+              {"depth+work", depth_with_work},
+              {"overlaps+tags+work", overlaps_with_work},
+              {"leaks+work", leaks_with_work},
+              {"leaks+depth+work", leaks_in_recursion},
+              {"threads+work", threads_with_work}};
+  if (argc > 2) size = strtol(argv[2], NULL, 10);
+  if (argc > 3) calls = strtol(argv[3], NULL, 10);
+  for (const struct job *job = jobs; job < jobs + sizeof jobs / sizeof *jobs; job++) {
+    if (argc == 1) puts(job->name);
+    if (argc < 3 || strcmp(job->name, argv[1]) != 0) continue;
+    job->run();
+    return 0;
   }
-  while (is_nested && count--) mark(prof_end, count);
-  return 0;
+  return argc == 1 ? 0 : 2;
 }

@@ -33,10 +33,11 @@ static struct counter_change *change_of(struct counter_changes *changes, const c
 
 void counter_changes_add_run(struct counter_changes *changes, int side, const struct profile *run) {
   changes->runs[side]++;
-  for (size_t i = 0; i < run->counter_count; i++) {
-    int128 outside = profile_counted_outside_ranges(run, i);
-    if (outside) change_of(changes, NO_RANGE_LABEL, run->counter_names[i])->sums[side] += outside;
-  }
+  const int128 *outside = profile_counted_outside_ranges(run, &heap);
+  require_memory(outside);
+  for (size_t i = 0; i < run->counter_count; i++)
+    if (outside[i])
+      change_of(changes, NO_RANGE_LABEL, run->counter_names[i])->sums[side] += outside[i];
   for (const struct profile_range *range = run->ranges; range < run->ranges + run->range_count;
        range++)
     FOR_EACH_AMOUNT (each, range->counted)

@@ -139,9 +139,11 @@ const char *view_note(const struct profile *profile) {
 }
 
 void view_add_counts_outside_ranges(struct profile *profile) {
+  const int128 *by_counter = profile_counted_outside_ranges(profile, &heap);
+  require_memory(by_counter);
   amounts outside = NULL;
   for (size_t i = 0; i < profile->counter_count; i++)
-    require_memory(amounts_add(&outside, i, profile_counted_outside_ranges(profile, i), &heap));
+    require_memory(amounts_add(&outside, i, by_counter[i], &heap));
   if (!outside) return;
   struct profile_range *ranges = allocate(profile->range_count + 1, sizeof *ranges);
   struct profile_node *nodes = allocate(profile->node_count + 1, sizeof *nodes);

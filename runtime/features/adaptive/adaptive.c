@@ -15,7 +15,7 @@
 
 #define UNTIMED UINT64_MAX /* as a range's start */
 
-enum { CLOCK_READINGS = 16, READING_ATTEMPTS = 4 };
+enum { CLOCK_READINGS = 16, READING_ATTEMPTS = 4, MOST_KNOWN_OVERLAPS = 16 };
 
 /* A tree node has a sampler for each kind of call, since only one adds to Total. Its path decides
  * the kind, except under fibers and overlapping markers. */
@@ -64,7 +64,7 @@ ALWAYS_INLINE uint64_t begin_untimed(const struct prof_abi_site *site, struct ra
   struct open_range *range = recorder->top->above;
   const struct edge *edge = fast_path_edge(recorder, range, site, begin, UNTIMED);
   struct sampler *sampler = edge ? sampler_at(edge->node, edge->stats->innermost) : NULL;
-  if (LIKELY(sampler && sampler->calls_to_skip && !edge->stats->was_relabelled)) {
+  if (LIKELY(sampler && sampler->calls_to_skip && !edge->stats->first_relabelled)) {
     sampler->calls_to_skip--;
     token = fast_path_push(recorder, range, edge, begin.kind, site);
   }
@@ -132,6 +132,15 @@ static bool *has_overlapped(const struct label_stats *stats) {
   return SLOT(adaptive_observer, PER_STATS, stats);
 }
 
+/* It stops among ranges that are noted already, or many open markers would take quadratic time. */
+static void note_overlaps(const struct recorder *recorder, const struct open_range *range) {
+  const struct open_range *inner = recorder->top;
+  for (int known = 0; inner != range && known < MOST_KNOWN_OVERLAPS; inner = inner->below) {
+    known += *has_overlapped(inner->stats);
+    *has_overlapped(inner->stats) = *has_overlapped(range->stats) = true;
+  }
+}
+
 static void take_sample(const struct recorder *recorder, const struct open_range *range,
                         uint64_t now) {
   struct sampler *sampler = sampler_of(range);
@@ -153,8 +162,7 @@ static void take_sample(const struct recorder *recorder, const struct open_range
 
 static void leaving(struct recorder *recorder, struct open_range *range, uint64_t now) {
   uint64_t *last_long_end = SLOT(adaptive_observer, PER_RECORDER, recorder);
-  for (const struct open_range *inner = recorder->top; inner != range; inner = inner->below)
-    *has_overlapped(inner->stats) = *has_overlapped(range->stats) = true;
+  note_overlaps(recorder, range);
   if (range->start == UNTIMED) {
     start_timing(range, now);
     return;

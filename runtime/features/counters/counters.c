@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "features/counters/names.h"
+#include "features/open_labels/label_sums.h"
 #include "features/open_labels/open_labels.h"
 #include "record/claim.h"
 #include "record/observer.h"
@@ -10,11 +11,11 @@
 #include "record/stack.h"
 #include "snapshot/snapshot.h"
 
-/* What a thread has counted of one counter, at one tree node, with one list of labels open. */
+/* What a thread has counted of one counter, at one tree node, with one set of labels open. */
 struct cell {
   int128 amount;
   struct cell_key {
-    const struct label_list *labels;
+    struct open_labels labels;
     const struct node *node; /* NULL: the amount corrects the total of the list's one label */
     uint32_t counter;
   } key;
@@ -22,19 +23,20 @@ struct cell {
   struct cell *children[2];
 };
 
-/* What one open range has counted of one counter, in case it is relabelled. */
+/* What one open range has counted of one counter, in case it is relabelled. It is valid while
+ * `token` is the range's, and is reused by later ranges in the same entry of the stack. */
 struct call_count {
   int128 own, running_before;
+  uint64_t token;
   uint32_t counter;
-  struct call_count *next;
+  struct call_count *next_used;
+  struct call_count *children[2]; /* in a trie, by the counter's bits */
 };
 
-/* A range's slot. The first `used` entries of the list are valid while `token` is the range's. The
- * others are kept for reuse. */
+/* A range's slot. `used` lists the valid entries while `token` is the range's. */
 struct call_counts {
   uint64_t token;
-  struct call_count *first;
-  uint32_t used;
+  struct call_count *root, *used;
 };
 
 /* What a thread knows of one counter. */
@@ -66,11 +68,12 @@ ALWAYS_INLINE struct thread_counts *counts_of(const struct recorder *recorder) {
 /* NULL if memory ran out. */
 static struct cell *add_to_cell(struct recorder *recorder, struct cell_key key, int128 amount) {
   struct thread_counts *counts = counts_of(recorder);
-  uint64_t bits = hash_mix((uintptr_t)key.labels * 31 + (uintptr_t)key.node + key.counter);
+  uint64_t bits = hash_mix((uintptr_t)key.labels.begun * 31 + (uintptr_t)key.labels.ended * 61 +
+                           (uintptr_t)key.node + key.counter);
   struct cell **link = &counts->roots[bits >> (64 - ROOT_BITS)], *cell;
   for (bits <<= ROOT_BITS; (cell = *link); link = &cell->children[bits >> 63], bits <<= 1)
-    if (cell->key.labels == key.labels && cell->key.node == key.node &&
-        cell->key.counter == key.counter)
+    if (cell->key.labels.begun == key.labels.begun && cell->key.labels.ended == key.labels.ended &&
+        cell->key.node == key.node && cell->key.counter == key.counter)
       break;
   if (UNLIKELY(!cell)) {
     if (!(cell = record_allocate(&recorder->arena, sizeof *cell))) return NULL;
@@ -88,7 +91,7 @@ static struct cell_key key_here(struct recorder *recorder, uint32_t counter) {
 
 static struct call_counts *call_counts_of(const struct open_range *range) {
   struct call_counts *calls = SLOT(counters_observer, PER_RANGE, range);
-  if (calls->token != range->token) calls->used = 0;
+  if (calls->token != range->token) calls->used = NULL;
   calls->token = range->token;
   return calls;
 }
@@ -98,14 +101,22 @@ static struct call_counts *call_counts_of(const struct open_range *range) {
 static struct call_count *call_count_of(struct recorder *recorder, struct open_range *range,
                                         uint32_t counter) {
   struct call_counts *calls = call_counts_of(range);
-  struct call_count **link = &calls->first;
-  for (uint32_t left = calls->used; left--; link = &(*link)->next)
-    if ((*link)->counter == counter) return *link;
-  if (UNLIKELY(!*link) && !(*link = record_allocate(&recorder->arena, sizeof **link))) return NULL;
-  **link =
-      (struct call_count){0, counts_of(recorder)->running[counter].amount, counter, (*link)->next};
-  calls->used++;
-  return *link;
+  struct call_count **link = &calls->root, *call;
+  for (uint32_t bits = counter; (call = *link) && call->counter != counter; bits >>= 1)
+    link = &call->children[bits & 1];
+  if (UNLIKELY(!call)) {
+    if (!(call = record_allocate(&recorder->arena, sizeof *call))) return NULL;
+    call->counter = counter;
+    SIGNAL_FENCE();
+    *link = call;
+  }
+  if (call->token == range->token) return call;
+  call->own = 0;
+  call->running_before = counts_of(recorder)->running[counter].amount;
+  call->next_used = calls->used;
+  call->token = range->token;
+  SIGNAL_FENCE();
+  return calls->used = call;
 }
 
 static NEVER_INLINE void add_and_release(struct recorder *recorder, uint32_t counter,
@@ -183,18 +194,18 @@ void counters_add(const char *name, int64_t amount) {
  * label's total. */
 static void add_innermost_call(struct recorder *recorder, int sign) {
   const struct open_range *range = recorder->top;
-  const struct call_counts *calls = call_counts_of(range);
-  const struct call_count *call = calls->first;
-  for (uint32_t left = calls->used; left--; call = call->next) {
+  for (const struct call_count *call = call_counts_of(range)->used; call; call = call->next_used) {
     struct running_count *running = &counts_of(recorder)->running[call->counter];
     int128 inside = running->amount - call->running_before - call->own;
     running->stack_version = 0;
     add_to_cell(recorder, key_here(recorder, call->counter), sign * call->own);
     if (inside && !range->is_recursive)
-      add_to_cell(recorder,
-                  (struct cell_key){label_list_extend(&no_labels, range->stats->label), NULL,
-                                    call->counter},
-                  sign * inside);
+      add_to_cell(
+          recorder,
+          (struct cell_key){{label_list_extend(&no_labels, range->stats->label), &no_labels},
+                            NULL,
+                            call->counter},
+          sign * inside);
   }
 }
 
@@ -221,6 +232,7 @@ static void collect(struct snapshot *snapshot) {
   for (uint32_t i = 0; profile->counter_names && i < profile->counter_count; i++)
     profile->counter_names[i] = counter_name(i);
 
+  struct label_sums sums = {.snapshot = snapshot};
   for (struct recorder **recorder = snapshot->recorders; *recorder; recorder++) {
     for (const struct cell *cell = counts_of(*recorder)->first; cell; cell = cell->next) {
       const struct node *node = cell->key.node;
@@ -231,10 +243,13 @@ static void collect(struct snapshot *snapshot) {
         add_amount(snapshot, &profile->ranges[snapshot_node(snapshot, node)->range].counted_self,
                    cell);
       }
-      for (const struct label_list *open = cell->key.labels; open->label; open = open->outer)
-        add_amount(snapshot, &snapshot_range(snapshot, open->label)->counted, cell);
+      label_sums_add(&sums, cell->key.labels.begun, cell->key.counter, cell->amount);
+      label_sums_add(&sums, cell->key.labels.ended, cell->key.counter, -cell->amount);
     }
   }
+  const amounts *totals = label_sums_finish(&sums);
+  for (uint32_t i = 0; totals && i < snapshot->label_count; i++)
+    profile->ranges[i].counted = totals[i];
 }
 
 struct observer counters_observer = {

@@ -1,8 +1,9 @@
-/* An allocation raises a high-water mark on every recorder. At the thread's next begin or end, the
- * mark goes into the innermost range's peak. When a range leaves the stack, its peak goes into that
- * of the range below. */
+/* An allocation raises a high-water mark for every recorder. At the thread's next begin or end, the
+ * mark goes on its stack of peaks, where it counts for all the ranges that are open. */
 #include "features/memory/memory.h"
 
+#include "features/memory/peak_stack.h"
+#include "features/memory/water_marks.h"
 #include "features/trace/trace.h"
 #include "features/work/work.h"
 #include "record/observer.h"
@@ -10,13 +11,10 @@
 
 /* A range's slot. Ranges that were open before tracking began have zeros, which is right. */
 struct range_levels {
-  int64_t start[MEMORY_KIND_COUNT], peak[MEMORY_KIND_COUNT];
+  int64_t start[MEMORY_KIND_COUNT];
+  int64_t peak[MEMORY_KIND_COUNT]; /* until it last joined or left the stack */
+  uint64_t height;
 };
-
-/* A recorder's slot has a high-water mark for each kind of memory. A level is signed, and is stored
- * with its top bit flipped, so that 0 lies below every level and means no mark. */
-typedef _Atomic uint64_t water_mark;
-static uint64_t flipped(uint64_t level) { return level ^ UINT64_C(1) << 63; }
 
 extern HIDDEN struct observer memory_observer;
 static _Atomic int64_t levels[MEMORY_KIND_COUNT];
@@ -26,7 +24,7 @@ static int64_t higher(int64_t a, int64_t b) { return a > b ? a : b; }
 static struct range_levels *levels_of(const struct open_range *range) {
   return SLOT(memory_observer, PER_RANGE, range);
 }
-static water_mark *marks_of(const struct recorder *recorder) {
+static struct peak_stack *peak_stacks_of(const struct recorder *recorder) {
   return SLOT(memory_observer, PER_RECORDER, recorder);
 }
 
@@ -41,27 +39,26 @@ void memory_change_level(enum memory_kind kind, int64_t bytes) {
   uint64_t level = (uint64_t)atomic_fetch_add(&levels[kind], bytes) + (uint64_t)bytes;
   trace_memory(kind, (int64_t)level);
   if (bytes <= 0) return;
-  FOR_EACH_RECORDER (recorder) {
-    uint64_t mark = LOAD_RELAXED(marks_of(recorder)[kind]);
-    while (mark < flipped(level) &&
-           !atomic_compare_exchange_weak(&marks_of(recorder)[kind], &mark, flipped(level))) {}
-  }
+  water_marks_raise(kind, (int64_t)level);
   struct work_origin origin = work_origin_here();
   work_add(&origin, kind == MEMORY_DEVICE ? WORK_ALLOCATED : WORK_HOST_ALLOCATED, (uint64_t)bytes);
 }
 
-static void take_marks(struct recorder *recorder, struct open_range *range) {
-  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
-    if (LOAD_RELAXED(marks_of(recorder)[kind]))
-      levels_of(range)->peak[kind] =
-          higher(levels_of(range)->peak[kind],
-                 (int64_t)flipped(atomic_exchange(&marks_of(recorder)[kind], 0)));
+/* `range` has been the innermost since the mark was last taken. */
+static struct peak_stack *take_mark(struct recorder *recorder, enum memory_kind kind,
+                                    const struct open_range *range) {
+  struct peak_stack *stack = &peak_stacks_of(recorder)[kind];
+  int64_t mark = water_marks_take(kind, recorder->index);
+  if (mark != NO_WATER_MARK)
+    peak_stack_add(stack, (struct peak){levels_of(range)->height, mark}, &recorder->arena);
+  return stack;
 }
 
 static void joined(struct recorder *recorder, struct open_range *range, bool is_new) {
-  take_marks(recorder, range->below);
   struct range_levels *own = levels_of(range);
+  own->height = levels_of(range->below)->height + 1;
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++) {
+    if (is_tracked[kind]) peak_stack_cut(take_mark(recorder, kind, range->below), own->height - 1);
     int64_t level = atomic_load(&levels[kind]);
     if (is_new) own->start[kind] = level;
     own->peak[kind] = is_new ? level : higher(own->peak[kind], level);
@@ -70,11 +67,12 @@ static void joined(struct recorder *recorder, struct open_range *range, bool is_
 
 static void leaving(struct recorder *recorder, struct open_range *range, uint64_t now) {
   (void)now;
-  take_marks(recorder, recorder->top);
-  for (struct open_range *above = recorder->top; above != range->below; above = above->below)
-    for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
-      levels_of(above->below)->peak[kind] =
-          higher(levels_of(above->below)->peak[kind], levels_of(above)->peak[kind]);
+  struct range_levels *own = levels_of(range);
+  for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
+    if (is_tracked[kind])
+      own->peak[kind] =
+          higher(own->peak[kind],
+                 peak_stack_highest(take_mark(recorder, kind, recorder->top), own->height));
 }
 
 /* A label has a series of peaks for each kind, made on first use. NULL if memory ran out. */
@@ -112,8 +110,9 @@ static void cleared(struct recorder *recorder) {
 
 struct collector {
   struct snapshot *snapshot;
-  struct series **peaks;                 /* of each label */
-  int64_t peak_above[MEMORY_KIND_COUNT]; /* what the open ranges seen so far would pass down */
+  struct series **peaks; /* of each label */
+  const struct recorder *recorder;
+  int64_t marks[MEMORY_KIND_COUNT]; /* that it has not taken yet */
 };
 
 static void collect_open_range(const struct open_range *range, uint64_t end, bool is_suspended,
@@ -121,16 +120,18 @@ static void collect_open_range(const struct open_range *range, uint64_t end, boo
   struct collector *collector = context;
   struct range_levels call = *levels_of(range);
   for (int kind = 0; !is_suspended && kind < MEMORY_KIND_COUNT; kind++)
-    call.peak[kind] = collector->peak_above[kind] =
-        higher(call.peak[kind], collector->peak_above[kind]);
+    call.peak[kind] =
+        higher(higher(call.peak[kind], collector->marks[kind]),
+               peak_stack_highest(&peak_stacks_of(collector->recorder)[kind], call.height));
   add_call(&collector->peaks[snapshot_index(collector->snapshot, range->stats->label)], &call, end,
            &collector->snapshot->arena);
 }
 
 static void collect_recorder(struct collector *collector, const struct recorder *recorder) {
   struct snapshot *snapshot = collector->snapshot;
+  collector->recorder = recorder;
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
-    collector->peak_above[kind] = (int64_t)flipped(marks_of(recorder)[kind]);
+    collector->marks[kind] = water_marks_peek(kind, recorder->index);
   recorder_visit_ranges(recorder, snapshot->now, collect_open_range, collector);
   for (const struct label_stats *stats = recorder->tree.other_stats; stats; stats = stats->next) {
     struct series *into =
@@ -174,7 +175,7 @@ static void collect(struct snapshot *snapshot) {
 }
 
 struct observer memory_observer = {
-    .slot_sizes = {[PER_RECORDER] = MEMORY_KIND_COUNT * sizeof(water_mark),
+    .slot_sizes = {[PER_RECORDER] = MEMORY_KIND_COUNT * sizeof(struct peak_stack),
                    [PER_RANGE] = sizeof(struct range_levels),
                    [PER_STATS] = sizeof(struct series *)},
     .collect = collect,

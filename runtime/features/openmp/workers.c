@@ -29,8 +29,8 @@ struct opener workers_describe_opener(void) {
   struct slow_path path = slow_path_visit(STACK_POSITION());
   struct recorder *recorder = path.recorder;
   if (recorder) {
-    opener = (struct opener){recorder->top->node, 0, open_labels(recorder), recorder->epoch,
-                             state_of(recorder)->worker.id};
+    opener = (struct opener){recorder->top->node, 0, open_labels_in_one_list(recorder),
+                             recorder->epoch, state_of(recorder)->worker.id};
     for (const struct node *node = opener.node; node->label; node = node->parent)
       opener.path_hash = hash_join(opener.path_hash, node->label->hash);
   }

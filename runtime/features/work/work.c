@@ -1,5 +1,6 @@
 #include "features/work/work.h"
 
+#include "features/open_labels/label_sums.h"
 #include "features/open_labels/open_labels.h"
 #include "features/work/busy_time.h"
 #include "record/control.h"
@@ -7,10 +8,14 @@
 #include "record/slow_path.h"
 #include "snapshot/snapshot.h"
 
-/* The slot of a label or a node points to one of these, once it has caused some work. */
+/* A node, a list of labels or a label points to one of these, once it has caused some work. A
+ * label's own holds only its busy time. It gets the rest from the lists that hold it. */
 struct work {
   _Atomic uint64_t amounts[WORK_KIND_COUNT];
-  struct busy_time *busy; /* used only by work_add_busy_time */
+  const struct label_list *list; /* whose it is, or NULL */
+  /* Used only by work_add_busy_time. */
+  struct busy_time *busy;
+  uint32_t times_ended;
   struct work *next;
 };
 
@@ -18,21 +23,28 @@ extern HIDDEN struct observer work_observer;
 static struct work whole;
 static struct work *_Atomic all_works = &whole;
 
-static struct work *work_in(struct work *_Atomic *slot) {
+static struct work *work_in(struct work *_Atomic *slot, const struct label_list *list) {
   struct work *work = LOAD_ACQUIRE(*slot), *fresh;
   if (work || !(fresh = record_allocate(NULL, sizeof *fresh))) return work;
+  fresh->list = list;
   fresh->next = LOAD_RELAXED(all_works);
   while (!atomic_compare_exchange_weak(&all_works, &fresh->next, fresh)) {}
   return atomic_compare_exchange_strong(slot, &work, fresh) ? fresh : work;
 }
 
+static struct work *work_of_label(const struct label *label) {
+  return work_in(SLOT(work_observer, PER_LABEL, label), NULL);
+}
+
 struct work_origin work_origin_here(void) {
-  struct work_origin origin = {&no_labels, NULL, control_epoch(), control_is_recording()};
+  struct work_origin origin = {&no_labels, &no_labels, NULL, control_epoch(),
+                               control_is_recording()};
   struct slow_path path = slow_path_visit(STACK_POSITION());
   struct recorder *recorder = path.recorder;
-  if (recorder && (recorder->top != recorder->bottom || open_labels(recorder)->label))
-    origin = (struct work_origin){open_labels(recorder),
-                                  work_in(SLOT(work_observer, PER_NODE, recorder->top->node)),
+  struct open_labels labels = recorder ? open_labels(recorder) : (struct open_labels){0};
+  if (recorder && (recorder->top != recorder->bottom || labels.begun->label))
+    origin = (struct work_origin){labels.begun, labels.ended,
+                                  work_in(SLOT(work_observer, PER_NODE, recorder->top->node), NULL),
                                   recorder->epoch, true};
   slow_path_leave(path);
   return origin;
@@ -48,8 +60,8 @@ static void add(struct work *work, enum work_kind kind, uint64_t amount) {
 
 void work_add(const struct work_origin *origin, enum work_kind kind, uint64_t amount) {
   if (!work_is_recorded(origin)) return;
-  for (const struct label_list *open = origin->labels; open->label; open = open->outer)
-    add(work_in(SLOT(work_observer, PER_LABEL, open->label)), kind, amount);
+  if (origin->begun->label) add(work_in(&origin->begun->work, origin->begun), kind, amount);
+  if (origin->ended->label) add(work_in(&origin->ended->work, origin->ended), kind, -amount);
   add(origin->of_node, kind, amount);
   add(&whole, kind, amount);
 }
@@ -58,9 +70,16 @@ void work_add_busy_time(const struct work_origin *origin, uint32_t device, uint6
                         uint64_t end_ns) {
   if (!work_is_recorded(origin)) return;
   struct interval interval = {start_ns, end_ns};
-  for (const struct label_list *open = origin->labels; open->label; open = open->outer) {
-    struct work *work = work_in(SLOT(work_observer, PER_LABEL, open->label));
-    if (work) add(work, WORK_DEVICE, busy_time_add(&work->busy, device, interval));
+  for (const struct label_list *ended = origin->ended; ended->label; ended = ended->outer) {
+    struct work *work = work_of_label(ended->label);
+    if (work) work->times_ended++;
+  }
+  for (const struct label_list *begun = origin->begun; begun->label; begun = begun->outer) {
+    struct work *work = work_of_label(begun->label);
+    if (work && work->times_ended)
+      work->times_ended--;
+    else if (work)
+      add(work, WORK_DEVICE, busy_time_add(&work->busy, device, interval));
   }
   /* Time that several nodes share goes to the first, so that the tree adds up to the whole. */
   uint64_t new_time = busy_time_add(&whole.busy, device, interval);
@@ -74,7 +93,21 @@ static void add_to_profile(struct work *_Atomic *slot, uint64_t amounts[WORK_KIN
     amounts[kind] += LOAD_RELAXED(work->amounts[kind]);
 }
 
+/* Work goes on during a snapshot, which may so see an amount taken from a label but not added. */
+static void collect_lists(struct snapshot *snapshot) {
+  struct label_sums sums = {.snapshot = snapshot};
+  for (const struct work *work = LOAD_ACQUIRE(all_works); work; work = work->next)
+    for (int kind = 0; work->list && kind < WORK_KIND_COUNT; kind++)
+      label_sums_add(&sums, work->list, kind, (int64_t)LOAD_RELAXED(work->amounts[kind]));
+  const amounts *totals = label_sums_finish(&sums);
+  for (uint32_t i = 0; totals && i < snapshot->label_count; i++)
+    FOR_EACH_AMOUNT (each, totals[i])
+      if (each->value > 0)
+        snapshot->profile->ranges[i].work[each->counter] += (uint64_t)each->value;
+}
+
 static void collect(struct snapshot *snapshot) {
+  collect_lists(snapshot);
   struct work *_Atomic of_run = &whole;
   add_to_profile(&of_run, snapshot->profile->work);
   for (uint32_t i = 0; i < snapshot->label_count; i++)

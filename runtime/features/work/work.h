@@ -7,8 +7,8 @@
 
 /* Where some work was asked for. It stays valid for good. */
 struct work_origin {
-  const struct label_list *labels; /* those open on the thread */
-  struct work *of_node;            /* of the innermost range's tree node; may be NULL */
+  struct label_list *begun, *ended; /* the labels open on the thread; see struct open_labels */
+  struct work *of_node;             /* of the innermost range's tree node; may be NULL */
   uint64_t epoch;
   bool is_recorded;
 };
@@ -23,7 +23,7 @@ bool work_is_recorded(const struct work_origin *origin);
 void work_add(const struct work_origin *origin, enum work_kind kind, uint64_t amount);
 
 /* Likewise, except that time in which a label has already kept that device busy is not added again.
- * One thread at a time. */
+ * That takes a step for each open label. One thread at a time. */
 void work_add_busy_time(const struct work_origin *origin, uint32_t device, uint64_t start_ns,
                         uint64_t end_ns);
 

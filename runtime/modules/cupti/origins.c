@@ -25,7 +25,7 @@ static struct set *set_of(uint32_t correlation) {
 /* WAYS if it is not there. */
 static unsigned way_of(const struct set *set, uint32_t correlation) {
   unsigned way = 0;
-  while (way < WAYS && (set->correlations[way] != correlation || !set->origins[way].labels)) way++;
+  while (way < WAYS && (set->correlations[way] != correlation || !set->origins[way].begun)) way++;
   return way;
 }
 
