@@ -1,7 +1,7 @@
 # The installation and its .deb. The programs find each other by relative paths, so the folders
 # have fixed names.
-foreach(target IN ITEMS profrt profrt_static profrewrite_loader profcupti prof profrewrite_command
-    prof-symbolize)
+foreach(target IN ITEMS profrt profrt_dynamic_tls profrt_static profrewrite_loader profcupti prof
+    profrewrite_command prof-symbolize)
   if(TARGET ${target})
     install(TARGETS ${target} RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
   endif()

@@ -15,6 +15,9 @@ static const WatchedCall WatchedCalls[] = {
     {WatchedKind::Exit, "ERR", 2, CallResult::NeverReturns, {"err", "errx", "verr", "verrx"}},
     {WatchedKind::Duplicate, "DUP", 2, CallResult::Integer, {"dup2", "dup3"}},
     {WatchedKind::Reopen, "FREOPEN", 3, CallResult::Pointer, {"freopen", "freopen64"}},
+    {WatchedKind::Signal, "SIGNAL", 2, CallResult::Pointer,
+     {"signal", "__sysv_signal", "sysv_signal", "bsd_signal", "ssignal", "sigset"}},
+    {WatchedKind::Sigaction, "SIGACTION", 3, CallResult::Integer, {"sigaction"}},
     {WatchedKind::BeginCapture, "CAPTURE", 1, CallResult::Integer,
      {"cuStreamBeginCapture*", "cudaStreamBeginCapture*"}},
     {WatchedKind::EndCapture, "END_CAPTURE", 1, CallResult::Integer,
@@ -30,7 +33,13 @@ bool WatchedCall::isCuda() const {
          Kind == WatchedKind::HostFunction;
 }
 
+bool WatchedCall::isAboutSignals() const {
+  return Kind == WatchedKind::Signal || Kind == WatchedKind::Sigaction;
+}
+
 bool WatchedCall::accepts(const CallShape &Call) const {
+  if (isAboutSignals() && (Call.Arguments != LeastArguments || Call.StartsWithPointer))
+    return false;
   return Call.Arguments >= LeastArguments && (!isCuda() || Call.StartsWithPointer) &&
          (Result == CallResult::Other || Call.Result == Result);
 }

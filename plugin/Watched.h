@@ -13,6 +13,8 @@ enum class WatchedKind {
   Exit,
   Duplicate,
   Reopen,
+  Signal,
+  Sigaction,
   BeginCapture,
   EndCapture,
   HostFunction
@@ -39,6 +41,10 @@ struct WatchedCall {
 
   /// CUDA's calls take a stream first. A file that makes one needs the stub, even with no ranges.
   bool isCuda() const;
+
+  /// A file that sets signal actions must report that, even with no ranges, if the runtime is
+  /// there.
+  bool isAboutSignals() const;
 
   /// A program may have a function of its own under one of the names, such as an err that returns.
   bool accepts(const CallShape &Call) const;

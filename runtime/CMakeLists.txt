@@ -17,11 +17,18 @@ target_compile_options(profrt_objects PRIVATE -fno-lto)
 add_library(profrt SHARED $<TARGET_OBJECTS:profrt_objects>)
 target_include_directories(profrt INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 # Bound at load, since the lazy binder is not safe in signal handlers, and never unloaded.
-target_link_options(profrt PRIVATE LINKER:-z,now,-z,nodelete,-z,defs,--as-needed
-  LINKER:-Bsymbolic-functions)
+set(link_options LINKER:-z,now,-z,nodelete,-z,defs,--as-needed LINKER:-Bsymbolic-functions)
+target_link_options(profrt PRIVATE ${link_options})
 # Fewer mappings and pages make a quicker start.
 target_link_options(profrt PRIVATE LINKER:-z,noseparate-code,--sort-section=name)
 set_target_properties(profrt PROPERTIES SOVERSION 1)
+
+# The stub loads this one where the loader has no static thread-local storage left.
+add_library(profrt_dynamic_tls SHARED ${sources})
+target_link_libraries(profrt_dynamic_tls PRIVATE profrt_settings)
+target_compile_definitions(profrt_dynamic_tls PRIVATE PROF_DYNAMIC_TLS)
+target_link_options(profrt_dynamic_tls PRIVATE ${link_options})
+set_target_properties(profrt_dynamic_tls PROPERTIES OUTPUT_NAME profrt SUFFIX .so.1.dynamic-tls)
 
 # The archive holds one object whose private names are local. They cannot clash with the program's,
 # and a use of any function brings in the constructor and the destructor.

@@ -23,7 +23,7 @@ config.excludes = ["support", "unit", "Inputs", "duktape", "simulator",
 config.available_features.add(f"clang-{version}")
 # These test nothing of the plugin, so they run with the newest Clang alone.
 if not lit_config.params.get("sanitized"):
-    config.excludes += ["tools", "metrics", "long_runs", "releases", "sampling"]
+    config.excludes += ["tools", "metrics", "long_runs", "releases", "sampling", "endings"]
 
 
 def prepend(variable, *folders):

@@ -48,10 +48,19 @@ enum prof_abi_event {
   PROF_ABI_COROUTINE_RESUME = 8,  /* these three take the result of prof_abi_coroutine, */
   PROF_ABI_COROUTINE_SUSPEND = 9, /* and may be repeated */
   PROF_ABI_COROUTINE_END = 10,
-  PROF_ABI_CAPTURE_BEGINS = 11, /* this CUDA stream is about to be captured */
-  PROF_ABI_CAPTURE_ENDED = 12,  /* and is no longer, or never was */
-  PROF_ABI_HOST_FUNCTION = 13,  /* 1 on entering a CUDA host function, 0 on leaving it */
-  PROF_ABI_FIND_COUNTERS = 14,  /* see struct prof_abi_counted_file */
+  PROF_ABI_CAPTURE_BEGINS = 11,    /* this CUDA stream is about to be captured */
+  PROF_ABI_CAPTURE_ENDED = 12,     /* and is no longer, or never was */
+  PROF_ABI_HOST_FUNCTION = 13,     /* 1 on entering a CUDA host function, 0 on leaving it */
+  PROF_ABI_FIND_COUNTERS = 14,     /* see struct prof_abi_counted_file */
+  PROF_ABI_SIGNAL_ACTION_SET = 15, /* see struct prof_abi_signal_call */
+};
+
+/* Its address is reported when signal or sigaction has returned. The runtime changes what the
+ * program is about to be shown, so that its own handler reads as the default action. */
+struct prof_abi_signal_call {
+  void *previous_handler; /* the result of signal, or null */
+  void *previous_action;  /* the struct sigaction that has been filled in, or null */
+  int number;
 };
 
 struct prof_abi_counted_function {

@@ -43,6 +43,30 @@ void reportResult(CallBase &Call, prof_abi_event Event, Runtime &Calls) {
   Calls.notify(after(Call), Event, &Call);
 }
 
+// Fills in a struct prof_abi_signal_call. sigaction's result says whether it wrote anything.
+void reportSignalCall(CallBase &Call, bool IsSigaction, Runtime &Calls) {
+  Value *Number = Call.getArgOperand(0), *Last = Call.getArgOperand(Call.arg_size() - 1);
+  if (Number->getType() != Calls.Int32 || !Last->getType()->isPointerTy()) return;
+  SmallVector<Use *> Uses(make_pointer_range(Call.uses()));
+  auto *Type = StructType::get(Calls.BytePointer, Calls.BytePointer, Calls.Int32);
+  Value *Report = IRBuilder<>(&Call.getFunction()->getEntryBlock().front()).CreateAlloca(Type);
+  Instruction *Next = after(Call);
+  BuilderAt Builder(Next);
+  Value *Given = Builder.CreatePointerCast(IsSigaction ? Last : &Call, Calls.BytePointer);
+  Value *None = Constant::getNullValue(Calls.BytePointer);
+  Value *Handler = Builder.CreateStructGEP(Type, Report, 0);
+  Builder.CreateStore(IsSigaction ? None : Given, Handler);
+  Builder.CreateStore(IsSigaction ? Given : None, Builder.CreateStructGEP(Type, Report, 1));
+  Builder.CreateStore(Number, Builder.CreateStructGEP(Type, Report, 2));
+  if (IsSigaction)
+    return Calls.notifyIf(Next, Builder.CreateIsNull(&Call), PROF_ABI_SIGNAL_ACTION_SET, Report);
+  Calls.notify(Next, PROF_ABI_SIGNAL_ACTION_SET, Report);
+  BuilderAt After(Next);
+  Value *Shown =
+      After.CreatePointerCast(After.CreateLoad(Calls.BytePointer, Handler), Call.getType());
+  for (Use *Each : Uses) Each->set(Shown);
+}
+
 void report(CallBase &Call, WatchedKind Kind, Runtime &Calls) {
   switch (Kind) {
   case WatchedKind::Setjmp:
@@ -55,6 +79,9 @@ void report(CallBase &Call, WatchedKind Kind, Runtime &Calls) {
     return reportResult(Call, PROF_ABI_DUPLICATED_TO, Calls);
   case WatchedKind::Reopen:
     return reportResult(Call, PROF_ABI_REOPENED, Calls);
+  case WatchedKind::Signal:
+  case WatchedKind::Sigaction:
+    return reportSignalCall(Call, Kind == WatchedKind::Sigaction, Calls);
   case WatchedKind::BeginCapture:
     return reportBeginCapture(Call, Calls);
   case WatchedKind::EndCapture:
@@ -86,6 +113,7 @@ ReportedCalls reportWatchedCalls(Module &M, Runtime &Calls) {
       report(*Call, Watched->Kind, Calls);
       Reported.HasAny = true;
       Reported.HasCuda |= Watched->isCuda();
+      Reported.HasSignals |= Watched->isAboutSignals();
     }
   }
   return Reported;

@@ -8,7 +8,7 @@
 namespace profrewrite {
 
 struct ReportedCalls {
-  bool HasAny = false, HasCuda = false;
+  bool HasAny = false, HasCuda = false, HasSignals = false;
 };
 
 ReportedCalls reportWatchedCalls(llvm::Module &M, Runtime &Calls);

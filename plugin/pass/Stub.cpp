@@ -70,7 +70,8 @@ static void attachDirectly(Function &Stub, Runtime &Calls, Constant *Flags) {
 void addStub(Module &M, Runtime &Calls, const LinkOptions &Options) {
   // Files that were compiled with different arguments each keep their own stub.
   std::string Name = "__prof_start." + std::to_string(PROF_ABI_VERSION) +
-                     (Options.IsExplicit ? ".explicit" : "") + (Options.DefaultOff ? ".off" : "");
+                     (Options.IsExplicit ? ".explicit" : "") + (Options.DefaultOff ? ".off" : "") +
+                     (Options.RuntimePath.empty() ? ".passive" : "");
   if (M.getNamedValue(Name)) return;
   Function *Stub = Function::createWithDefaultAttr(
       FunctionType::get(Type::getVoidTy(M.getContext()), false), GlobalValue::PrivateLinkage,

@@ -12,6 +12,7 @@
 #include "record/slow_path.h"
 #include "record/tasks.h"
 #include "record/threads.h"
+#include "support/loader.h"
 
 EXPORTED void prof_abi_attach(struct prof_abi_link *link, uint32_t version, uint32_t flags) {
   static atomic_bool warned;
@@ -24,7 +25,9 @@ EXPORTED void prof_abi_attach(struct prof_abi_link *link, uint32_t version, uint
     return;
   }
   int saved_errno = errno;
-  if (flags & PROF_ABI_DEFAULT_OFF) control_switch(SWITCH_BY_BUILD, false);
+  /* It says how the program starts, so a library that is loaded later has no say. */
+  if (flags & PROF_ABI_DEFAULT_OFF && !loader_came_later(link))
+    control_switch(SWITCH_BY_BUILD, false);
   if (control_is_recording()) threads_attach();
   *link = (struct prof_abi_link){(const uint32_t *)&control_gate,
                                  prof_abi_begin,

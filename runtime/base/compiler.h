@@ -10,6 +10,14 @@
 #define EXPORTED __attribute__((visibility("default")))
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
+/* For code that may interrupt a sanitizer itself. */
+#if defined(PROF_SANITIZED) && defined(__clang__)
+#define NOT_SANITIZED __attribute__((disable_sanitizer_instrumentation, no_sanitize("undefined")))
+#elif defined(PROF_SANITIZED)
+#define NOT_SANITIZED __attribute__((no_sanitize("address", "thread")))
+#else
+#define NOT_SANITIZED
+#endif
 #define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -22,8 +30,13 @@
  * share few pages. Each page that a short run touches adds 1% to its time. */
 #define LARGE_DATA __attribute__((section(".bss.large")))
 
-/* The other models of thread-local storage call the loader, and it may call malloc. */
+/* The other models of thread-local storage call the loader, and it may call malloc. One of them is
+ * used only where the loader has no room left for this one. */
+#ifdef PROF_DYNAMIC_TLS
+#define INITIAL_EXEC
+#else
 #define INITIAL_EXEC __attribute__((tls_model("initial-exec")))
+#endif
 
 /* The caller's stack pointer, at the cost of no frame pointer. */
 #define STACK_POSITION() ((uintptr_t)__builtin_dwarf_cfa())

@@ -1,21 +1,28 @@
 #include "base/memory.h"
 
+#include <sys/auxv.h>
+
 #include "base/system.h"
 
 enum {
-  CHUNK_SIZE = 256 * 1024,
-  RESERVE_FACTOR = 2,
+  SMALLEST_CHUNK = 256 * 1024,
+  CHUNK_GROWTH_DIVISOR = 8,
+  RESERVE_FACTOR = 4,
   ARENA_REFILL = 4096,
   SCRATCH_BLOCK_SIZE = 64 * 1024,
   PERMANENT_ALIGNMENT = 16,
 };
 
-/* Each chunk is mapped with a reserve behind it, which is never touched. It holds address space for
- * the report, which must still be made when the program has used up all the rest. */
 struct chunk {
   _Alignas(CACHE_LINE) _Atomic size_t used;
   size_t size;
   struct chunk *next_with_reserve;
+};
+
+/* Chunks grow with the pool, since a process may have only so many mappings. */
+struct pool {
+  struct chunk *_Atomic current;
+  _Atomic size_t size;
 };
 
 struct scratch_block {
@@ -23,35 +30,49 @@ struct scratch_block {
   size_t size;
 };
 
-static struct chunk *_Atomic current_chunk;
+/* Each chunk of the first pool is mapped with a reserve behind it, which is never touched. It holds
+ * address space for the report, which must still be made when the program has used up all the rest.
+ */
+static struct pool with_reserve, of_pages;
 static struct chunk *_Atomic chunks_with_reserve;
 
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & ~(unit - 1); }
 
-static struct chunk *map_chunk(size_t first_size) {
-  size_t used = sizeof(struct chunk) + first_size;
-  size_t size = round_up(used, CHUNK_SIZE);
-  struct chunk *chunk = system_map((1 + RESERVE_FACTOR) * size);
+static struct chunk *map_chunk(struct pool *pool, size_t used, size_t size) {
+  size = round_up(max_u64(used, size), SMALLEST_CHUNK);
+  struct chunk *chunk = system_map(pool == &with_reserve ? (1 + RESERVE_FACTOR) * size : size);
   if (!chunk) return NULL;
   STORE_RELAXED(chunk->used, used);
-  chunk->size = size;
+  pool->size += chunk->size = size;
+  if (pool != &with_reserve) return chunk;
   chunk->next_with_reserve = LOAD_RELAXED(chunks_with_reserve);
   while (!atomic_compare_exchange_weak(&chunks_with_reserve, &chunk->next_with_reserve, chunk)) {}
   return chunk;
 }
 
-void *memory_permanent(size_t size) {
-  size = round_up(size, PERMANENT_ALIGNMENT);
-  bool shares_a_chunk = size <= CHUNK_SIZE / 4;
-  struct chunk *chunk = LOAD_ACQUIRE(current_chunk);
+/* Every size is a multiple of `alignment`. */
+static void *pool_allocate(struct pool *pool, size_t size, size_t alignment) {
+  size_t header = round_up(sizeof(struct chunk), alignment);
+  size_t next_size = pool->size / CHUNK_GROWTH_DIVISOR;
+  bool shares_a_chunk = size <= max_u64(next_size, SMALLEST_CHUNK) / 4;
+  struct chunk *chunk = LOAD_ACQUIRE(pool->current);
   if (chunk && shares_a_chunk) {
     size_t offset = atomic_fetch_add_explicit(&chunk->used, size, memory_order_relaxed);
     if (offset + size <= chunk->size) return (char *)chunk + offset;
   }
-  chunk = map_chunk(size);
-  if (!chunk) return NULL;
-  if (shares_a_chunk) STORE_RELEASE(current_chunk, chunk);
-  return chunk + 1;
+  struct chunk *fresh = shares_a_chunk ? map_chunk(pool, header + size, next_size) : NULL;
+  if (!fresh && !(fresh = map_chunk(pool, header + size, 0))) return NULL;
+  if (shares_a_chunk) STORE_RELEASE(pool->current, fresh);
+  return (char *)fresh + header;
+}
+
+void *memory_permanent(size_t size) {
+  return pool_allocate(&with_reserve, round_up(size, PERMANENT_ALIGNMENT), PERMANENT_ALIGNMENT);
+}
+
+void *memory_pages(size_t size) {
+  size_t page = getauxval(AT_PAGESZ);
+  return pool_allocate(&of_pages, round_up(size, page), page);
 }
 
 static void *take(struct arena *arena, size_t size) {

@@ -11,6 +11,9 @@ enum { CACHE_LINE = 64 };
 /* Memory that is never freed, so that a stale pointer to it is always safe to read. */
 void *memory_permanent(size_t size);
 
+/* The same in whole pages, for buffers and stacks, which do not make a report any larger. */
+void *memory_pages(size_t size);
+
 /* Permanent memory that shares no cache line with another thread's. */
 struct arena {
   char *next;

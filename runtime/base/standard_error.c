@@ -10,12 +10,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/sanitizers.h"
+#include "base/stream.h"
 #include "base/system.h"
 
 enum {
   COPY_DESCRIPTOR = 200, /* above the numbers that programs and shells pick for themselves */
   MAX_WARNINGS = 50,
-  DYING_PATIENCE_SECONDS = 2,
 };
 
 /* A file is known by a digest of its device and inode, so that it can be swapped atomically. */
@@ -23,7 +24,6 @@ enum {
 static uint64_t original_file;
 static _Atomic uint64_t redirected_file;
 static atomic_int copy = -1;
-static atomic_bool impatient, reader_is_stuck;
 static _Thread_local text_delivery relay INITIAL_EXEC;
 
 static uint64_t file_on(int descriptor) {
@@ -59,7 +59,7 @@ void standard_error_drop_copy(void) {
   STORE_RELAXED(copy, -1);
 }
 
-void standard_error_stop_waiting(void) { STORE_RELAXED(impatient, true); }
+bool standard_error_is_copy(int descriptor) { return descriptor == intact_copy(); }
 
 /* An unknown file on descriptor 2 may be the program's data, opened after it closed standard
  * error. That counts as closed. */
@@ -85,31 +85,15 @@ bool standard_error_is_unread(void) {
          ioctl(descriptor, FIONREAD, &bytes) == 0 && bytes > 0;
 }
 
-static bool wait_until_writable(int descriptor) {
-  struct pollfd request = {.fd = descriptor, .events = POLLOUT};
-  struct timespec patience = {.tv_sec = DYING_PATIENCE_SECONDS};
-  struct timespec *timeout = LOAD_RELAXED(impatient) ? &patience : NULL;
-  if (syscall(SYS_ppoll, &request, 1, timeout, NULL, 0) != 0) return true;
-  STORE_RELAXED(reader_is_stuck, true);
-  return false;
-}
-
 void standard_error_deliver(void *unused, const char *bytes, size_t size) {
   (void)unused;
+  static atomic_bool reader_is_stuck;
   int descriptor = find_standard_error();
-  if (descriptor < 0 || LOAD_RELAXED(reader_is_stuck)) return;
-  bool wait_first = LOAD_RELAXED(impatient);
-  while (size && (!wait_first || wait_until_writable(descriptor))) {
-    long written = system_write(descriptor, bytes, size);
-    if (written >= 0) {
-      bytes += written;
-      size -= (size_t)written;
-    } else if (errno == EAGAIN) {
-      wait_first = true;
-    } else if (errno != EINTR) {
-      return;
-    }
-  }
+  /* A reader that has been given up on is not waited for again, but it may come back. */
+  struct pollfd request = {.fd = descriptor, .events = POLLOUT};
+  if (descriptor >= 0 &&
+      (!reader_is_stuck || syscall(SYS_ppoll, &request, 1, &(struct timespec){0}, NULL, 0) > 0))
+    reader_is_stuck = stream_write(descriptor, bytes, size) == ETIMEDOUT;
 }
 
 void standard_error_relay_warnings(text_delivery deliver) { relay = deliver; }
@@ -120,6 +104,7 @@ void warn(const char *format, ...) {
   if (number > MAX_WARNINGS) return;
 
   int saved_errno = errno;
+  sanitizers_pause();
   struct text out = {.deliver = relay ? relay : standard_error_deliver};
   text_string(&out, "prof: ");
   if (number == MAX_WARNINGS) {
@@ -132,5 +117,6 @@ void warn(const char *format, ...) {
   }
   text_string(&out, "\n");
   text_flush(&out);
+  sanitizers_resume();
   errno = saved_errno;
 }

@@ -15,8 +15,7 @@ void standard_error_redirected(void);
 /* In a forked child, so that no daemon keeps its parent's pipe open. */
 void standard_error_drop_copy(void);
 
-/* From now on, give up on a reader that has stopped reading: the process must die. */
-void standard_error_stop_waiting(void);
+bool standard_error_is_copy(int descriptor);
 
 /* Whether standard output goes to the same place. */
 bool standard_error_shares_output(void);

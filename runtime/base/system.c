@@ -10,6 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/raw_signals.h"
 #include "base/text.h"
 
 enum {
@@ -52,21 +53,14 @@ bool system_read_file(const char *path, char *buffer, size_t size) {
 }
 
 long system_write(int descriptor, const char *bytes, size_t size) {
-  sigset_t raised, previous, already_pending;
-  sigemptyset(&raised);
-  sigaddset(&raised, SIGPIPE);
-  sigaddset(&raised, SIGXFSZ);
-  pthread_sigmask(SIG_BLOCK, &raised, &previous);
-  sigpending(&already_pending);
-
+  uint64_t both = SIGNAL_BIT(SIGPIPE) | SIGNAL_BIT(SIGXFSZ);
+  uint64_t were_blocked = signal_change_mask(SIG_BLOCK, both), were_pending = signal_pending();
   long written = syscall(SYS_write, descriptor, bytes, size);
-  int error = errno, number = error == EPIPE ? SIGPIPE : SIGXFSZ;
-  if (written < 0 && (error == EPIPE || error == EFBIG) && !sigismember(&already_pending, number)) {
-    sigemptyset(&raised);
-    sigaddset(&raised, number);
+  int error = errno;
+  uint64_t raised = SIGNAL_BIT(error == EPIPE ? SIGPIPE : SIGXFSZ) & ~were_pending;
+  if (written < 0 && (error == EPIPE || error == EFBIG) && raised)
     syscall(SYS_rt_sigtimedwait, &raised, NULL, &(struct timespec){0}, KERNEL_SIGSET_SIZE);
-  }
-  system_restore_signals(&previous);
+  signal_change_mask(SIG_UNBLOCK, both & ~were_blocked);
   errno = error;
   return written;
 }
@@ -102,25 +96,42 @@ bool system_can_read(uintptr_t address) {
          errno == EINVAL;
 }
 
+static bool read_thread_file(pid_t thread_id, const char *name, char *buffer, size_t size) {
+  char path[64] = "/proc/self/task/";
+  strncat(path, spell_decimal((uint64_t)thread_id, 0, name).text, sizeof(struct spelling));
+  return system_read_file(path, buffer, size);
+}
+
 bool system_thread_name(pid_t thread_id, char name[THREAD_NAME_SIZE]) {
-  char path[64] = "/proc/self/task/", line[THREAD_NAME_SIZE] = "";
-  strncat(path, spell_decimal((uint64_t)thread_id, 0, "/comm").text, sizeof(struct spelling));
-  if (!system_read_file(path, line, sizeof line)) return false;
+  char line[THREAD_NAME_SIZE] = "";
+  if (!read_thread_file(thread_id, "/comm", line, sizeof line)) return false;
   line[strcspn(line, "\n")] = '\0';
   memcpy(name, line, sizeof line);
   return true;
 }
 
-void system_block_signals(sigset_t *previous) {
-  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-  sigset_t blocked;
-  sigfillset(&blocked);
-  for (size_t i = 0; i < LENGTH_OF(faults); i++) sigdelset(&blocked, faults[i]);
-  pthread_sigmask(SIG_BLOCK, &blocked, previous);
+bool system_thread_is_asleep(pid_t thread_id) {
+  char line[64];
+  const char *name_end =
+      read_thread_file(thread_id, "/stat", line, sizeof line) ? strrchr(line, ')') : NULL;
+  return name_end && name_end[2] == 'S';
+}
+
+static void block(uint64_t signals, sigset_t *previous) {
+  *(uint64_t *)previous = signal_change_mask(SIG_BLOCK, signals);
+#ifdef PROF_SANITIZED
+  pthread_sigmask(SIG_BLOCK, NULL, NULL); /* runs any handler that ThreadSanitizer has put off */
+#endif
+}
+
+void system_block_signals(sigset_t *previous) { block(~FAULT_SIGNALS, previous); }
+
+void system_block_signals_of_program(sigset_t *previous) {
+  block(~(SIGNAL_BIT(CANCEL_SIGNAL) | SIGNAL_BIT(SETXID_SIGNAL)), previous);
 }
 
 void system_restore_signals(const sigset_t *previous) {
-  pthread_sigmask(SIG_SETMASK, previous, NULL);
+  signal_change_mask(SIG_SETMASK, *(const uint64_t *)previous);
 }
 
 bool system_on_signal_stack(void) {

@@ -18,6 +18,9 @@ pid_t system_process_id(void);
 pid_t system_thread_id(void);
 bool system_thread_exists(pid_t thread_id);
 
+/* Whether the thread is blocked until something happens, and not just waiting for a core. */
+bool system_thread_is_asleep(pid_t thread_id);
+
 /* Reads the start of a file as a string. Returns false if it cannot be read. */
 bool system_read_file(const char *path, char *buffer, size_t size);
 
@@ -40,11 +43,19 @@ bool system_can_read(uintptr_t address);
 enum { THREAD_NAME_SIZE = 16 };
 bool system_thread_name(pid_t thread_id, char name[THREAD_NAME_SIZE]);
 
-/* Blocks every signal but those that a fault raises, which would kill without a report. */
+/* Blocks every signal but those that a fault raises, which would kill without a report. That keeps
+ * off asynchronous cancellation too. */
 void system_block_signals(sigset_t *previous);
+
+/* For code that makes threads, which inherit the mask. They must take no signal that is sent to the
+ * program, not even SIGSEGV, but libc needs its own two to reach them. */
+void system_block_signals_of_program(sigset_t *previous);
 void system_restore_signals(const sigset_t *previous);
 
 bool system_on_signal_stack(void);
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): libc's other name for clone, which no sanitizer takes for a fork */
+int __clone(int (*run)(void *), void *stack_top, int flags, void *argument, ...);
 
 /* Makes every other thread's earlier stores visible here, and ours there. */
 void system_fence_all_threads(void);

@@ -14,7 +14,9 @@ struct wait {
   unsigned sleeps;
 };
 
+/* The first is for what cannot fail to come. The second ends only before the last deadline. */
 #define NO_DEADLINE UINT64_MAX
+#define WHILE_PROCESS_LIVES (UINT64_MAX - 1)
 static inline struct wait wait_at_most(uint64_t ns) { return (struct wait){.most_ns = ns}; }
 
 /* Both return false, without sleeping, once the deadline has passed. The first sleeps briefly. The
@@ -22,6 +24,16 @@ static inline struct wait wait_at_most(uint64_t ns) { return (struct wait){.most
 bool wait_nap(struct wait *wait);
 bool wait_on(struct wait *wait, _Atomic uint32_t *word, uint32_t seen);
 void wait_wake(_Atomic uint32_t *word);
+
+void wait_sleep(uint64_t ns);
+
+/* For a caller that sleeps in some other way. */
+uint64_t wait_time_left(struct wait *wait);
+
+/* The process will be dead in that time. From now on a wait takes two thirds of what is left at
+ * most, so that what follows it gets its turn, however many of them stall. 0 undoes this. */
+void wait_set_last_deadline(uint64_t ns_from_now);
+bool wait_has_last_deadline(void);
 
 /* A lock is the pthread_t of its holder, or 0. Taking it fails at the deadline, and at once on the
  * thread that holds it. Releasing does nothing on any other thread. */

@@ -4,24 +4,20 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/stream.h"
 #include "base/system.h"
 
 enum { MOST_LINKS = 8 };
 
 static void deliver(void *destination, const char *bytes, size_t size) {
   struct whole_file *file = destination;
-  while (size && !file->error) {
-    long written = system_write(file->descriptor, bytes, size);
-    if (written < 0 && errno != EINTR) file->error = errno;
-    if (written < 0) continue;
-    bytes += written;
-    size -= (size_t)written;
-  }
+  if (!file->error) file->error = stream_write(file->descriptor, bytes, size);
 }
 
 int whole_file_make_folders(char *path) {
@@ -99,6 +95,12 @@ bool whole_file_is_stream(const char *path) {
   return stat(path, &existing) == 0 && (!S_ISREG(existing.st_mode) || stream_at(path) >= 0);
 }
 
+/* Whether a folder refuses a new name, which says nothing about the file that is there. That may be
+ * mounted into a container, or be the only one that this user may write. */
+static bool is_refusal(int error) {
+  return error == EACCES || error == EPERM || error == EROFS || error == EBUSY || error == EXDEV;
+}
+
 void whole_file_open(struct whole_file *file, const char *path) {
   struct stat existing;
   bool exists = stat(path, &existing) == 0;
@@ -110,21 +112,49 @@ void whole_file_open(struct whole_file *file, const char *path) {
     file->error = *path ? ENAMETOOLONG : ENOENT;
   } else if (whole_file_is_stream(path)) {
     int stream = stream_at(path);
-    file->descriptor = stream >= 0 ? fcntl(stream, F_DUPFD_CLOEXEC, 0) : open_file(path, O_WRONLY);
+    file->descriptor = stream >= 0 ? fcntl(stream, F_DUPFD_CLOEXEC, 0) : stream_open(path, 0);
     file->error = file->descriptor < 0 ? errno : 0;
   } else {
     file->error = open_temporary(file);
     if (exists && file->descriptor >= 0) fchmod(file->descriptor, existing.st_mode & 0777);
+    if (exists && is_refusal(file->error)) {
+      file->temporary[0] = '\0';
+      file->descriptor = stream_open(path, O_TRUNC);
+      file->error = file->descriptor < 0 ? errno : 0;
+    }
   }
+}
+
+static int close_file(int descriptor, int error) {
+  return syscall(SYS_close, descriptor) != 0 && !error ? errno : error;
+}
+
+static int copy_in_place(const struct whole_file *file) {
+  int from = open_file(file->temporary, O_RDONLY);
+  int to = from < 0 ? -1 : stream_open(file->path, O_TRUNC);
+  long copied = -1;
+  while (to >= 0 && (copied = sendfile(to, from, NULL, INT_MAX)) > 0) {}
+  int error = copied < 0 ? errno : 0;
+  return close_file(from, close_file(to, error));
 }
 
 int whole_file_close(struct whole_file *file, int error) {
   text_flush(&file->text);
   if (file->error) error = file->error;
   if (file->descriptor < 0) return error;
-  if (syscall(SYS_close, file->descriptor) != 0 && !error) error = errno;
+  error = close_file(file->descriptor, error);
   if (!file->temporary[0]) return error;
-  if (!error && rename(file->temporary, file->path) != 0) error = errno;
-  if (error) unlink(file->temporary);
+  if (!error && rename(file->temporary, file->path) == 0) return 0;
+  if (!error) error = is_refusal(errno) ? copy_in_place(file) : errno;
+  unlink(file->temporary);
   return error;
+}
+
+const char *whole_file_remedy(int error) {
+  if (error == ENOSPC || error == EDQUOT) return "free some space, or name another place";
+  if (error == EMFILE || error == ENFILE) return "close some files, or raise ulimit -n";
+  if (error == ENOMEM) return "raise the process's memory limit";
+  if (error == EFBIG) return "raise ulimit -f";
+  if (error == ETIMEDOUT || error == EPIPE) return "give it a reader, or name a regular file";
+  return "name another place";
 }

@@ -1,4 +1,5 @@
-/* Writes a file so that it is replaced whole or not at all. Safe in signal handlers. */
+/* Writes a file so that it is replaced whole or not at all, or in place where it cannot be
+ * replaced. Safe in signal handlers. */
 #ifndef PROF_BASE_WHOLE_FILE_H
 #define PROF_BASE_WHOLE_FILE_H
 
@@ -9,7 +10,7 @@
 struct whole_file {
   struct text text; /* write to this */
   int descriptor, error;
-  char path[PATH_MAX], temporary[PATH_MAX]; /* the second is empty for a stream */
+  char path[PATH_MAX], temporary[PATH_MAX]; /* the second is empty when writing in place */
 };
 
 /* Whether the path is a device, a pipe, or the file of standard output or error. Those are written
@@ -29,5 +30,8 @@ void whole_file_open(struct whole_file *file, const char *path);
 
 /* With an `error` of its own, the caller abandons the file. Returns 0 or an errno value. */
 int whole_file_close(struct whole_file *file, int error);
+
+/* What the user can do about a write that failed with this errno value. */
+const char *whole_file_remedy(int error);
 
 #endif

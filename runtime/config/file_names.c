@@ -3,12 +3,16 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "config/run.h"
 
 enum { SECONDS_PER_DAY = 86400 };
 
 #define NAME_IN_FOLDER "profile"
+
+/* %!PID stands for .p%p in every process but that one, which keeps its names through an exec. */
+#define UNLESS_PROCESS "!"
 
 const char *const file_extensions[] = {[FORMAT_TEXT] = ".txt",
                                        [FORMAT_JSON] = ".json",
@@ -98,6 +102,20 @@ static void add_suffix(struct builder *builder, char letter, uint64_t step) {
   add_field(builder, letter, step);
 }
 
+static bool tells_processes_apart(struct word name) {
+  return has_field(name, 'p') || has_field(name, *UNLESS_PROCESS);
+}
+
+/* Returns the end of the process id that starts at `digits`. */
+static const char *add_unless_process(struct builder *builder, const char *digits,
+                                      const char *end) {
+  uint64_t owner = 0;
+  for (; digits < end && *digits >= '0' && *digits <= '9'; digits++)
+    owner = owner * 10 + (uint64_t)(*digits - '0');
+  if (owner != this_run.pid) add_suffix(builder, 'p', 0);
+  return digits;
+}
+
 bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]) {
   struct word name = file.pattern;
   struct builder builder = {path, PATH_MAX};
@@ -109,13 +127,15 @@ bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]) {
   for (const char *next = name.start; next < extension.start; next++) {
     if (*next == '%' && add_field(&builder, next[1], file.step))
       next++;
+    else if (*next == '%' && next[1] == *UNLESS_PROCESS)
+      next = add_unless_process(&builder, next + 2, extension.start) - 1;
     else
       add_bytes(&builder, next, 1);
   }
   if (is_folder(name)) add(&builder, NAME_IN_FOLDER);
   bool tells_ranks_apart = has_field(name, 'r') || (has_field(name, 'p') && has_field(name, 'h'));
   if (this_run.has_peers && !tells_ranks_apart) add_suffix(&builder, 'r', 0);
-  if (this_run.is_forked && !has_field(name, 'p')) add_suffix(&builder, 'p', 0);
+  if (this_run.is_forked && !tells_processes_apart(name)) add_suffix(&builder, 'p', 0);
   if (file.is_before_exec) {
     add(&builder, ".x");
     add(&builder, spell_integer(run_image_id).text);
@@ -130,7 +150,10 @@ static void add_name_for_children(struct builder *builder, struct word name, con
   struct word extension = extension_of(name);
   add_bytes(builder, name.start, name.size - extension.size);
   if (is_folder(name)) add(builder, NAME_IN_FOLDER);
-  if (!has_field(name, 'p')) add(builder, ".p%p");
+  if (!tells_processes_apart(name)) {
+    add(builder, "%" UNLESS_PROCESS);
+    add(builder, spell_integer((uint64_t)system_process_id()).text);
+  }
   add(builder, tag);
   add_bytes(builder, extension.start, extension.size);
 }
@@ -141,7 +164,8 @@ void file_names_protect_from_children(char **variable) {
   const char *value = strchr(*variable, '=') + 1, *separator = "";
   size_t size = strlen(*variable) + 1;
   for (struct word names = word_trimmed(value), name; word_next_item(&names, &name);)
-    size += FORMATS_IN_FOLDER * (name.size + sizeof(NAME_IN_FOLDER ".p%p.json,"));
+    size += FORMATS_IN_FOLDER * (name.size + sizeof(NAME_IN_FOLDER "%" UNLESS_PROCESS ".json,") +
+                                 sizeof(struct spelling));
   char *changed = memory_permanent(size);
   if (!changed) return;
   struct builder builder = {changed, size};

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "base/sanitizers.h"
 #include "base/standard_error.h"
 #include "base/wait.h"
 #include "config/run.h"
@@ -31,6 +32,7 @@ struct visit {
   struct write write;
   int saved_errno;
   uint64_t float_state;
+  sigset_t signals; /* a handler that jumped out would leave the lock held */
 };
 
 /* Another thread may have held the lock at the fork, half way through a write. */
@@ -49,8 +51,11 @@ static void start_afresh_in_child(prof_metrics *metrics) {
 }
 
 static struct visit begin_visit(prof_metrics *metrics, const char *file, int line) {
-  struct visit visit = {
-      {&metrics->record, {file, line}, metrics->message}, errno, float_state_set_aside()};
+  struct visit visit = {.write = {&metrics->record, {file, line}, metrics->message},
+                        .saved_errno = errno,
+                        .float_state = float_state_set_aside()};
+  system_block_signals(&visit.signals);
+  sanitizers_pause();
   start_afresh_in_child(metrics);
   pthread_mutex_lock(&metrics->lock);
   return visit;
@@ -58,6 +63,8 @@ static struct visit begin_visit(prof_metrics *metrics, const char *file, int lin
 
 static int end_visit(prof_metrics *metrics, const struct visit *visit, int result) {
   pthread_mutex_unlock(&metrics->lock);
+  sanitizers_resume();
+  system_restore_signals(&visit->signals);
   float_state_restore(visit->float_state);
   errno = visit->saved_errno;
   return result;

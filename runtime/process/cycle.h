@@ -9,12 +9,14 @@
 struct cycle {
   atomic_bool is_kept; /* false while what is recorded belongs in no report */
   atomic_bool is_last; /* the final report has been made, so no flush or cycle may follow */
-  _Atomic uint64_t first_step, kept_steps, end_step;
-  _Atomic uint64_t step; /* of the program: the number made so far */
+  _Atomic uint64_t first_step, end_step;
+  _Atomic uint64_t earlier_steps; /* with accumulate=1, those kept before the latest cycle */
+  _Atomic uint64_t step;          /* of the program: the number made so far */
 };
 extern HIDDEN struct cycle cycle;
 
-/* Waits five seconds at most. False if that ran out, or if this thread holds the lock already. */
+/* Waits five seconds at most. False if that ran out, or if this thread holds the lock already. A
+ * thread of the program's must be in a critical section (critical.h). */
 bool cycle_lock(void);
 void cycle_unlock(void);
 

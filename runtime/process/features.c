@@ -4,7 +4,10 @@
 #include "record/observer.h"
 
 #define FEATURES(EACH)                                                                             \
-  EACH(signals)                                                                                    \
+  EACH(ending)                                                                                     \
+  EACH(fatal_signals)                                                                              \
+  EACH(signal_stacks)                                                                              \
+  EACH(own_threads)                                                                                \
   EACH(adaptive)                                                                                   \
   EACH(open_labels)                                                                                \
   EACH(counters)                                                                                   \
@@ -24,6 +27,7 @@
   EACH(devices)                                                                                    \
   EACH(cpu_time)                                                                                   \
   EACH(functions)                                                                                  \
+  EACH(missing_reports)                                                                            \
   EACH(flush)                                                                                      \
   EACH(listen)                                                                                     \
   EACH(preloaded)                                                                                  \

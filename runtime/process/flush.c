@@ -11,15 +11,10 @@
 /* Flushes are at least this far apart, so that other threads can get the cycle's lock. */
 enum { SHORTEST_PERIOD_NS = NS_PER_MS };
 
-static void sleep_for(uint64_t nanoseconds) {
-  _Atomic uint32_t never_woken = 0;
-  for (struct wait wait = wait_at_most(nanoseconds); wait_on(&wait, &never_woken, 0);) {}
-}
-
 /* The first flush comes at once, so that no file of an earlier run passes for this one's. Of a
  * series of failures, only the first gives a warning. */
 static void flush_for_ever(void) {
-  for (bool has_failed = false;; sleep_for(max_u64(options.flush_ns, SHORTEST_PERIOD_NS))) {
+  for (bool has_failed = false;; wait_sleep(max_u64(options.flush_ns, SHORTEST_PERIOD_NS))) {
     if (!cycle_lock()) continue;
     has_failed = !publish_to_outputs(has_failed ? OUTPUT_FLUSH_AFTER_FAILURE : OUTPUT_FLUSH);
     cycle_unlock();

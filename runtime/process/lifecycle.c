@@ -11,16 +11,13 @@
 #include "config/options.h"
 #include "config/run.h"
 #include "process/cycle.h"
+#include "process/ending.h"
 #include "process/features.h"
-#include "process/final_report.h"
 #include "record/control.h"
 #include "record/observer.h"
 #include "record/threads.h"
 #include "support/loader.h"
 #include "support/own_threads.h"
-
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): libc's, and declared in no C header */
-int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
 
 static void before_fork(void) {
   int saved_errno = errno;
@@ -28,17 +25,21 @@ static void before_fork(void) {
   errno = saved_errno;
 }
 
+/* It calls no allocator, whose lock another of the fork handlers may have yet to release. */
 static void begin_child(void) {
   int saved_errno = errno;
+  sigset_t signals; /* a handler must not find the child half begun */
+  system_block_signals(&signals);
+  wait_set_last_deadline(0);
   control_begin_process();
   control_reset();
   threads_after_fork();
-  own_threads_after_fork();
+  own_threads_after_fork(STACK_POSITION());
   standard_error_drop_copy();
   run_after_fork();
   cycle_after_fork();
-  final_report_after_fork();
   NOTIFY(after_fork);
+  system_restore_signals(&signals);
   errno = saved_errno;
 }
 
@@ -59,19 +60,8 @@ void lifecycle_start(void) {
   loader_start();
   NOTIFY(start);
   pthread_atfork(before_fork, NULL, begin_child);
-  at_quick_exit(final_report_on_quick_exit);
+  at_quick_exit(ending_by_quick_exit);
   errno = saved_errno;
 }
 
 __attribute__((constructor(101))) static void start_on_load(void) { lifecycle_start(); }
-
-static void report_at_exit(void *unused) {
-  (void)unused;
-  final_report_on_exit();
-}
-
-/* The destructors of other libraries may run after this one, and hold ranges. A handler that is
- * registered now runs after them all. */
-__attribute__((destructor(101))) static void report_last(void) {
-  if (__cxa_atexit(report_at_exit, NULL, NULL) != 0) final_report_on_exit();
-}

@@ -7,17 +7,16 @@
 
 #include "base/fetch_socket.h"
 #include "base/standard_error.h"
+#include "base/stream.h"
 #include "base/wait.h"
 #include "config/options.h"
 #include "config/run.h"
-#include "process/cycle.h"
+#include "process/publish.h"
 #include "record/observer.h"
 #include "report/files.h"
-#include "snapshot/cost.h"
-#include "snapshot/snapshot.h"
 #include "support/own_threads.h"
 
-enum { CLOSE_RANGE_CALL = 436, CLOSE_RANGE_UNSHARING = 2, UNMAPPED_USER = 65534, BACKLOG = 64 };
+enum { UNMAPPED_USER = 65534, BACKLOG = 64 };
 
 struct reply_file {
   int descriptor, error;
@@ -25,33 +24,15 @@ struct reply_file {
 
 static void deliver(void *destination, const char *bytes, size_t size) {
   struct reply_file *file = destination;
-  while (size && !file->error) {
-    long written = system_write(file->descriptor, bytes, size);
-    if (written <= 0) {
-      file->error = written ? errno : ENOSPC;
-      return;
-    }
-    bytes += written;
-    size -= (size_t)written;
-  }
-}
-
-static bool take(struct profile *profile, struct scratch *scratch) {
-  *profile = (struct profile){.run = this_run, .steps = cycle_steps()};
-  profile->run.command = run_command(scratch);
-  if (!snapshot_take(profile, SNAPSHOT_WITH_THREADS, scratch)) return false;
-  for (struct observer **each = observers; *each; each++)
-    if ((*each)->complete && !(*each)->complete(profile, scratch)) return false;
-  cost_measure(profile, scratch);
-  return true;
+  if (!file->error) file->error = stream_write(file->descriptor, bytes, size);
 }
 
 static struct reply_file write_profile(void) {
   struct reply_file file = {(int)syscall(SYS_memfd_create, "profile", MFD_CLOEXEC), 0};
   if (file.descriptor < 0) return (struct reply_file){-1, errno};
-  struct profile profile;
+  struct profile profile = {0};
   struct scratch scratch = {0};
-  if (take(&profile, &scratch))
+  if (publish_take(&profile, &scratch))
     json_write(&(struct text){.deliver = deliver, .destination = &file}, &profile);
   else
     file.error = ENOMEM;
@@ -87,9 +68,9 @@ static void answer(int client) {
 
 /* Returns -1 after a warning. */
 static int open_listener(void) {
-  /* This closes nothing, and fails if the thread could not get descriptors of its own. Among the
-   * program's, the socket would be inherited by a fork, and could be closed and replaced. */
-  if (syscall(CLOSE_RANGE_CALL, ~0u, ~0u, CLOSE_RANGE_UNSHARING) != 0) {
+  /* Among the program's, the socket would be inherited by a fork, and could be closed and replaced.
+   */
+  if (!own_thread_has_own_descriptors()) {
     warn("PROF_LISTEN has no effect, since the kernel refuses close_range; it needs Linux 5.9");
     return -1;
   }
@@ -103,21 +84,16 @@ static int open_listener(void) {
   return -1;
 }
 
-static void sleep_for(uint64_t nanoseconds) {
-  _Atomic uint32_t never_woken = 0;
-  for (struct wait wait = wait_at_most(nanoseconds); wait_on(&wait, &never_woken, 0);) {}
-}
-
 static void answer_for_ever(void) {
   int listener = open_listener();
-  if (listener < 0) sleep_for(NO_DEADLINE); /* a job must not return */
+  if (listener < 0) wait_sleep(NO_DEADLINE); /* a job must not return */
   for (;;) {
     int client = (int)syscall(SYS_accept4, listener, NULL, NULL, SOCK_CLOEXEC);
     if (client >= 0) {
       answer(client);
       syscall(SYS_close, client);
     } else if (errno != EINTR) {
-      sleep_for(NS_PER_SECOND); /* the system is short of memory or descriptors */
+      wait_sleep(NS_PER_SECOND); /* the system is short of memory or descriptors */
     }
   }
 }

@@ -64,8 +64,8 @@ static int save_file(struct saving *saving, struct output_file file) {
   }
   /* Unlike strerror, strerrordesc_np reads no locale. */
   if (error && saving->occasion != OUTPUT_FLUSH_AFTER_FAILURE)
-    warn("cannot write %s: %s. Any earlier file is kept; free some space, or name another place",
-         saving->path, strerrordesc_np(error));
+    warn("cannot write %s: %s. Any earlier file is kept; %s", saving->path, strerrordesc_np(error),
+         whole_file_remedy(error));
   return error;
 }
 

@@ -1,11 +1,15 @@
 /* Takes the calls of libprofpreload.so, and reports at the endings that only it can see. */
 #include "base/standard_error.h"
 #include "config/options.h"
-#include "process/final_report.h"
+#include "process/cycle.h"
+#include "process/ending.h"
 #include "process/publish.h"
 #include "record/control.h"
 #include "record/observer.h"
 #include "support/loader.h"
+#include "support/own_threads.h"
+
+static bool is_replaced;
 
 static void start(void) {
   if (!loader_preload) return;
@@ -18,14 +22,14 @@ static void start(void) {
 static uint64_t event(uint32_t event, uint64_t value) {
   (void)value;
   if (event < PRELOAD_EXITING_AT_ONCE || !control_is_own_process()) return 0;
-  if (event == PRELOAD_EXITING_AT_ONCE) final_report_on_quick_exit();
+  if (event == PRELOAD_EXITING_AT_ONCE) ending_by_quick_exit();
   if (event == PRELOAD_BEFORE_EXEC) publish_before_exec();
   if (event == PRELOAD_EXEC_FAILED) publish_undo_exec();
-  if (event == PRELOAD_RUNTIME_REPLACED) {
-    options.output.size = 0;
-    options.report.parts = 0;
-  }
+  if (event == PRELOAD_FORKED) own_threads_start_deferred();
+  if (event == PRELOAD_RUNTIME_REPLACED) is_replaced = cycle.is_last = true;
   return 0;
 }
 
-struct observer preloaded_observer = {.start = start, .event = event};
+static void after_fork(void) { cycle.is_last = is_replaced; }
+
+struct observer preloaded_observer = {.start = start, .event = event, .after_fork = after_fork};

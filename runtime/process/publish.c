@@ -7,8 +7,10 @@
 #include "base/strings.h"
 #include "config/options.h"
 #include "config/run.h"
+#include "process/critical.h"
 #include "process/cycle.h"
 #include "process/host_lock.h"
+#include "process/missing_reports.h"
 #include "profile/one_label.h"
 #include "record/control.h"
 #include "record/observer.h"
@@ -32,6 +34,7 @@ static bool take_without_cost(struct profile *profile, enum snapshot_detail deta
 }
 
 static bool take(struct profile *profile, enum snapshot_detail detail, struct scratch *scratch) {
+  critical_admit_fatal_signals();
   if (!take_without_cost(profile, detail, scratch)) return false;
   for (struct observer **each = observers; *each; each++) {
     if (!(*each)->complete || (*each)->complete(profile, scratch)) continue;
@@ -40,6 +43,10 @@ static bool take(struct profile *profile, enum snapshot_detail detail, struct sc
   }
   cost_measure(profile, scratch);
   return true;
+}
+
+bool publish_take(struct profile *profile, struct scratch *scratch) {
+  return take(profile, SNAPSHOT_WITH_THREADS, scratch);
 }
 
 /* A forked child, or a cycle that has hardly begun, leaves no empty files. */
@@ -67,22 +74,26 @@ static void print(const struct profile *profile, struct scratch *scratch) {
 /* The files come first, since a reader of standard error may have stopped reading. */
 static void publish_whole(struct profile *profile) {
   struct scratch scratch = {0};
+  critical_admit_fatal_signals();
   NOTIFY(cycle_ended);
   bool is_taken =
       (options.report.parts || options.output.size) &&
       take(profile, options.output.size ? SNAPSHOT_WITH_THREADS : SNAPSHOT_MERGED, &scratch);
   if (is_taken) save_outputs(profile, OUTPUT_ONCE, &scratch);
   if (is_taken && options.report.parts) print(profile, &scratch);
+  if (is_taken && profile->missing_processes && profile_is_empty(profile))
+    warn(MISSING_PROCESSES_MESSAGE, profile->missing_processes); /* there is no table to note it */
   scratch_free(&scratch);
   NOTIFY(cycle_reported);
 }
 
 void publish_final(const char *signal_name) {
   cycle_lock();
-  cycle.is_last = true;
-  if (cycle.is_kept && run_is_chosen())
+  if (!atomic_exchange(&cycle.is_last, true) && cycle.is_kept && run_is_chosen())
     publish_whole(&(struct profile){.moment = signal_name ? PROFILE_AT_SIGNAL : PROFILE_AT_EXIT,
-                                    .signal_name = signal_name});
+                                    .signal_name = signal_name,
+                                    .missing_processes = missing_reports_count()});
+  missing_reports_sign_out();
   cycle_unlock();
 }
 
@@ -107,13 +118,16 @@ static struct file_name name_before_exec(struct word name) {
 void publish_before_exec(void) {
   struct profile profile = {.moment = PROFILE_AT_EXIT, .run.is_before_exec = true};
   struct scratch scratch = {0};
+  critical_enter();
   cycle_lock();
   bool is_taken = cycle.is_kept && !cycle.is_last && run_is_chosen() &&
                   take(&profile, SNAPSHOT_WITH_THREADS, &scratch) && !profile_is_empty(&profile);
   for (struct word names = options.output, name; is_taken && word_next_item(&names, &name);)
     output_save(name_before_exec(name), &profile, OUTPUT_ONCE, &scratch);
+  missing_reports_sign_out();
   cycle_unlock();
   scratch_free(&scratch);
+  critical_leave();
 }
 
 void publish_undo_exec(void) {
@@ -123,6 +137,7 @@ void publish_undo_exec(void) {
 
 void publish_cycle(void) {
   if (cycle.is_last || !run_is_chosen()) return;
+  critical_admit_fatal_signals();
   NOTIFY(flush);
   if (options.schedule.accumulate)
     publish_to_outputs(OUTPUT_ONCE);
@@ -132,7 +147,10 @@ void publish_cycle(void) {
 
 bool publish_to_program(struct profile *profile, struct scratch *scratch) {
   NOTIFY(flush);
-  return take_without_cost(profile, SNAPSHOT_MERGED, scratch);
+  critical_enter();
+  bool is_taken = take_without_cost(profile, SNAPSHOT_MERGED, scratch);
+  critical_leave();
+  return is_taken;
 }
 
 /* Warns if not, unless profiling is simply off. A loop that repeats the mistake is told once. */
@@ -175,11 +193,13 @@ int publish_to_file(const char *name, const char *label) {
   struct profile profile = {0};
   struct scratch scratch = {0};
   NOTIFY(flush);
+  critical_enter();
   int error = take(&profile, SNAPSHOT_WITH_THREADS, &scratch) ? 0 : ENOMEM;
   if (!error && label && !has_label(&profile, label, "prof_save_label")) error = ENOENT;
   if (!error && label) profile_keep_label(&profile, label);
   if (!error) error = output_save(file, &profile, OUTPUT_ONCE, &scratch);
   scratch_free(&scratch);
+  critical_leave();
   return error;
 }
 
@@ -203,6 +223,7 @@ void publish_to_stream(FILE *file, const char *label, size_t iterations) {
   struct profile profile = {0};
   struct scratch scratch = {0};
   NOTIFY(flush);
+  critical_enter();
   struct text out = {.deliver = deliver_to_stream,
                      .destination = &stream,
                      .screen = screen_of(fileno_unlocked(file))};
@@ -211,5 +232,6 @@ void publish_to_stream(FILE *file, const char *label, size_t iterations) {
       !report_write(&out, &profile, &style, &scratch))
     warn_of_memory();
   scratch_free(&scratch);
+  critical_leave();
   if (stream.error) warn("prof_print could not write to its stream: %s", strerror(stream.error));
 }

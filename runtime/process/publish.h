@@ -22,6 +22,9 @@ void publish_to_stream(FILE *file, const char *label, size_t iterations);
 /* Only that label, unless it is NULL. Returns 0, or an errno value after a warning. */
 int publish_to_file(const char *name, const char *label);
 
+/* All that a file would hold, for a thread of the runtime's own. False if memory ran out. */
+bool publish_take(struct profile *profile, struct scratch *scratch);
+
 /* The profile so far, in `scratch`. False, after a warning, if memory ran out. */
 bool publish_to_program(struct profile *profile, struct scratch *scratch);
 

@@ -1,25 +1,32 @@
 #include "process/schedule.h"
 
 #include <errno.h>
+#include <pthread.h>
 
 #include "base/callback.h"
 #include "base/clock.h"
 #include "base/standard_error.h"
 #include "config/options.h"
 #include "config/run.h"
+#include "process/critical.h"
 #include "process/cycle.h"
 #include "process/publish.h"
+#include "record/claim.h"
 #include "record/control.h"
 #include "record/observer.h"
+#include "record/threads.h"
 
 static const struct schedule_plan *const plan = &options.schedule;
 static struct shared_callback cycle_callback;
 
-/* Steps are made one at a time. One that cannot get the lock, as in a callback or a signal handler,
- * is left pending, and the thread that holds the lock makes it. */
+/* A step that changes the schedule's phase is made under this lock, in a critical section. A step
+ * that cannot get the lock, as in a cycle's callback, is left pending, and the holder makes it. */
 static lock step_lock;
-static _Atomic uint64_t pending_steps;
-static uint64_t step_began_at;
+static _Atomic uint64_t pending_steps, step_began_at;
+
+/* The callback is the program's code, so it runs outside the critical section, and a jump may leave
+ * it with the lock held. This is its stack position, or 0. */
+static _Atomic uintptr_t callback_position;
 
 static struct place_in_schedule place_of(uint64_t step) { return schedule_plan_place(plan, step); }
 
@@ -42,10 +49,33 @@ static void announce_cycle(void) {
 
 static void begin_keeping(struct place_in_schedule place) {
   cycle.first_step = place.first_active;
-  cycle.kept_steps = 0;
+  cycle.earlier_steps = 0;
   cycle.end_step = place.end;
   cycle.is_kept = true;
   announce_cycle();
+}
+
+static bool ends_cycle(uint64_t step) {
+  struct place_in_schedule before = place_of(step - 1);
+  return before.phase == PHASE_ACTIVE && step == before.end;
+}
+
+static bool changes_phase(uint64_t step) {
+  return plan->active && (ends_cycle(step) || place_of(step - 1).phase != place_of(step).phase);
+}
+
+static void announce_step(uint64_t ended) {
+  NOTIFY(step_made, ended, step_began_at);
+  step_began_at = clock_now();
+}
+
+/* The gap makes calls from inside the callback much deeper than those that follow a jump out. */
+NOT_SANITIZED static NEVER_INLINE void run_callback(struct callback callback) {
+  volatile char gap[1024];
+  callback_position = (uintptr_t)gap;
+  critical_leave();
+  ((prof_cycle_callback)callback.function)(cycle.step, callback.context);
+  critical_enter();
 }
 
 static void end_cycle(void) {
@@ -54,44 +84,75 @@ static void end_cycle(void) {
   cycle.is_kept = plan->accumulate;
   cycle_unlock();
   struct callback callback = callback_read(&cycle_callback);
-  if (callback.function) ((prof_cycle_callback)callback.function)(cycle.step, callback.context);
+  if (!callback.function) return;
+  threads_attach(); /* for the bounds of its stack, and to hear of its cancellation */
+  run_callback(callback);
 }
 
-static void follow_plan(uint64_t step) {
-  struct place_in_schedule before = place_of(step - 1), after = place_of(step);
-  bool ends_cycle = before.phase == PHASE_ACTIVE && step == before.end;
-  if (before.phase == PHASE_ACTIVE) cycle.kept_steps++;
-  if (!ends_cycle && before.phase == after.phase) return;
-
-  if (!is_recorded(after.phase)) veto_unless_recorded(after.phase);
-  if (ends_cycle) end_cycle();
+static void begin_phase(void) {
+  struct place_in_schedule place = place_of(cycle.step);
+  callback_position = 0;
   cycle_lock();
   if (!cycle.is_kept) {
     control_reset();
-    if (after.phase == PHASE_ACTIVE) begin_keeping(after);
-  } else if (after.phase == PHASE_ACTIVE) {
-    cycle.end_step = after.end;
+    if (place.phase == PHASE_ACTIVE) begin_keeping(place);
+  } else if (place.phase == PHASE_ACTIVE) {
+    cycle.earlier_steps += plan->active;
+    cycle.end_step = place.end;
   }
   cycle_unlock();
-  veto_unless_recorded(after.phase);
+  veto_unless_recorded(place.phase);
+  step_began_at = clock_now();
 }
 
 static void make_step(void) {
-  uint64_t ended = cycle.step++;
-  NOTIFY(step_made, ended, step_began_at);
-  if (plan->active) follow_plan(ended + 1);
-  step_began_at = clock_now();
+  uint64_t step = ++cycle.step;
+  announce_step(step - 1);
+  if (!changes_phase(step)) return;
+  enum phase phase = place_of(step).phase;
+  if (!is_recorded(phase)) veto_unless_recorded(phase);
+  if (ends_cycle(step)) end_cycle();
+  if (step_lock == pthread_self()) begin_phase();
+}
+
+/* Makes `count` steps, and any that are pending. False if another call has the lock. One that was
+ * left in its callback, further down this thread's stack, is finished first. */
+static bool try_steps(uint64_t count, uintptr_t stack_position) {
+  critical_enter();
+  bool was_left = step_lock == pthread_self() && callback_position && this_thread &&
+                  claim_was_left(this_thread, callback_position, stack_position);
+  bool has_lock = was_left || lock_take(&step_lock, 0);
+  if (has_lock) {
+    if (callback_position) begin_phase();
+    for (pending_steps += count; step_lock == pthread_self() && pending_steps;) {
+      pending_steps--;
+      make_step();
+    }
+    lock_release(&step_lock);
+  }
+  critical_leave();
+  return has_lock;
+}
+
+/* Most steps change nothing but the count, and need no lock. */
+static bool try_plain_step(void) {
+  uint64_t ended = cycle.step;
+  do {
+    if (step_lock || pending_steps || callback_position || changes_phase(ended + 1)) return false;
+  } while (!atomic_compare_exchange_weak(&cycle.step, &ended, ended + 1));
+  announce_step(ended);
+  return true;
 }
 
 void schedule_step(void) {
   int saved_errno = errno;
   /* Pending steps mean that the holder is slow, so there is no use in waiting again. */
-  if (lock_take(&step_lock, pending_steps ? 0 : 5L * NS_PER_SECOND)) {
-    for (uint64_t steps = 1; steps; steps = atomic_exchange(&pending_steps, 0))
-      while (steps--) make_step();
-    lock_release(&step_lock);
-  } else {
+  for (struct wait wait = wait_at_most(pending_steps ? 0 : 5L * NS_PER_SECOND);
+       !try_plain_step();) {
+    if (try_steps(1, STACK_POSITION())) break;
+    if (step_lock != pthread_self() && wait_nap(&wait)) continue;
     pending_steps++;
+    break;
   }
   errno = saved_errno;
 }
@@ -112,8 +173,24 @@ static void after_fork(void) {
   step_began_at = clock_now();
 }
 
-struct observer schedule_observer = {
-    .start = start, .after_fork = after_fork, .step_label_ended = schedule_step};
+static uint64_t event(uint32_t event, uint64_t value) {
+  (void)value;
+  if ((event == PROF_ABI_JUMP_LANDED || event == PROF_ABI_CAUGHT) && step_lock == pthread_self())
+    try_steps(0, STACK_POSITION());
+  return 0;
+}
+
+/* The thread may have been cancelled in the callback. The next step goes on from there. */
+static void thread_finished(struct recorder *recorder) {
+  (void)recorder;
+  lock_release(&step_lock);
+}
+
+struct observer schedule_observer = {.start = start,
+                                     .event = event,
+                                     .after_fork = after_fork,
+                                     .step_label_ended = schedule_step,
+                                     .thread_finished = thread_finished};
 
 void schedule_set_callback(prof_cycle_callback callback, void *context) {
   int saved_errno = errno;

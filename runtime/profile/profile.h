@@ -174,6 +174,17 @@ struct profile_overhead {
   uint64_t run_ns;
 };
 
+/* prof run names its folder in this variable. A process keeps an empty file with that ending there,
+ * from its first range until its last report. */
+#define RUN_PARTS_VARIABLE "PROF_RUN_PARTS"
+#define SIGNED_IN_ENDING ".running"
+
+/* For a count of them. */
+#define MISSING_PROCESSES_MESSAGE                                                                  \
+  "ranges are missing from %lu of the run's processes, which made no last report. They ended by "  \
+  "_exit, exec or SIGKILL, as Python's workers do, or are still running; prof run --sample or "    \
+  "PROF_FLUSH saves them"
+
 enum profile_moment {
   PROFILE_WHILE_RUNNING,
   PROFILE_AT_EXIT,
@@ -209,7 +220,8 @@ struct profile {
   struct profile_view view;
   uint64_t *ranks; /* of a merged profile; ascending */
   size_t rank_count;
-  uint64_t process_count; /* of a merged profile; else 0 */
+  uint64_t process_count;     /* of a merged profile; else 0 */
+  uint64_t missing_processes; /* those that recorded ranges and made no last report */
   struct profile_partial partial;
   struct profile_interval interval;
   uint64_t duration_ns;

@@ -92,11 +92,25 @@ void control_resume(struct pause *pause) {
   system_restore_signals(&pause->signals);
 }
 
+/* A claim lasts for microseconds, unless its thread is waiting for a core. So a thread that sleeps,
+ * or that runs on, is in a signal handler or has jumped out of one. */
+static bool claim_is_stuck(const struct recorder *recorder, uint64_t *first_cpu_ns) {
+  enum { LONGEST_CLAIM_NS = 200 * NS_PER_MS };
+  pid_t thread_id = LOAD_RELAXED(recorder->thread->thread_id);
+  uint64_t cpu_ns = system_thread_cpu_ns(thread_id);
+  if (!*first_cpu_ns) *first_cpu_ns = cpu_ns;
+  return cpu_ns - *first_cpu_ns > LONGEST_CLAIM_NS || system_thread_is_asleep(thread_id);
+}
+
 bool control_wait_until_idle(struct pause *pause, const struct recorder *recorder) {
-  while (LOAD_ACQUIRE(recorder->claim))
+  enum { NAPS_BETWEEN_LOOKS = 128 };
+  uint64_t first_cpu_ns = 0;
+  for (unsigned naps = 1; LOAD_ACQUIRE(recorder->claim); naps++) {
     if (recorder->thread == this_thread || LOAD_ACQUIRE(recorder->thread->is_stalled) ||
         !wait_nap(&pause->wait))
       return false;
+    if (naps % NAPS_BETWEEN_LOOKS == 0 && claim_is_stuck(recorder, &first_cpu_ns)) return false;
+  }
   return true;
 }
 

@@ -32,7 +32,7 @@ struct recorder {
   struct open_range *top;    /* the innermost range; the entries above it are spare */
   uint64_t next_token;
   uint64_t *pending_bucket, no_bucket; /* see fast_path_raise */
-  uintptr_t stack_top, stack_size;     /* of the thread's own stack; the size is an estimate */
+  uintptr_t stack_top, stack_size;     /* of the thread's own stack */
   size_t open_markers;
   uint32_t observers; /* a bit for each observer that watches its ranges */
   uint32_t index;
@@ -57,7 +57,7 @@ struct recorder {
    * below. */
   struct recorder *thread;
   _Atomic pid_t thread_id;
-  atomic_bool is_stalled;  /* a handler that interrupted a claim is waiting for a pause to end */
+  atomic_bool is_stalled;  /* a handler has interrupted a claim, and is waiting */
   uintptr_t hook_position; /* the stack position of the call that is running before_clock, or 0 */
   char name[THREAD_NAME_SIZE];      /* as the kernel had it when the thread finished */
   _Atomic uint64_t earlier_threads; /* how many finished threads had this recorder */

@@ -2,13 +2,12 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <sys/auxv.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/stack_bounds.h"
 #include "record/claim.h"
 #include "record/observer.h"
 #include "record/stack.h"
@@ -16,13 +15,12 @@
 
 /* The first recorders are never reused, so that a saved profile can tell their threads apart. */
 enum { KEPT_RECORDERS = 64 };
-enum { WORD_BITS = 64, LARGEST_LIKELY_STACK = 64 << 20 };
+enum { WORD_BITS = 64 };
 
 /* A bit for each recorder whose thread has begun to exit. */
 static _Atomic uint64_t exiting[MAX_RECORDERS / WORD_BITS + 1] LARGE_DATA;
 static pthread_key_t exit_key;
 static bool has_exit_key;
-static uintptr_t usual_stack_size = LARGEST_LIKELY_STACK;
 
 /* A thread may run instrumented code after its last destructor, so its recorder is free only when
  * the kernel no longer knows it. */
@@ -72,22 +70,15 @@ static void thread_exits(void *value) {
   errno = saved_errno;
 }
 
-void threads_start(void) {
-  has_exit_key = pthread_key_create(&exit_key, thread_exits) == 0;
-  struct rlimit limit;
-  if (getrlimit(RLIMIT_STACK, &limit) == 0)
-    usual_stack_size = min_u64(limit.rlim_cur, LARGEST_LIKELY_STACK);
-}
+void threads_start(void) { has_exit_key = pthread_key_create(&exit_key, thread_exits) == 0; }
 
-/* pthread_getattr_np would give the stack's bounds exactly, but it calls malloc, so they are
- * estimated. The main thread's stack lies just under the AT_RANDOM bytes, and any other thread's
- * just under its pthread_t. */
 static void describe_thread(struct recorder *thread) {
   pid_t thread_id = system_thread_id();
   (void)LOAD_ACQUIRE(thread->claim); /* orders this after the last owner's last range */
   if (atomic_exchange(&thread->thread_id, thread_id)) atomic_fetch_add(&thread->earlier_threads, 1);
-  thread->stack_top = thread_id == system_process_id() ? getauxval(AT_RANDOM) : pthread_self();
-  thread->stack_size = usual_stack_size;
+  struct stack_bounds stack = stack_bounds_of_caller();
+  thread->stack_top = stack.top;
+  thread->stack_size = stack.size;
   thread->exit_rounds = 0;
   thread->hook_position = 0;
   STORE_RELAXED(thread->deadline, DEADLINE_INTERRUPTED);

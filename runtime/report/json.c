@@ -325,6 +325,8 @@ static void write_coverage(struct text *out, const struct profile *profile) {
     text_format(out, ",\n \"interval\": {\"from_ns\": %lu, \"to_ns\": %lu}",
                 profile->interval.from_ns, profile->interval.to_ns);
   if (profile->process_count) write_number(out, "processes", profile->process_count);
+  if (profile->missing_processes)
+    write_number(out, "missing_processes", profile->missing_processes);
   write_partial(out, &profile->partial);
   if (profile->steps.is_scheduled)
     text_format(out, ",\n \"steps\": {\"first\": %lu, \"count\": %lu}", profile->steps.first,

@@ -116,6 +116,8 @@ static void note_merge(struct report *report) {
   const struct profile *profile = report->profile;
   if (profile->process_count > 1)
     text_format(notes_begin(report), "this is the sum of %lu processes\n", profile->process_count);
+  if (profile->missing_processes)
+    text_format(notes_begin(report), MISSING_PROCESSES_MESSAGE "\n", profile->missing_processes);
   const char *names[PARTIAL_NAME_COUNT];
   size_t count = partial_names(&profile->partial, names);
   if (!count) return;

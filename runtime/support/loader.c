@@ -22,6 +22,7 @@
 const struct r_debug *loader_state;
 const struct link_map *loader_own_library;
 struct preload *loader_preload;
+static size_t libraries_at_start;
 static int (*find_object)(const void *address, void *result);
 
 void loader_start(void) {
@@ -33,6 +34,8 @@ void loader_start(void) {
   if (own && own->l_name[0] && !string_contains(own->l_name, "/libprofrt.so"))
     dlopen(own->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   loader_state = state;
+  for (const struct link_map *each = state ? state->r_map : NULL; each; each = each->l_next)
+    libraries_at_start++;
   loader_own_library = own;
   *(void **)&find_object = dlsym(RTLD_DEFAULT, "_dl_find_object");
   loader_preload = dlsym(RTLD_DEFAULT, "prof_preload");
@@ -46,6 +49,18 @@ bool loader_find(const void *address, struct loaded_library *found) {
 const struct link_map *loader_library_at(const void *address) {
   struct loaded_library found;
   return loader_find(address, &found) ? found.entry : NULL;
+}
+
+bool loader_came_later(const void *address) {
+  size_t place = 0, holder = 0;
+  uintptr_t least_offset = UINTPTR_MAX;
+  for (const struct link_map *each = loader_state ? loader_state->r_map : NULL; each;
+       each = each->l_next, place++) {
+    if ((uintptr_t)address - each->l_addr >= least_offset) continue;
+    least_offset = (uintptr_t)address - each->l_addr;
+    holder = place;
+  }
+  return loader_state && holder >= libraries_at_start;
 }
 
 struct job {
@@ -68,7 +83,7 @@ static void *run_job(void *argument) {
 void loader_run_aside(void (*function)(void *context), void *context) {
   int saved_errno = errno, cancel_state;
   sigset_t signals; /* a handler that jumped out would leave the loader locked */
-  system_block_signals(&signals);
+  system_block_signals_of_program(&signals);
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   struct scratch memory = {0};
   struct job *job = loader_state ? scratch_allocate(&memory, 1, sizeof *job) : NULL;

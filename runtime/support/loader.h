@@ -32,6 +32,10 @@ struct loaded_library {
 bool loader_find(const void *address, struct loaded_library *found);
 const struct link_map *loader_library_at(const void *address);
 
+/* Whether the library that holds an address was loaded after the runtime had started. Call it only
+ * from a constructor. */
+bool loader_came_later(const void *address);
+
 /* Runs a function that calls the loader, and waits for it. Any such call clears the thread's
  * dlerror, so it runs on a short-lived thread. Not needed in a constructor. Keeps errno. */
 void loader_run_aside(void (*function)(void *context), void *context);

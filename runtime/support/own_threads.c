@@ -10,15 +10,26 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/assert.h"
+#include "base/sanitizers.h"
 #include "base/standard_error.h"
 #include "base/wait.h"
 #include "base/words.h"
+#include "record/control.h"
+#include "record/observer.h"
 #include "record/threads.h"
 
+enum { MOST_JOBS = 8 };
 enum { LOOK_PERIOD_NS = 100 * NS_PER_MS, CLOSE_RANGE_CALL = 436, CLOSE_RANGE_UNSHARING = 2 };
 
 static _Atomic uint64_t own_threads;
 static sigset_t signals_of_program;
+
+static atomic_bool is_deferring, has_failed;
+static const struct own_thread_job *deferred[MOST_JOBS];
+static size_t deferred_count;
+static const uintptr_t *handlers_return_slot;
+static uintptr_t handlers_return_address;
 
 enum { MAILBOX_EMPTY, MAILBOX_FILLING, MAILBOX_FULL };
 static struct {
@@ -73,6 +84,7 @@ static void *exit_for_program(void *unused) {
 
 static void *run_supervisor(void *unused) {
   threads_ignore_caller();
+  sanitizers_pause();
   prctl(PR_SET_NAME, "prof-supervisor");
   for (bool is_exiting = false;;) {
     uint32_t state = mailbox.state;
@@ -91,12 +103,19 @@ static void *run_supervisor(void *unused) {
   return unused;
 }
 
+/* Closes the thread's copies from `first` up. */
+static bool unshare_descriptors(unsigned first) {
+  return syscall(CLOSE_RANGE_CALL, first, ~0u, CLOSE_RANGE_UNSHARING) == 0;
+}
+
+bool own_thread_has_own_descriptors(void) { return unshare_descriptors(~0u); }
+
 static void *run_job(void *argument) {
   const struct own_thread_job *job = argument;
   threads_ignore_caller();
+  sanitizers_pause();
   prctl(PR_SET_NAME, job->thread_name);
-  if (syscall(CLOSE_RANGE_CALL, 0, ~0u, CLOSE_RANGE_UNSHARING) == 0)
-    standard_error_relay_warnings(hand_to_supervisor);
+  if (unshare_descriptors(0)) standard_error_relay_warnings(hand_to_supervisor);
   job->run();
   return NULL;
 }
@@ -104,7 +123,7 @@ static void *run_job(void *argument) {
 /* Returns 0 or an errno value. */
 static int start_thread(void *(*run)(void *), const void *argument) {
   pthread_t thread;
-  system_block_signals(&signals_of_program);
+  system_block_signals_of_program(&signals_of_program);
   int error = pthread_create(&thread, NULL, run, (void *)argument);
   system_restore_signals(&signals_of_program);
   if (error) return error;
@@ -112,7 +131,7 @@ static int start_thread(void *(*run)(void *), const void *argument) {
   return pthread_detach(thread);
 }
 
-bool own_thread_start(const struct own_thread_job *job) {
+static bool start_job(const struct own_thread_job *job) {
   if (look_at_program() == LIVENESS_UNKNOWN) {
     warn("%s has no effect, since /proc cannot be read; mount it", job->option);
     return false;
@@ -125,7 +144,56 @@ bool own_thread_start(const struct own_thread_job *job) {
   return !error;
 }
 
-void own_threads_after_fork(void) {
+bool own_thread_start(const struct own_thread_job *job) {
+  if (!is_deferring) return start_job(job);
+  ASSERT(deferred_count < LENGTH_OF(deferred));
+  deferred[deferred_count++] = job;
+  return true;
+}
+
+void own_threads_after_fork(uintptr_t stack_position) {
   own_threads = 0;
   mailbox.state = MAILBOX_EMPTY;
+  deferred_count = 0;
+  has_failed = false;
+  is_deferring = true;
+  handlers_return_slot = (const uintptr_t *)stack_position - 1;
+  handlers_return_address = *handlers_return_slot;
 }
+
+void own_threads_start_deferred(void) {
+  if (!atomic_exchange(&is_deferring, false) || !deferred_count) return;
+  sigset_t signals;
+  system_block_signals_of_program(&signals);
+  struct recorder *own = this_thread;
+  this_thread = &no_recorder; /* the allocator may be instrumented */
+  for (size_t i = 0; i < deferred_count; i++) {
+    if (__tsan_init)
+      warn("%s has no effect in a forked child, where ThreadSanitizer allows no new thread",
+           deferred[i]->option);
+    if (__tsan_init || !start_job(deferred[i])) has_failed = true;
+  }
+  this_thread = own;
+  signals_of_program = signals;
+  system_restore_signals(&signals);
+}
+
+bool own_threads_are_running(void) { return !is_deferring && !has_failed; }
+
+/* The program's own fork handlers may hold ranges. libc calls them all from one place, so while any
+ * runs, the stack has the return address that ours had. */
+NOT_SANITIZED static bool is_in_fork_handler(void) {
+  return system_thread_id() == system_process_id() &&
+         STACK_POSITION() < (uintptr_t)handlers_return_slot &&
+         *handlers_return_slot == handlers_return_address;
+}
+
+static bool before_clock(struct recorder *thread, bool may_wait) {
+  (void)thread, (void)may_wait;
+  if (!LOAD_RELAXED(is_deferring)) return false;
+  if (deferred_count && (is_in_fork_handler() || !control_is_own_process())) return true;
+  own_threads_start_deferred();
+  return false;
+}
+
+struct observer own_threads_observer = {.before_clock = before_clock};

@@ -1,10 +1,11 @@
-/* The runtime's own threads, for PROF_FLUSH and PROF_TRACE. They take no signal, record nothing,
+/* The runtime's own threads, for options such as PROF_FLUSH. They take no signal, record nothing,
  * and do not keep the program alive. Each has a table of descriptors to itself, where the kernel
  * allows, so the program can neither see nor close their files. */
 #ifndef PROF_SUPPORT_OWN_THREADS_H
 #define PROF_SUPPORT_OWN_THREADS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 struct own_thread_job {
   const char *thread_name, *option;
@@ -14,7 +15,16 @@ struct own_thread_job {
 /* At the start of the process or of a forked child. False, after a warning, if it failed. */
 bool own_thread_start(const struct own_thread_job *job);
 
-/* In a forked child, where the threads are gone. */
-void own_threads_after_fork(void);
+/* Whether the kernel has allowed that. Call it from a job. */
+bool own_thread_has_own_descriptors(void);
+
+/* In a fork handler, with its stack position. Making a thread calls the allocator, which is not
+ * safe there. So jobs are put off until the child's first range, or until
+ * own_threads_start_deferred. */
+void own_threads_after_fork(uintptr_t stack_position);
+void own_threads_start_deferred(void);
+
+/* False while jobs are put off, and if one of those has failed to start. */
+bool own_threads_are_running(void);
 
 #endif

@@ -11,8 +11,8 @@ enum preload_event {
   PRELOAD_THREAD_MADE = 1000, /* the value is whether PRELOAD_THREAD_STARTED comes for it */
   PRELOAD_THREAD_STARTED,     /* on that thread, before its own code */
   PRELOAD_SIGNAL_STACK,       /* comes first; the value is the size */
-  PRELOAD_DEFAULT_RESTORED,   /* the value is the signal */
   PRELOAD_EXITING_AT_ONCE,
+  PRELOAD_FORKED, /* in the child, once fork has returned */
   PRELOAD_BEFORE_EXEC,
   PRELOAD_EXEC_FAILED,
   PRELOAD_RUNTIME_REPLACED, /* the program has a copy linked in, which takes over */
@@ -21,7 +21,6 @@ enum preload_event {
 /* The library exports one as prof_preload, and the runtime fills it in. */
 struct preload {
   uint64_t (*notify)(uint32_t event, uint64_t value);
-  void (*fatal_handler)(int number); /* the program must see the default action in its place */
 };
 
 #endif

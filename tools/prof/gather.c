@@ -38,12 +38,12 @@ static int by_cycle(const void *a, const void *b) {
   return order ? order : strverscmp(first, second);
 }
 
-static struct files find_files(const char *folder) {
+static struct files find_files(const char *folder, const char *ending) {
   char *escaped = allocate(strlen(folder) + 1, 2), *next = escaped;
   for (; *folder; *next++ = *folder++)
     if (strchr("*?[\\", *folder)) *next++ = '\\';
   glob_t found = {0};
-  require_memory(glob(joined(escaped, "/*.json", ""), GLOB_NOSORT, NULL, &found) != GLOB_NOSPACE);
+  require_memory(glob(joined(escaped, "/*", ending), GLOB_NOSORT, NULL, &found) != GLOB_NOSPACE);
   struct files files = {allocate(found.gl_pathc, sizeof(char *)), 0};
   while (files.count < found.gl_pathc) {
     files.paths[files.count] = copy_text(found.gl_pathv[files.count]);
@@ -118,13 +118,16 @@ static void save_and_print(struct files cycle, const char *path, struct gatherin
   /* The rest was spent in processes that saved nothing. */
   if (is_one_program && !profile->steps.is_scheduled)
     profile->sampling.cpu_ns += how.cpu_ns - min_u64(profile->sampling.process_ns, how.cpu_ns);
-  if (profile->process_count || is_one_program) {
+  profile->missing_processes += how.missing_processes;
+  if (profile->process_count || is_one_program || how.missing_processes) {
     json_write(output_open(path), profile);
     output_close();
-    for (size_t i = 0; is_one_program && i < cycle.count; i++) unlink(cycle.paths[i]);
+    bool keeps_parts = profile->process_count && !is_one_program;
+    for (size_t i = 0; !keeps_parts && i < cycle.count; i++) unlink(cycle.paths[i]);
   } else {
     move_file(cycle.paths[0], path);
   }
+  if (cycle.count == 1 && !how.is_only_report) return;
 
   /* The processes may have printed tables of their own, so the headings tell this one apart. */
   struct report_style of_sum = style;
@@ -135,27 +138,31 @@ static void save_and_print(struct files cycle, const char *path, struct gatherin
 }
 
 static void gather_cycle(struct files cycle, const char *path, struct gathering how) {
-  if (cycle.count > 1 || how.is_only_report)
+  if (cycle.count > 1 || how.is_only_report || how.missing_processes)
     save_and_print(cycle, path, how);
   else
     move_file(cycle.paths[0], path);
   fprintf(stderr, "Saved %s\n", path);
 }
 
-bool gather_profiles(const char *parts, const char *stem, struct gathering how) {
-  struct files files = find_files(parts);
+struct gathered gather_profiles(const char *parts, const char *stem, struct gathering how) {
+  struct files files = find_files(parts, ".json");
+  struct files signed_in = find_files(parts, SIGNED_IN_ENDING);
+  for (size_t i = 0; i < signed_in.count; i++) unlink(signed_in.paths[i]);
   bool has_any = files.count;
   while (files.count) {
     struct files cycle = take_cycle(&files);
+    how.missing_processes = files.count ? 0 : signed_in.count;
     gather_cycle(cycle, joined(stem, ending_of(cycle.paths[0]), ""), how);
   }
-  return has_any;
+  if (signed_in.count) caution(MISSING_PROCESSES_MESSAGE, signed_in.count);
+  return (struct gathered){has_any, signed_in.count};
 }
 
 void gather_traces(const char *parts, const char *name, const char *run_suffix) {
   char *stem = copy_text(name);
   stem[extension_of(name) - name] = '\0';
-  for (struct files files = find_files(parts); files.count;) {
+  for (struct files files = find_files(parts, ".json"); files.count;) {
     struct files cycle = take_cycle(&files);
     char *step_suffix = copy_text(ending_of(cycle.paths[0]));
     *strrchr(step_suffix, '.') = '\0';

@@ -20,6 +20,8 @@ static bool is_in_set(struct index_entry **set, const char *text) {
 /* A process leaves several files if it has cycles, or calls exec. */
 static void add_processes(struct coverage *coverage, const struct profile *part) {
   const struct profile_run *run = &part->run;
+  coverage->missing_processes =
+      min_u64(coverage->missing_processes + part->missing_processes, INT64_MAX);
   if (part->process_count || part->rank_count)
     coverage->process_count += max_u64(part->process_count, part->rank_count);
   else
@@ -52,6 +54,7 @@ void coverage_add(struct coverage *coverage, const struct profile *part) {
 
 void coverage_finish(struct coverage *coverage, struct profile *merged) {
   const struct profile_partial *lacked = &coverage->lacked;
+  merged->missing_processes = coverage->missing_processes;
   merged->process_count = min_u64(coverage->process_count, INT64_MAX);
   FOR_EACH_FIGURE (id)
     merged->partial.figures[id] =

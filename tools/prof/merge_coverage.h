@@ -7,7 +7,7 @@
 /* Starts as {0}. */
 struct coverage {
   struct index_entry *processes, *labels, *uncounted_functions;
-  uint64_t process_count;
+  uint64_t process_count, missing_processes;
   struct profile_partial lacked; /* by at least one part */
 };
 

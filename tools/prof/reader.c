@@ -304,6 +304,7 @@ static void read_coverage(struct fields *fields, const json_t *root, struct prof
   profile->interval = (struct profile_interval){interval, field_count(fields, interval, "from_ns"),
                                                 field_count(fields, interval, "to_ns")};
   profile->process_count = field_count(fields, root, "processes");
+  profile->missing_processes = field_count(fields, root, "missing_processes");
   read_partial(fields, root, &profile->partial);
   const json_t *steps = field_of_type(fields, root, "steps", JSON_OBJECT);
   profile->steps = (struct profile_steps){steps, field_count(fields, steps, "first"),

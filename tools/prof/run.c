@@ -136,11 +136,14 @@ static int run_once(struct series *series) {
   const char *stem = reserve_stem(series->folder), *parts = joined(stem, PARTS, "");
   series->latest_stem = stem;
   set_output("PROF_OUTPUT", parts);
+  char whole_path[PATH_MAX];
+  require_memory(realpath(parts, whole_path) && setenv(RUN_PARTS_VARIABLE, whole_path, 1) == 0);
   struct rusage usage = {0};
   int status = spawn_and_wait(command, &usage);
-  bool has_saved = gather_profiles(
+  struct gathered gathered = gather_profiles(
       parts, stem,
-      (struct gathering){series->prints_merged, series->is_sampled, system_usage_ns(&usage)});
+      (struct gathering){series->prints_merged, series->is_sampled, system_usage_ns(&usage), 0});
+  bool has_saved = gathered.has_saved;
   rmdir(parts);
   if (trace_parts) {
     gather_traces(trace_parts, series->trace,
@@ -155,6 +158,8 @@ static int run_once(struct series *series) {
     caution("%s saved no profile, as when a program is killed or clears its environment; "
             "PROF_FLUSH=1 saves one each second",
             command[0]);
+  else if (!has_saved && !status && gathered.has_missing)
+    fail("%s did not save %s.json", command[0], stem);
   else if (!has_saved && !status)
     fail("%s did not save %s.json; build it with -fplugin=libprofrewrite.so, and mark some code",
          command[0], stem);

@@ -9,4 +9,7 @@
 /* The driver and cudart share these results. After either, the stream is still being captured. */
 enum { PROF_CUDA_ALREADY_CAPTURING = 401, PROF_CUDA_WRONG_THREAD = 908 };
 
+/* It follows the name of the runtime, for the build that needs no static thread-local storage. */
+#define PROF_DYNAMIC_TLS_SUFFIX ".dynamic-tls"
+
 #endif

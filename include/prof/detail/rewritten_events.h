@@ -54,6 +54,33 @@ PROF_REWRITTEN_INLINE struct _IO_FILE *prof_rewritten_reopened(struct _IO_FILE *
 #define PROF_REWRITTEN_DUP(function, ...) prof_rewritten_duplicated(function(__VA_ARGS__))
 #define PROF_REWRITTEN_FREOPEN(function, ...) prof_rewritten_reopened(function(__VA_ARGS__))
 
+PROF_REWRITTEN_RARE void *prof_rewritten_action_set(int number, void *handler, void *action) {
+  struct prof_abi_signal_call call;
+  call.previous_handler = handler;
+  call.previous_action = action;
+  call.number = number;
+  prof_rewritten_notify(PROF_ABI_SIGNAL_ACTION_SET, (__UINTPTR_TYPE__)&call);
+  return call.previous_handler;
+}
+
+/* These are functions, since a macro would split an argument such as a compound literal. */
+typedef void (*prof_rewritten_handler)(int);
+PROF_REWRITTEN_RARE prof_rewritten_handler
+prof_rewritten_signal(prof_rewritten_handler (*set)(int, prof_rewritten_handler), int number,
+                      prof_rewritten_handler handler) {
+  return (prof_rewritten_handler)prof_rewritten_action_set(number, (void *)set(number, handler), 0);
+}
+struct sigaction;
+PROF_REWRITTEN_RARE int
+prof_rewritten_sigaction(int (*set)(int, const struct sigaction *, struct sigaction *), int number,
+                         const struct sigaction *action, struct sigaction *previous) {
+  int result = set(number, action, previous);
+  if (!result) prof_rewritten_action_set(number, 0, previous);
+  return result;
+}
+#define PROF_REWRITTEN_SIGNAL prof_rewritten_signal
+#define PROF_REWRITTEN_SIGACTION prof_rewritten_sigaction
+
 #define PROF_REWRITTEN_CAPTURE(function, stream, ...)                                              \
   __extension__({                                                                                  \
     struct CUstream_st *prof_stream = (stream);                                                    \

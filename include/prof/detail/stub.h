@@ -81,54 +81,78 @@ PROF_STUB_FUNCTION prof_stub_attach *prof_stub_open(const char *name, int flags)
   return library ? (prof_stub_attach *)prof_stub_dlsym(library, "prof_abi_attach") : 0;
 }
 
+/* The loader refuses the runtime once other libraries have used up its static thread-local storage.
+ * A slower build, which needs none, lies beside it. */
+PROF_STUB_FUNCTION prof_stub_attach *prof_stub_open_slower(const char *path) {
+  volatile char name[4096]; /* volatile, so that the loops do not become calls */
+  const char *rest = PROF_DYNAMIC_TLS_SUFFIX;
+  unsigned size = 0;
+  for (; *path && size < sizeof name - sizeof PROF_DYNAMIC_TLS_SUFFIX; path++) name[size++] = *path;
+  do name[size++] = *rest;
+  while (*rest++);
+  return prof_stub_open((const char *)(__UINTPTR_TYPE__)name, 0);
+}
+
 /* A runtime that is loaded already comes first, so that the program has only one. */
 PROF_STUB_FUNCTION prof_stub_attach *prof_stub_load(const struct prof_stub_loader *loader,
-                                                    const char *path) {
+                                                    const char *path, unsigned path_size) {
   enum { only_if_loaded = 4 }; /* RTLD_NOLOAD */
   prof_stub_attach *attach = 0;
   if (prof_stub_seems_loaded(loader)) attach = prof_stub_open(PROF_ABI_SONAME, only_if_loaded);
-  if (!attach) attach = prof_stub_open(path, 0);
+  if (attach || !path_size) return attach;
+  attach = prof_stub_open(path, 0);
   if (!attach) attach = prof_stub_open(PROF_ABI_SONAME, 0);
+  if (!attach) attach = prof_stub_open_slower(path);
+  if (!attach) attach = prof_stub_open(path, 0); /* so that dlerror tells of this one */
   return attach;
 }
 
 #define PROF_STUB_SET(text, literal) ((text).bytes = (literal), (text).size = sizeof(literal) - 1)
 
-PROF_STUB_FUNCTION void prof_stub_say_once(int has_loader, const char *path, unsigned path_size) {
-  struct prof_stub_text parts[3];
+/* `cause` is the loader's message, or null for a program that has no loader. */
+PROF_STUB_FUNCTION void prof_stub_say_once(const char *cause, const char *path,
+                                           unsigned path_size) {
+  struct prof_stub_text parts[5];
+  const volatile char *end = cause;
   if (prof_stub_has_said) return;
   prof_stub_has_said = 1;
-  if (has_loader) {
+  if (cause) {
+    while (*end) end++;
     PROF_STUB_SET(parts[0], "prof: cannot load ");
     parts[1].bytes = path;
     parts[1].size = path_size;
     PROF_STUB_SET(parts[2], ", so the program runs unprofiled; put " PROF_ABI_SONAME
-                            " there or on LD_LIBRARY_PATH\n");
+                            " there or on LD_LIBRARY_PATH. The loader says: ");
+    parts[3].bytes = cause;
+    parts[3].size = (__SIZE_TYPE__)(end - cause);
+    PROF_STUB_SET(parts[4], "\n");
   } else {
     PROF_STUB_SET(parts[0], "prof: this program cannot load the runtime, so it runs unprofiled; ");
     PROF_STUB_SET(parts[1], PROF_STUB_STATIC_ADVICE);
     PROF_STUB_SET(parts[2], "\n");
   }
-  prof_stub_writev(2, parts, 3);
+  prof_stub_writev(2, parts, cause ? 5 : 3);
 }
 
-/* `path` is where the runtime was when the program was compiled. */
+/* `path` is where the runtime was when the program was compiled. If it is empty, the module has
+ * no ranges: it joins a runtime that is there already, and otherwise does nothing. */
 PROF_STUB_FUNCTION void prof_stub_start(struct prof_abi_link *module, unsigned flags,
                                         const char *path, unsigned path_size) {
   int saved_errno = *prof_stub_errno();
   prof_stub_attach *attach = prof_stub_linked_attach;
   const struct prof_stub_loader *loader = 0;
+  const char *cause = 0;
   if (!attach && prof_stub_dlopen && prof_stub_dlsym && prof_stub_dlerror) {
     /* A static program has no symbols for dlsym to find. It must not load the runtime, which would
      * get a second libc and never hear of the exit. */
     loader = (const struct prof_stub_loader *)prof_stub_dlsym(/* RTLD_DEFAULT */ 0, "_r_debug");
-    if (loader) attach = prof_stub_load(loader, path);
-    if (!attach) prof_stub_dlerror();
+    if (loader) attach = prof_stub_load(loader, path, path_size);
+    if (!attach) cause = prof_stub_dlerror();
   }
   if (attach)
     attach(module, PROF_ABI_VERSION, flags);
-  else
-    prof_stub_say_once(loader != 0, path, path_size);
+  else if (path_size)
+    prof_stub_say_once(loader ? cause : 0, path, path_size);
   *prof_stub_errno() = saved_errno;
 }
 

@@ -7,7 +7,7 @@
 #include "base/words.h"
 #include "features/functions/symbolizer.h"
 
-enum { SECONDS_FOR_NAMES = 120, SECONDS_WHEN_DYING = 10, MOST_INLINED = 1024 };
+enum { MOST_INLINED = 1024 };
 
 struct search {
   struct function_table *table;
@@ -149,8 +149,6 @@ const struct location **locations_find(struct function_table *table, const struc
       search.order[search.count++] = i;
   }
   sort_indices(search.order, search.count, by_place, nodes);
-  search.run.most_seconds =
-      table->profile->moment == PROFILE_AT_SIGNAL ? SECONDS_WHEN_DYING : SECONDS_FOR_NAMES;
   if (search.count) symbolizer_run(&search.run, table->scratch);
 
   enum naming naming = NAMING_NONE;

@@ -7,22 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/raw_signals.h"
 #include "base/standard_error.h"
-#include "base/system.h"
+#include "base/wait.h"
 #include "support/loader.h"
 
 #define PROGRAM "prof-symbolize"
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): libc's other name for clone, which no sanitizer takes for a fork */
-int __clone(int (*run)(void *), void *stack_top, int flags, void *argument, ...);
-
-enum { STACK_SIZE = 32 * 1024, KERNEL_SIGSET_SIZE = 8 };
+enum { STACK_SIZE = 32 * 1024, MOST_SECONDS = 120 };
 
 _Atomic uint64_t symbolizer_cpu_ns;
 static char program[PATH_MAX] LARGE_DATA;
@@ -54,7 +52,6 @@ void symbolizer_find(void) {
 
 struct child {
   int request, reply;
-  unsigned most_seconds;
   _Alignas(16) char stacks[2][STACK_SIZE];
   struct text text;
 };
@@ -67,29 +64,28 @@ static int execute(void *argument) {
   syscall(SYS_dup3, request, STDIN_FILENO, 0);
   syscall(SYS_dup3, reply, STDOUT_FILENO, 0);
   syscall(SYS_close, STDERR_FILENO);
-  uint64_t default_action[4] = {0}, alarm_only = UINT64_C(1) << (SIGALRM - 1);
-  syscall(SYS_rt_sigaction, SIGALRM, default_action, NULL, KERNEL_SIGSET_SIZE);
-  syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &alarm_only, NULL, KERNEL_SIGSET_SIZE);
-  syscall(SYS_setitimer, ITIMER_REAL, &(struct itimerval){.it_value.tv_sec = child->most_seconds},
-          NULL);
+  syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
   return (int)syscall(SYS_execve, program, (char *[]){PROGRAM, NULL}, (char *[]){NULL});
 }
 
 /* A process that calls exec always signals its parent when it ends, so this one stands between. */
 static int supervise(void *argument) {
   struct child *child = argument;
+  syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
   int pid =
       __clone(execute, child->stacks[1] + STACK_SIZE, CLONE_VM | CLONE_VFORK | SIGCHLD, child);
   return pid > 0 && syscall(SYS_wait4, pid, NULL, 0, NULL) < 0;
 }
 
+/* Killing the supervisor kills the program too. */
 static uint64_t run_child(struct child *child) {
   struct rusage usage = {0};
-  uint64_t all = UINT64_MAX, before;
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, KERNEL_SIGSET_SIZE);
-  int pid = __clone(supervise, child->stacks[0] + STACK_SIZE, CLONE_VM | CLONE_VFORK, child);
-  if (pid > 0) syscall(SYS_wait4, pid, NULL, __WCLONE, &usage);
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, KERNEL_SIGSET_SIZE);
+  uint64_t mask = signal_change_mask(SIG_SETMASK, UINT64_MAX);
+  int pid = __clone(supervise, child->stacks[0] + STACK_SIZE, CLONE_VM, child);
+  signal_change_mask(SIG_SETMASK, mask);
+  for (struct wait wait = wait_at_most((uint64_t)MOST_SECONDS * NS_PER_SECOND);
+       pid > 0 && syscall(SYS_wait4, pid, NULL, __WCLONE | WNOHANG, &usage) == 0;)
+    if (!wait_nap(&wait)) syscall(SYS_kill, pid, SIGKILL);
   return system_usage_ns(&usage);
 }
 
@@ -103,7 +99,6 @@ static void exchange(struct symbolizer_run *run, struct child *child, struct scr
   run->write_request(&child->text, run->context);
   text_flush(&child->text);
   syscall(SYS_lseek, child->request, 0L, SEEK_SET);
-  child->most_seconds = run->most_seconds;
   symbolizer_cpu_ns += run_child(child);
   long size = syscall(SYS_lseek, child->reply, 0L, SEEK_END);
   char *reply = size > 0 ? scratch_allocate(scratch, (size_t)size + 1, 1) : NULL;

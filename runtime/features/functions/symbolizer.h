@@ -12,7 +12,6 @@ void symbolizer_find(void);
 struct symbolizer_run {
   void (*write_request)(struct text *out, const void *context);
   const void *context;
-  unsigned most_seconds;
   /* The reply, in the scratch. It is empty, after a warning, if there was none. */
   const char *reply, *reply_end;
 };

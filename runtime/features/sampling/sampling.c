@@ -57,17 +57,12 @@ static size_t least_signal_stack(void) {
 }
 
 /* The preloaded library tells of new threads, so with it no thread is needed to look for them. */
-static void start_timers(bool may_make_thread) {
+static void start_timers(void) {
   is_sampling =
       is_sampling && timers_start(NS_PER_SECOND / options.sample_rate, least_signal_stack());
-  if (is_sampling && !loader_preload && may_make_thread) timers_follow_threads();
+  if (is_sampling && !loader_preload) timers_follow_threads();
   reset();
 }
-
-/* ThreadSanitizer kills a forked child that makes a thread. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
-__attribute__((weak)) void __tsan_init(void);
-static void after_fork(void) { start_timers(!__tsan_init); }
 
 static void start(void) {
   if (!loader_state)
@@ -76,7 +71,7 @@ static void start(void) {
     warn("PROF_SAMPLE=1 has no effect, for want of memory; raise the process's memory limit");
   if (is_sampling) libraries_start();
   was_recording = control_is_recording();
-  start_timers(true);
+  start_timers();
 }
 
 static void module_attached(struct prof_abi_link *link) {
@@ -89,8 +84,8 @@ static uint64_t event(uint32_t event, uint64_t value) {
   if (event == PRELOAD_THREAD_MADE) timers_take_signal_back();
   if (event == PRELOAD_THREAD_MADE && !value) timers_follow_threads();
   if (event == PRELOAD_THREAD_STARTED) {
-    threads_attach(); /* for its signal stack, since a fiber's stack may have no room for a sample
-                       */
+    /* This gives it a signal stack, since a fiber's stack may have no room for a sample. */
+    threads_attach();
     timers_add_caller();
   }
   if (event == PRELOAD_SIGNAL_STACK) timers_check_signal_stack(value);
@@ -110,5 +105,5 @@ struct observer sampling_observer = {
     .event = event,
     .recording_switched = recording_switched,
     .reset = reset,
-    .after_fork = after_fork,
+    .after_fork = start_timers,
 };

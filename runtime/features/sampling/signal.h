@@ -8,9 +8,9 @@
 
 #include <ucontext.h>
 
-#include "base/compiler.h"
+#include "base/raw_signals.h"
 
-enum { SAMPLING_SIGNAL = 33 };
+enum { SAMPLING_SIGNAL = SETXID_SIGNAL };
 
 /* `handler` gets the timer's value. It runs with all other signals blocked, and need not keep
  * errno. */

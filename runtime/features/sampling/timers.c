@@ -159,10 +159,24 @@ static void search_for_ever(void) {
 
 void timers_take_signal_back(void) { signal_install(on_timer); }
 
+/* For a thread of the program's, whose signal handlers might jump out and leave the lock held. */
+static bool lock_table(sigset_t *signals) {
+  system_block_signals(signals);
+  bool is_taken = lock_take(&table_lock, NS_PER_SECOND);
+  if (!is_taken) system_restore_signals(signals);
+  return is_taken;
+}
+
+static void unlock_table(const sigset_t *signals) {
+  lock_release(&table_lock);
+  system_restore_signals(signals);
+}
+
 /* Finished threads' timers are dropped whenever the table has doubled, so each costs little. */
 void timers_add_caller(void) {
   static size_t count_for_sweep;
-  if (!lock_take(&table_lock, NS_PER_SECOND)) return;
+  sigset_t signals;
+  if (!lock_table(&signals)) return;
   if (timer_count >= count_for_sweep) {
     searches++;
     drop_unseen_timers(false);
@@ -175,7 +189,7 @@ void timers_add_caller(void) {
     start_timer(timer);
   }
   if (timer) timer->sampled_until_ns = 0;
-  lock_release(&table_lock);
+  unlock_table(&signals);
 }
 
 void timers_follow_threads(void) {
@@ -201,10 +215,11 @@ bool timers_start(uint64_t period, size_t least_stack) {
 }
 
 void timers_check_signal_stack(size_t size) {
-  if (size >= least_signal_stack || !lock_take(&table_lock, NS_PER_SECOND)) return;
+  sigset_t signals;
+  if (size >= least_signal_stack || !lock_table(&signals)) return;
   struct thread_timer *timer = timer_for(system_thread_id());
   if (timer) stop_timer(timer);
-  lock_release(&table_lock);
+  unlock_table(&signals);
   met_small_stack = true;
 }
 
@@ -222,7 +237,8 @@ void timers_explain_gaps(void) {
     warn("a thread was not sampled, since its signal stack is too small for that; give sigaltstack "
          "%lu bytes or more",
          least_signal_stack);
-  if (!signal_is_installed() && first_time(&warned_of_signal))
+  /* A dying process uses the signal to stop its threads. */
+  if (!signal_is_installed() && !wait_has_last_deadline() && first_time(&warned_of_signal))
     warn("sampling stopped early, since signal %d was taken over, as libc does when it makes the "
          "first thread itself; link the runtime, and use PROF_SAMPLE=1 alone",
          SAMPLING_SIGNAL);

@@ -21,8 +21,7 @@ bool trace_is_on(void) { return trace_writer_exists(); }
 
 /* A recorder's slot is its ring, made on first use. */
 ALWAYS_INLINE void add(struct recorder *recorder, struct trace_event event) {
-  struct trace_ring **ring = (struct trace_ring **)SLOT(trace_observer, PER_RECORDER, recorder);
-  if (LIKELY(*ring) || (*ring = trace_ring_new())) trace_ring_add(*ring, event);
+  trace_ring_add((struct trace_ring **)SLOT(trace_observer, PER_RECORDER, recorder), event);
 }
 
 /* A range's slot holds its token if it does not nest with the others of its thread. */

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/standard_error.h"
+#include "base/whole_file.h"
 #include "config/run.h"
 #include "features/trace/backlog.h"
 #include "features/trace/chrome.h"
@@ -16,11 +17,16 @@
 enum {
   PERIOD_NS = 200 * NS_PER_MS,
   EVENTS_AT_A_TIME = 256,
+  FIRST_RING_EVENTS = 64,
+  RING_GROWTH = 8,
+  MOST_RING_EVENTS = 32768,
+  SECTIONS_IN_RING = 8,
 };
 
 enum request { NO_REQUEST, OPEN_REQUEST, CLOSE_REQUEST };
 
-static struct trace_ring *own_ring; /* NULL: there is no writer */
+static bool has_writer;
+static struct trace_ring *own_ring;
 static struct trace_ring *_Atomic rings;
 static _Atomic uint32_t wakeups;
 static _Atomic uint64_t progress, stuck_at;
@@ -45,9 +51,8 @@ static void fail(int error) {
     warn("cannot write the trace %s, which is a stream or a device; name a regular file",
          file.path);
   else
-    warn("cannot write the trace %s: %s. What is there still loads; free some space, or name "
-         "another place",
-         file.path, strerrordesc_np(error));
+    warn("cannot write the trace %s: %s. What is there still loads; %s", file.path,
+         strerrordesc_np(error), whole_file_remedy(error));
   file.state = FAILED;
 }
 
@@ -89,8 +94,8 @@ static void empty_ring(struct trace_ring *ring) {
   uint64_t taken = LOAD_RELAXED(ring->taken), added = LOAD_ACQUIRE(ring->added);
   if (request.kind == OPEN_REQUEST) return; /* these may be the next file's */
   while (taken < added) {
-    size_t first = taken % TRACE_RING_EVENTS;
-    size_t count = min_u64(added - taken, TRACE_RING_EVENTS - first);
+    size_t first = taken & ring->index_mask;
+    size_t count = min_u64(added - taken, ring->index_mask + 1 - first);
     take_events(ring->events + first, count);
     STORE_RELEASE(ring->taken, taken += count);
     progress++;
@@ -159,38 +164,17 @@ static void write_for_ever(void) {
 
 static void forget_parents_events(struct trace_ring *ring) { ring->taken = ring->added; }
 
-static struct trace_ring *add_ring(void) {
-  struct trace_ring *ring = system_map(sizeof *ring);
-  if (ring) ring->next = rings;
-  while (ring && !atomic_compare_exchange_weak(&rings, &ring->next, ring)) {}
-  return ring;
-}
-
-struct trace_ring *trace_ring_new(void) {
-  static atomic_bool warned;
-  int saved_errno = errno;
-  struct trace_ring *ring = own_ring ? add_ring() : NULL;
-  if (own_ring && !ring && first_time(&warned))
-    warn("out of memory, so some threads are not in the trace; raise the process's memory limit");
-  errno = saved_errno;
-  return ring;
-}
-
 void trace_writer_start(void) {
   static const struct own_thread_job job = {"prof-trace", "PROF_TRACE", write_for_ever};
-  if (!own_ring && !(own_ring = add_ring())) {
-    warn("PROF_TRACE has no effect, for want of memory; raise the process's memory limit");
-    return;
-  }
   visit_rings(forget_parents_events);
   file.state = NO_FILE;
   request.kind = NO_REQUEST;
   stuck_at = progress++;
-  if (!own_thread_start(&job)) own_ring = NULL;
+  has_writer = own_thread_start(&job);
 }
 
-bool trace_writer_exists(void) { return own_ring; }
-struct trace_ring *trace_writer_own_ring(void) { return own_ring; }
+bool trace_writer_exists(void) { return has_writer; }
+struct trace_ring **trace_writer_own_ring(void) { return &own_ring; }
 
 static void wake_writer(void) {
   wakeups++;
@@ -201,9 +185,9 @@ static void wake_writer(void) {
  * stuck. */
 static bool wait_until(bool (*is_done)(const void *context), const void *context) {
   static atomic_bool warned;
-  if (!own_ring || !control_is_own_process()) return false;
+  if (!has_writer || !control_is_own_process()) return false;
   uint64_t seen = progress;
-  if (seen == stuck_at) return is_done(context);
+  if (seen == stuck_at || !own_threads_are_running()) return is_done(context);
   wake_writer();
   for (struct wait wait = wait_at_most(10L * NS_PER_SECOND); !is_done(context);) {
     if (progress != seen) wait = wait_at_most(wait.most_ns);
@@ -217,15 +201,41 @@ static bool wait_until(bool (*is_done)(const void *context), const void *context
   return true;
 }
 
+static uint64_t section_of(const struct trace_ring *ring) {
+  return (ring->index_mask + 1) / SECTIONS_IN_RING;
+}
+
 static bool has_room(const void *context) {
   const struct trace_ring *ring = context;
   return LOAD_RELAXED(ring->added) - LOAD_ACQUIRE(ring->taken) <=
-         TRACE_RING_EVENTS - TRACE_RING_SECTION;
+         ring->index_mask + 1 - section_of(ring);
 }
 
-bool trace_ring_make_room(struct trace_ring *ring) {
-  bool is_made = wait_until(has_room, ring);
-  if (is_made) ring->room_until = LOAD_RELAXED(ring->added) + TRACE_RING_SECTION;
+/* The old ring stays in the list, so the writer still empties it. */
+static void grow(struct trace_ring **slot) {
+  static atomic_bool warned;
+  int saved_errno = errno;
+  size_t capacity = *slot ? ((*slot)->index_mask + 1) * RING_GROWTH : FIRST_RING_EVENTS;
+  struct trace_ring *ring = memory_pages(sizeof *ring + capacity * sizeof *ring->events);
+  if (ring) {
+    ring->index_mask = capacity - 1;
+    ring->next = rings;
+    while (!atomic_compare_exchange_weak(&rings, &ring->next, ring)) {}
+    *slot = ring;
+  } else if (!*slot && first_time(&warned)) {
+    warn("out of memory, so some threads are not in the trace; raise the process's memory limit");
+  }
+  errno = saved_errno;
+}
+
+bool trace_ring_make_room(struct trace_ring **slot) {
+  if (!has_writer) return false;
+  if (!*slot || ((*slot)->index_mask + 1 < MOST_RING_EVENTS && !has_room(*slot))) grow(slot);
+  struct trace_ring *ring = *slot;
+  /* The writer's own period is enough for a small ring, which grows if it is not. */
+  bool is_made = ring && ((ring->index_mask + 1 < MOST_RING_EVENTS && has_room(ring)) ||
+                          wait_until(has_room, ring));
+  if (is_made) ring->room_until = LOAD_RELAXED(ring->added) + section_of(ring);
   return is_made;
 }
 

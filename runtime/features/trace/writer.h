@@ -17,31 +17,34 @@ void trace_writer_open(struct file_name name, uint64_t since);
 void trace_writer_close(uint64_t until);
 void trace_writer_await(void);
 
-enum { TRACE_RING_EVENTS = 32768, TRACE_RING_SECTION = TRACE_RING_EVENTS / 8 };
-
 /* One thread at a time adds to a ring. That takes no lock, and waits only if the ring is full. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps two threads apart */
 struct trace_ring {
   _Atomic uint64_t added;
   uint64_t room_until; /* events may be added up to here without a look at `taken` */
-  _Alignas(CACHE_LINE) struct trace_event events[TRACE_RING_EVENTS];
-  _Atomic uint64_t taken; /* far from `added`, since another thread writes it */
+  uint64_t index_mask;
+  _Alignas(
+      2 * CACHE_LINE) _Atomic uint64_t taken; /* far from `added`, since another thread writes it */
   struct trace_ring *next;
+  _Alignas(CACHE_LINE) struct trace_event events[];
 };
 
-/* NULL if there is no writer, or no memory. Keeps errno. */
-struct trace_ring *trace_ring_new(void);
-
 /* A ring that belongs to no thread, for use under that same lock. */
-struct trace_ring *trace_writer_own_ring(void);
+struct trace_ring **trace_writer_own_ring(void);
 
-/* False if the writer is stuck. Keeps errno. */
-bool trace_ring_make_room(struct trace_ring *ring);
+/* False if there is no writer or no memory, or if the writer is stuck. Keeps errno. */
+bool trace_ring_make_room(struct trace_ring **ring);
 
-ALWAYS_INLINE void trace_ring_add(struct trace_ring *ring, struct trace_event event) {
+/* `*slot` starts as NULL. Each ring that fills up is replaced by a larger one, up to a limit, so
+ * that a quiet thread costs little. */
+ALWAYS_INLINE void trace_ring_add(struct trace_ring **slot, struct trace_event event) {
+  struct trace_ring *ring = *slot;
+  if (UNLIKELY(!ring || LOAD_RELAXED(ring->added) >= ring->room_until)) {
+    if (!trace_ring_make_room(slot)) return;
+    ring = *slot;
+  }
   uint64_t added = LOAD_RELAXED(ring->added);
-  if (UNLIKELY(added >= ring->room_until) && !trace_ring_make_room(ring)) return;
-  ring->events[added % TRACE_RING_EVENTS] = event;
+  ring->events[added & ring->index_mask] = event;
   STORE_RELEASE(ring->added, added + 1);
 }
 

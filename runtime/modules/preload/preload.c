@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/compiler.h"
+#include "prof/abi.h"
 
 EXPORTED struct preload prof_preload;
 
@@ -18,6 +19,8 @@ EXPORTED struct preload prof_preload;
 #define WRAPPED(EACH)                                                                              \
   EACH(pthread_create)                                                                             \
   EACH(thrd_create)                                                                                \
+  EACH(fork)                                                                                       \
+  EACH(daemon)                                                                                     \
   EACH(sigaction)                                                                                  \
   EACH(signal)                                                                                     \
   EACH(__sysv_signal) EACH(sigaltstack) EACH(_exit) EACH(execve) EACH(execvpe) EACH(fexecve)
@@ -43,7 +46,7 @@ __attribute__((constructor)) static void find_real_functions(void) {
 #define REAL(name) (real.name ? real.name : (find_real_functions(), real.name))
 
 /* Keeps errno. */
-static void notify(enum preload_event event, uint64_t value) {
+static void notify(uint32_t event, uint64_t value) {
   if (prof_preload.notify) prof_preload.notify(event, value);
 }
 
@@ -78,6 +81,18 @@ EXPORTED int thrd_create(thrd_t *thread, thrd_start_t run, void *argument) {
   return result;
 }
 
+EXPORTED pid_t fork(void) {
+  pid_t child = REAL(fork)();
+  if (!child) notify(PRELOAD_FORKED, 0);
+  return child;
+}
+
+EXPORTED int daemon(int keeps_folder, int keeps_descriptors) {
+  int result = REAL(daemon)(keeps_folder, keeps_descriptors);
+  notify(PRELOAD_FORKED, 0);
+  return result;
+}
+
 EXPORTED int sigaltstack(const stack_t *stack, stack_t *previous) {
   if (stack && !(stack->ss_flags & SS_DISABLE)) notify(PRELOAD_SIGNAL_STACK, stack->ss_size);
   return REAL(sigaltstack)(stack, previous);
@@ -85,28 +100,25 @@ EXPORTED int sigaltstack(const stack_t *stack, stack_t *previous) {
 
 /* Python, for one, handles Ctrl-C only if it finds the default action. */
 EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *previous) {
-  bool is_default = action && action->sa_handler == SIG_DFL;
   int result = REAL(sigaction)(number, action, previous);
-  if (result != 0 || !prof_preload.fatal_handler) return result;
-  if (previous && previous->sa_handler == prof_preload.fatal_handler)
-    *previous = (struct sigaction){.sa_handler = SIG_DFL};
-  if (is_default) notify(PRELOAD_DEFAULT_RESTORED, (uint64_t)number);
+  struct prof_abi_signal_call call = {.previous_action = previous, .number = number};
+  if (result == 0) notify(PROF_ABI_SIGNAL_ACTION_SET, (uintptr_t)&call);
   return result;
 }
 
-static sighandler_t after_signal(int number, sighandler_t handler, sighandler_t previous) {
-  if (!prof_preload.fatal_handler) return previous;
-  if (handler == SIG_DFL) notify(PRELOAD_DEFAULT_RESTORED, (uint64_t)number);
-  return previous == prof_preload.fatal_handler ? SIG_DFL : previous;
+static sighandler_t after_signal(int number, sighandler_t previous) {
+  struct prof_abi_signal_call call = {(void *)(uintptr_t)previous, .number = number};
+  notify(PROF_ABI_SIGNAL_ACTION_SET, (uintptr_t)&call);
+  return (sighandler_t)(uintptr_t)call.previous_handler;
 }
 
 EXPORTED sighandler_t signal(int number, sighandler_t handler) {
-  return after_signal(number, handler, REAL(signal)(number, handler));
+  return after_signal(number, REAL(signal)(number, handler));
 }
 
 /* What signal becomes under -std=c99 and its like. */
 EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler) {
-  return after_signal(number, handler, REAL(__sysv_signal)(number, handler));
+  return after_signal(number, REAL(__sysv_signal)(number, handler));
 }
 
 EXPORTED void _exit(int status) {

@@ -101,6 +101,7 @@ void Calls::writeEvent(const CallExpr &Call, const FunctionDecl &Enclosing) {
       (IsCuda || !hasDirective(*Written, Call))) {
     wrap(*Written, Watched->Macro);
     HasCudaEvents |= IsCuda;
+    HasSignalEvents |= Watched->isAboutSignals();
   } else if (IsCuda && !isInCudaToolkit(Source.Sources, Enclosing.getLocation())) {
     // The runtime notices the other events by itself, if later.
     Source.Report.warning(Call.getExprLoc(),

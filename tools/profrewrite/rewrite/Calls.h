@@ -24,6 +24,7 @@ public:
 
   /// A library with no ranges of its own must still report these.
   bool hasCudaEvents() const { return HasCudaEvents; }
+  bool hasSignalEvents() const { return HasSignalEvents; }
 
 private:
   /// The first token of a function's name, and the parenthesis after it.
@@ -44,7 +45,7 @@ private:
   std::map<Spelling, std::set<const clang::CallExpr *>> OtherCalls;
   std::vector<Marker> Markers;
   std::vector<const clang::CompoundStmt *> Handlers;
-  bool HasCudaEvents = false;
+  bool HasCudaEvents = false, HasSignalEvents = false;
 };
 
 } // namespace profrewrite

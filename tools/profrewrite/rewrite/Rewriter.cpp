@@ -91,6 +91,8 @@ private:
   void HandleTranslationUnit(ASTContext &) override {
     bool NeedsRuntime = writeSites() || Events.hasCudaEvents() || Args.DefaultOff;
     std::string Ending = NeedsRuntime ? Functions.ending() + constructor() : "";
+    // With no path, the stub only joins a runtime that is there.
+    if (!NeedsRuntime && Events.hasSignalEvents()) Ending = "PROF_REWRITTEN_START(\"\", 0)";
     for (FileID File : Source.History.files()) removeAnnotations(Source, File);
 
     if (!Request.overlay_folder) {

@@ -1,0 +1,3 @@
+#include "testing.h"
+
+PROF void work(void) { __asm__ volatile(""); }
