@@ -38,5 +38,7 @@
 FEATURES(DECLARE)
 
 void features_install(void) {
-  observers_install((struct observer *const[]){FEATURES(ADDRESS) NULL});
+  static struct observer *const list[] = {FEATURES(ADDRESS) NULL};
+  _Static_assert(LENGTH_OF(list) <= MOST_OBSERVERS + 1, "each needs a bit of a word");
+  observers_install(list);
 }

@@ -77,6 +77,8 @@ struct observer {
 #define SLOT(observer, kind, object) slot_at((object)->slots, (observer).slot_offsets[kind])
 ALWAYS_INLINE void *slot_at(const char *slots, size_t offset) { return (char *)slots + offset; }
 
+enum { MOST_OBSERVERS = 32 };
+
 /* Takes a list that ends with NULL, and keeps the wanted ones. Once, before anything is recorded.
  */
 void observers_install(struct observer *const *list);
@@ -87,6 +89,12 @@ void observer_watch_ranges(const struct observer *observer);
 
 extern HIDDEN struct observer *observers[]; /* ends with NULL */
 extern HIDDEN _Atomic uint32_t observers_watching;
+
+/* The poll comes often enough to show in a range's cost, so its hooks have a list of their own. */
+extern HIDDEN void (*observers_polling[])(void);
+static inline void observers_poll(void) {
+  for (void (**poll)(void) = observers_polling; *poll; poll++) (*poll)();
+}
 
 #define NOTIFY(hook, ...)                                                                          \
   for (struct observer **each_ = observers; *each_; each_++)                                       \

@@ -26,7 +26,7 @@ static uint64_t run_hooks(struct recorder *thread, bool may_wait) {
   uint64_t deadline = LOAD_RELAXED(thread->deadline), now = clock_now();
   if (now >= deadline) {
     deadline = now + clock_short_interval();
-    NOTIFY(poll);
+    observers_poll();
   }
   for (struct observer **each = observers; *each; each++)
     if ((*each)->before_clock && (*each)->before_clock(thread, may_wait))
@@ -39,7 +39,7 @@ bool slow_path_renew(struct recorder *thread, uint64_t now, uintptr_t stack_posi
   uint64_t deadline = LOAD_RELAXED(thread->deadline);
   if (deadline <= DEADLINE_PASSED || !may_run_hooks(thread, stack_position)) return false;
   int saved_errno = errno;
-  NOTIFY(poll);
+  observers_poll();
   errno = saved_errno;
   thread->hook_position = 0;
   return atomic_compare_exchange_strong(&thread->deadline, &deadline, now + clock_short_interval());

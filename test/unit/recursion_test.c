@@ -18,6 +18,7 @@ void *room_for_one_more(void *items, size_t count, size_t size) {
   char *more = allocate(count + 1, size);
   return count ? memcpy(more, items, count * size) : more;
 }
+void fail_for_memory(void) { abort(); }
 void(fail)(const char *format, ...) {
   print_error("%s\n", format);
   abort();
