@@ -138,7 +138,7 @@ void publish_undo_exec(void) {
 void publish_cycle(void) {
   if (cycle.is_last || !run_is_chosen()) return;
   critical_admit_fatal_signals();
-  NOTIFY(flush);
+  NOTIFY(flush, true);
   if (options.schedule.accumulate)
     publish_to_outputs(OUTPUT_ONCE);
   else
@@ -146,7 +146,7 @@ void publish_cycle(void) {
 }
 
 bool publish_to_program(struct profile *profile, struct scratch *scratch) {
-  NOTIFY(flush);
+  NOTIFY(flush, false);
   critical_enter();
   bool is_taken = take_without_cost(profile, SNAPSHOT_MERGED, scratch);
   critical_leave();
@@ -192,7 +192,7 @@ int publish_to_file(const char *name, const char *label) {
   struct file_name file = {.pattern = word, .step = cycle.step};
   struct profile profile = {0};
   struct scratch scratch = {0};
-  NOTIFY(flush);
+  NOTIFY(flush, true);
   critical_enter();
   int error = take(&profile, SNAPSHOT_WITH_THREADS, &scratch) ? 0 : ENOMEM;
   if (!error && label && !has_label(&profile, label, "prof_save_label")) error = ENOENT;
@@ -222,7 +222,7 @@ void publish_to_stream(FILE *file, const char *label, size_t iterations) {
   struct stream stream = {.file = file};
   struct profile profile = {0};
   struct scratch scratch = {0};
-  NOTIFY(flush);
+  NOTIFY(flush, true);
   critical_enter();
   struct text out = {.deliver = deliver_to_stream,
                      .destination = &stream,

@@ -34,7 +34,7 @@ struct observer {
   void (*cycle_began)(uint64_t step, bool is_one_of_many);
   void (*cycle_ended)(void);
   void (*cycle_reported)(void);
-  void (*flush)(void);                        /* a running program is about to take a snapshot */
+  void (*flush)(bool is_for_report);          /* a running program is about to take a snapshot */
   void (*collect)(struct snapshot *snapshot); /* adds to the profile; threads are paused */
   /* Adds what takes longer, once the threads go on. Not for prof_query. False if memory ran out. */
   bool (*complete)(struct profile *profile, struct scratch *scratch);

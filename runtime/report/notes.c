@@ -86,7 +86,7 @@ static void note_gaps_in_gpu_figures(struct report *report) {
     text_string(notes_begin(report), "the latest GPU work may be missing; + marks a lower bound\n");
   if (gpu->is_stopped_by_fork)
     text_string(notes_begin(report),
-                "PROF_GPU=1 does not reach a forked child, unless it calls exec\n");
+                "PROF_GPU=1 does not reach a forked child, unless it is the first to use CUDA\n");
 }
 
 static uint64_t earlier_calls(const struct profile_range *range) {

@@ -4,11 +4,13 @@
 #include "config/run.h"
 #include "features/devices/cuda.h"
 #include "features/devices/cuda_capture.h"
+#include "features/devices/cuda_driver.h"
 #include "features/devices/cuda_libraries.h"
 #include "features/gpu_activity/module.h"
 #include "features/memory/memory.h"
 #include "features/trace/trace.h"
 #include "profile/figures.h"
+#include "record/control.h"
 #include "record/observer.h"
 #include "record/slow_path.h"
 #include "snapshot/snapshot.h"
@@ -22,8 +24,9 @@ struct kernel {
   struct kernel *next;
 };
 
-static const struct activity_module *module;
-static bool is_stopped_by_fork;
+static const struct activity_module *loaded, *_Atomic module; /* the second only while it works */
+static atomic_bool is_stopped_by_fork, had_started_cuda_at_fork, is_interrupted;
+static _Atomic uint64_t reset_at_ns, switched_at_ns; /* on the module's clock */
 static struct kernel *_Atomic kernels;
 static _Atomic uint64_t lost_records, unfinished_records;
 
@@ -85,21 +88,43 @@ static void lost(uint64_t records) {
          "prof_print now and then to collect them");
 }
 
+static void interrupted(const char *cause) {
+  if (first_time(&is_interrupted)) warn("the GPU figures are too low, since %s", cause);
+}
+
+/* With no call to go by, the work's own time decides whether it was recorded. */
+static struct work_origin origin_outside(uint64_t start_ns) {
+  if (!start_ns) start_ns = UINT64_MAX;
+  bool was_recording = control_is_recording() == (start_ns >= switched_at_ns);
+  return work_origin_outside(was_recording && start_ns >= reset_at_ns);
+}
+
+static void recording_switched(void) {
+  static atomic_bool is_off;
+  bool is_off_now = !control_is_recording();
+  if (loaded && (atomic_exchange(&is_off, is_off_now) != is_off_now || !switched_at_ns))
+    switched_at_ns = loaded->now_ns();
+}
+
 static void memory_changed(int64_t bytes) { memory_change_level(MEMORY_DEVICE, bytes); }
 
 static bool is_wanted(void) { return options.gpu == SWITCH_ON && run_is_chosen(); }
 
-static void start(void) {
-  static const struct activity_host host = {work_origin_here,
-                                            memory_changed,
-                                            capture_begins,
-                                            capture_ended,
-                                            capture_is_known,
-                                            new_kernel,
-                                            add,
-                                            lost};
-  const struct activity_module *loaded = loader_module_table("prof_activity", "PROF_GPU=1");
-  if (!loaded) return;
+static void restart(void);
+
+static void start_module(void *unused) {
+  (void)unused;
+  static const struct activity_host host = {.origin_here = work_origin_here,
+                                            .memory_changed = memory_changed,
+                                            .capture_begins = capture_begins,
+                                            .capture_ended = capture_ended,
+                                            .is_capturing = capture_is_known,
+                                            .new_kernel = new_kernel,
+                                            .add = add,
+                                            .lost = lost,
+                                            .origin_outside = origin_outside,
+                                            .interrupted = interrupted,
+                                            .restart = restart};
   const char *failure = loaded->start(&host);
   if (failure) {
     warn("PROF_GPU=1 has no effect, since %s", failure);
@@ -107,21 +132,33 @@ static void start(void) {
   }
   cuda_libraries_are_traced();
   module = loaded;
+  is_stopped_by_fork = false;
   memory_track(MEMORY_DEVICE);
+}
+
+static void start(void) {
+  loaded = loader_module_table("prof_activity", "PROF_GPU=1");
+  if (loaded) start_module(NULL);
+}
+
+static void restart(void) { loader_run_aside(start_module, NULL); }
+
+static void before_fork(void) {
+  if (module && cuda_is_initialised()) had_started_cuda_at_fork = true;
 }
 
 static void after_fork(void) {
   if (!module) return;
-  module->stop();
+  module->stop_in_child(!had_started_cuda_at_fork);
   module = NULL;
   is_stopped_by_fork = true;
 }
 
-static void flush(void) {
+static void flush(bool is_for_report) {
   if (!module) return;
   struct slow_path path = slow_path_enter(STACK_POSITION(), true);
   slow_path_leave(path);
-  if (path.recorder && cuda_may_be_called(path.recorder->thread)) module->flush();
+  if (path.recorder && cuda_may_be_called(path.recorder->thread)) module->flush(is_for_report);
 }
 
 static struct profile_kernel describe_kernel(const struct kernel *kernel) {
@@ -145,7 +182,7 @@ static void collect(struct snapshot *snapshot) {
   FOR_EACH_FIGURE (id) profile->measures[id] |= !!(figures[id].flags & FROM_GPU);
   gpu->lost_records = LOAD_RELAXED(lost_records);
   gpu->unfinished_records = LOAD_RELAXED(unfinished_records);
-  gpu->may_lag = profile->moment == PROFILE_AT_SIGNAL || module->awaits_records();
+  gpu->may_lag = profile->moment == PROFILE_AT_SIGNAL || is_interrupted || module->awaits_records();
 
   const struct kernel *first = LOAD_ACQUIRE(kernels);
   size_t most = 0;
@@ -163,11 +200,14 @@ static void reset(void) {
   }
   STORE_RELAXED(lost_records, 0);
   STORE_RELAXED(unfinished_records, 0);
+  if (loaded) reset_at_ns = loaded->now_ns();
 }
 
 struct observer gpu_activity_observer = {.is_wanted = is_wanted,
                                          .start = start,
+                                         .recording_switched = recording_switched,
                                          .reset = reset,
+                                         .before_fork = before_fork,
                                          .after_fork = after_fork,
                                          .flush = flush,
                                          .collect = collect};

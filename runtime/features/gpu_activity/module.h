@@ -25,17 +25,26 @@ struct activity_host {
   struct kernel *(*new_kernel)(const char *name);
   void (*add)(const struct device_activity *activity);
   void (*lost)(uint64_t records);
+  /* For work that no call announced, and that started at this time, or 0 if that is not known. */
+  struct work_origin (*origin_outside)(uint64_t start_ns);
+
+  /* On any thread: from now on, records may go missing. `cause` goes into a warning. */
+  void (*interrupted)(const char *cause);
+  /* In a forked child that begins to use the device. It calls `start` again. */
+  void (*restart)(void);
 };
 
 struct activity_module {
   /* Returns NULL, or the cause and the remedy of a failure. */
   const char *(*start)(const struct activity_host *host);
-  /* Delivers the records of finished work. The module itself delivers the rest at exit. */
-  void (*flush)(void);
-  /* Whether some launch has had no record yet. Safe in signal handlers. */
+  /* Delivers what records it can without harm. For a report, it delivers those of all the work
+   * asked for so far, and what is still running after a moment has no times. The module itself
+   * delivers the rest at exit. */
+  void (*flush)(bool is_for_report);
+  /* Whether some work may have had no record yet. Safe in signal handlers. */
   bool (*awaits_records)(void);
-  /* In a forked child, where CUPTI's threads are gone. */
-  void (*stop)(void);
+  /* In a fork handler. A child can use the device only if its parent had not begun to. */
+  void (*stop_in_child)(bool may_restart);
   /* On the clock of the records. */
   uint64_t (*now_ns)(void);
 };

@@ -36,9 +36,12 @@ static struct work *work_of_label(const struct label *label) {
   return work_in(SLOT(work_observer, PER_LABEL, label), NULL);
 }
 
+struct work_origin work_origin_outside(bool is_recorded) {
+  return (struct work_origin){&no_labels, &no_labels, NULL, control_epoch(), is_recorded};
+}
+
 struct work_origin work_origin_here(void) {
-  struct work_origin origin = {&no_labels, &no_labels, NULL, control_epoch(),
-                               control_is_recording()};
+  struct work_origin origin = work_origin_outside(control_is_recording());
   struct slow_path path = slow_path_visit(STACK_POSITION());
   struct recorder *recorder = path.recorder;
   struct open_labels labels = recorder ? open_labels(recorder) : (struct open_labels){0};

@@ -16,6 +16,9 @@ struct work_origin {
 /* The origin of work that the calling thread asks for now. */
 struct work_origin work_origin_here(void);
 
+/* The origin of work that belongs to no range. */
+struct work_origin work_origin_outside(bool is_recorded);
+
 /* False for work that was asked for while recording was off, or before a reset. */
 bool work_is_recorded(const struct work_origin *origin);
 

@@ -11,6 +11,7 @@ enum role {
   LAUNCHES, /* always gives an activity record, unless it is captured */
   ASKS_FOR_WORK,
   ALLOCATES,
+  ALLOCATES_IN_STREAM,
   ALLOCATES_ROWS,
   FREES,
   BEGINS_CAPTURE,
@@ -24,18 +25,19 @@ static const struct {
 } roles[] = {
     {"*cu*Launch*Kernel*", LAUNCHES}, /* <<<>>> calls __cudaLaunchKernel */
     {"cu*GraphLaunch*", LAUNCHES},
+    {"cu*LaunchHostFunc*", IGNORED},
     {"cu*Launch*", ASKS_FOR_WORK},
     {"cu*Memcpy*", ASKS_FOR_WORK},
     {"cu*Memset*", ASKS_FOR_WORK},
     {"cuMemAlloc_v2", ALLOCATES},
     {"cuMemAllocManaged", ALLOCATES},
-    {"cuMemAllocAsync*", ALLOCATES},
-    {"cuMemAllocFromPoolAsync*", ALLOCATES},
+    {"cuMemAllocAsync*", ALLOCATES_IN_STREAM},
+    {"cuMemAllocFromPoolAsync*", ALLOCATES_IN_STREAM},
     {"cuMemCreate", ALLOCATES},
     {"cudaMalloc", ALLOCATES},
     {"cudaMallocManaged", ALLOCATES},
-    {"cudaMallocAsync*", ALLOCATES},
-    {"cudaMallocFromPoolAsync*", ALLOCATES},
+    {"cudaMallocAsync*", ALLOCATES_IN_STREAM},
+    {"cudaMallocFromPoolAsync*", ALLOCATES_IN_STREAM},
     {"cuMemAllocPitch_v2", ALLOCATES_ROWS},
     {"cudaMallocPitch", ALLOCATES_ROWS},
     {"cuMemFree_v2", FREES},
@@ -66,6 +68,11 @@ static enum role role_of(bool is_driver, CUpti_CallbackId id, const char *name) 
   return role;
 }
 
+/* Whether this thread began a capture that may still be going on. What it asks of a stream then
+ * only goes into the graph. */
+static _Thread_local bool has_begun_capture;
+static bool is_capturing_here(void) { return has_begun_capture && host->is_capturing(); }
+
 /* A release is counted as its call begins, before another thread can be given the same address. */
 static void observe_entry(enum role role, const CUpti_CallbackData *call) {
   if (role == LAUNCHES || role == ASKS_FOR_WORK)
@@ -79,11 +86,13 @@ static void observe_entry(enum role role, const CUpti_CallbackData *call) {
 
 static void observe_exit(enum role role, const CUpti_CallbackData *call) {
   CUresult result = *(const CUresult *)call->functionReturnValue; /* cudart's numbers agree */
-  if (role == LAUNCHES && result) {
-    origins_answer(call->correlationId, &(struct work_origin){0});
-  } else if ((role == LAUNCHES || role == ASKS_FOR_WORK) && !result) {
-    tracing_flush_at_exit();
-  } else if (role == ALLOCATES && !result) {
+  if (role == LAUNCHES || role == ASKS_FOR_WORK) {
+    if (result || is_capturing_here())
+      origins_expect_nothing(call->correlationId);
+    else
+      flushing_arrange_for_exit();
+  } else if ((role == ALLOCATES || (role == ALLOCATES_IN_STREAM && !is_capturing_here())) &&
+             !result) {
     const allocation_parameters *block = call->functionParams;
     allocations_add(*block->dptr, block->bytesize, call->context);
   } else if (role == ALLOCATES_ROWS && !result) {
@@ -92,13 +101,13 @@ static void observe_exit(enum role role, const CUpti_CallbackData *call) {
   } else if ((role == BEGINS_CAPTURE && result && result != CUDA_ERROR_ILLEGAL_STATE) ||
              (role == ENDS_CAPTURE && result != CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD)) {
     host->capture_ended((uintptr_t)((const capture_parameters *)call->functionParams)->hStream);
+    has_begun_capture &= host->is_capturing();
+  } else if (role == BEGINS_CAPTURE) {
+    has_begun_capture = true;
   }
 }
 
-void calls_observe(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
-                   const void *data) {
-  (void)unused;
-  if (is_stopped) return;
+void calls_observe(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data) {
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
     if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING)
       allocations_remove_all_of(((const CUpti_ResourceData *)data)->context);

@@ -3,11 +3,10 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "tracing.h"
 
-enum { BUFFER_SIZE = 1 << 20 };
+#define END_OF_BUFFER CUPTI_ERROR_MAX_LIMIT_REACHED
 
 /* The fields that are read stand at the same offsets in every later form of these. */
 typedef CUpti_ActivityKernel9 kernel_record;
@@ -24,6 +23,8 @@ struct known_kernel {
 };
 
 static void *known_kernels;
+static bool is_at_edge; /* the record being read is the first or last of its buffer */
+static atomic_bool were_lost;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static int by_symbol(const void *a, const void *b) {
@@ -53,11 +54,16 @@ static struct kernel *kernel_named(const char *symbol) {
     .end_ns = (record)->end, __VA_ARGS__                                                           \
   }
 
+static void lose(uint64_t count) {
+  were_lost = true;
+  host->lost(count);
+}
+
 static void deliver(uint32_t correlation, struct device_activity activity) {
-  if (origins_answer(correlation, &activity.origin))
-    host->add(&activity);
-  else
-    host->lost(1);
+  enum origin_answer answer = origins_answer(correlation, is_at_edge, &activity.origin);
+  if (answer != ORIGIN_FOUND) activity.origin = host->origin_outside(activity.start_ns);
+  if (answer == ORIGIN_FORGOTTEN) lose(1); /* to its ranges, if it had any */
+  host->add(&activity);
 }
 
 static void read_record(const CUpti_Activity *record) {
@@ -76,32 +82,24 @@ static void read_record(const CUpti_Activity *record) {
   }
 }
 
-/* The buffer is mapped, so that the program's heap is not disturbed. If that fails, CUPTI drops
- * records and counts them. */
-void records_give_buffer(uint8_t **buffer, size_t *size, size_t *most_records) {
-  void *pages = mmap(NULL, BUFFER_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  *buffer = pages == MAP_FAILED ? NULL : pages;
-  *size = *buffer ? BUFFER_SIZE : 0;
-  *most_records = 0;
-}
-
-void records_take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,
-                         size_t used) {
-  (void)context;
-  (void)stream;
-  if (is_stopped || !buffer) return;
+void records_read(uint8_t *buffer, size_t used) {
   pthread_mutex_lock(&lock);
-  for (CUpti_Activity *record = NULL;
-       cupti_calls.next_record(buffer, used, &record) == CUPTI_SUCCESS;)
+  CUpti_Activity *next = NULL;
+  CUptiResult result = used ? cupti_calls.next_record(buffer, used, &next) : END_OF_BUFFER;
+  for (bool is_first = true; result == CUPTI_SUCCESS; is_first = false) {
+    const CUpti_Activity *record = next;
+    result = cupti_calls.next_record(buffer, used, &next);
+    is_at_edge = is_first || result != CUPTI_SUCCESS;
     read_record(record);
+  }
+  if (result != END_OF_BUFFER) lose(1); /* an invalid record, and any after it */
   pthread_mutex_unlock(&lock);
-  munmap(buffer, size);
-  records_count_dropped();
 }
 
 /* Reading the count resets it. */
 void records_count_dropped(void) {
   size_t dropped = 0;
-  if (cupti_calls.dropped_records(NULL, 0, &dropped) == CUPTI_SUCCESS && dropped)
-    host->lost(dropped);
+  if (cupti_calls.dropped_records(NULL, 0, &dropped) == CUPTI_SUCCESS && dropped) lose(dropped);
 }
+
+bool records_were_lost(void) { return were_lost; }

@@ -3,15 +3,37 @@
 
 #include <cupti_version.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <time.h>
 
 #include "library.h"
 
-enum { FLUSH_PERIOD_MS = 1000 };
+enum { FLUSH_PERIOD_MS = 100, VERSION_OF_CUDA_12_1 = 18 };
+
+/* CUPTI_CB_DOMAIN_STATE and its fatal error, which the headers of CUDA 12.1 lack. */
+#define STATE_DOMAIN ((CUpti_CallbackDomain)6)
+enum { FATAL_ERROR = 1 };
+struct state_data {
+  CUptiResult result;
+  const char *message;
+};
 
 const struct activity_host *host;
 struct cupti_calls cupti_calls;
+CUpti_SubscriberHandle subscriber;
 atomic_bool is_stopped;
+
+static atomic_bool restarts_at_next_call;
+static uint64_t clock_offset_ns;
+
+static uint64_t read_clock(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+/* CUPTI's own clock is CLOCK_REALTIME, which can be set back. This one cannot, but starts out equal
+ * to it, for the sake of any other tool that reads records. */
+uint64_t tracing_now_ns(void) { return read_clock(CLOCK_MONOTONIC) + clock_offset_ns; }
 
 static const char *explain(CUptiResult error) {
   static char message[256];
@@ -23,26 +45,56 @@ static const char *explain(CUptiResult error) {
   const char *name = "an unknown error";
   CUPTI_FUNCTION(cuptiGetResultString)(error, &name);
   snprintf(message, sizeof message,
-           "CUPTI gave %s (%d); check that the driver is as new as CUDA " CUDA_MAJOR_VERSION
-           ", and sees a GPU",
-           name, error);
+           "CUPTI gave %s (%d); check that the driver is as new as CUPTI, and sees a GPU", name,
+           error);
   return message;
 }
 
-static CUptiResult enable(CUpti_SubscriberHandle subscriber) {
+/* CUPTI shuts itself down after this. */
+static void observe_fatal_error(const struct state_data *error) {
+  char cause[256];
+  snprintf(cause, sizeof cause, "CUPTI failed with error %d (%s)", error->result,
+           error->message ? error->message : "no details");
+  is_stopped = true;
+  host->interrupted(cause);
+}
+
+/* A forked child has CUPTI's callbacks, but not the thread that delivers its records, and a flush
+ * would wait for that for ever. The end of a CUDA call is where cuptiFinalize is meant to go. */
+static void restart_in_child(CUpti_CallbackDomain domain, const CUpti_CallbackData *call) {
+  if ((domain != CUPTI_CB_DOMAIN_DRIVER_API && domain != CUPTI_CB_DOMAIN_RUNTIME_API) ||
+      call->callbackSite != CUPTI_API_EXIT || !atomic_exchange(&restarts_at_next_call, false))
+    return;
+  cupti_calls.finalize();
+  host->restart();
+}
+
+static void CUPTIAPI observe(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                             const void *data) {
+  (void)unused;
+  if (is_stopped)
+    restart_in_child(domain, data);
+  else if (domain != STATE_DOMAIN)
+    calls_observe(domain, id, data);
+  else if (id == FATAL_ERROR)
+    observe_fatal_error(data);
+}
+
+static CUptiResult enable(void) {
   static const CUpti_CallbackDomain domains[] = {
       CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_CB_DOMAIN_RESOURCE};
   /* CUPTI_ACTIVITY_KIND_KERNEL would run the kernels one at a time. */
   static const CUpti_ActivityKind kinds[] = {
       CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
       CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
-  CUptiResult error =
-      CUPTI_FUNCTION(cuptiActivityRegisterCallbacks)(records_give_buffer, records_take_buffer);
+  CUptiResult error = CUPTI_FUNCTION(cuptiActivityRegisterTimestampCallback)(tracing_now_ns);
+  if (!error) error = CUPTI_FUNCTION(cuptiActivityRegisterCallbacks)(buffers_give, buffers_take);
+  CUPTI_FUNCTION(cuptiEnableDomain)(1, subscriber, STATE_DOMAIN); /* an old CUPTI refuses it */
   for (size_t i = 0; !error && i < LENGTH_OF(domains); i++)
     error = CUPTI_FUNCTION(cuptiEnableDomain)(1, subscriber, domains[i]);
   for (size_t i = 0; !error && i < LENGTH_OF(kinds); i++)
     error = CUPTI_FUNCTION(cuptiActivityEnable)(kinds[i]);
-  /* Full buffers then come promptly, while their calls are still remembered. */
+  /* Full buffers then come promptly, so that they take little memory. */
   if (!error) CUPTI_FUNCTION(cuptiActivityFlushPeriod)(FLUSH_PERIOD_MS);
   return error;
 }
@@ -51,51 +103,35 @@ static const char *start(const struct activity_host *runtime) {
   const char *failure = cupti_load_driver();
   if (failure || (failure = cupti_load())) return failure;
 
-  /* Records grow at their ends, so those of an older CUPTI may be shorter than the headers say. */
+  /* Records grow at their ends, so those of an older CUPTI may lack what is read. */
   uint32_t version = 0;
-  CUPTI_FUNCTION(cuptiGetVersion)(&version);
-  if (version / 100 < CUPTI_API_VERSION / 100)
-    return "this CUPTI is older than the one that profrewrite was built with; build it again";
+  CUptiResult error = CUPTI_FUNCTION(cuptiGetVersion)(&version);
+  if (error) return explain(error);
+  if (version < VERSION_OF_CUDA_12_1)
+    return "this CUPTI is too old; install that of CUDA 12.1 or later";
 
   host = runtime;
   cupti_calls = (struct cupti_calls){
       CUPTI_FUNCTION(cuptiActivityFlushAll), CUPTI_FUNCTION(cuptiActivityGetNextRecord),
-      CUPTI_FUNCTION(cuptiActivityGetNumDroppedRecords), CUPTI_FUNCTION(cuptiGetTimestamp)};
-  CUpti_SubscriberHandle subscriber;
-  CUptiResult error = CUPTI_FUNCTION(cuptiSubscribe)(&subscriber, calls_observe, NULL);
-  if (!error && (error = enable(subscriber))) {
-    is_stopped = true;
-    CUPTI_FUNCTION(cuptiUnsubscribe)(subscriber);
-  }
-  return error ? explain(error) : NULL;
+      CUPTI_FUNCTION(cuptiActivityGetNumDroppedRecords), CUPTI_FUNCTION(cuptiGetCallbackState),
+      CUPTI_FUNCTION(cuptiFinalize)};
+  clock_offset_ns = read_clock(CLOCK_REALTIME) - read_clock(CLOCK_MONOTONIC);
+  /* This comes first: if another tool has subscribed, nothing of its must be changed. */
+  error = CUPTI_FUNCTION(cuptiSubscribe)(&subscriber, observe, NULL);
+  if (error) return explain(error);
+  is_stopped = false;
+  if (!(error = enable())) return NULL;
+  is_stopped = true;
+  CUPTI_FUNCTION(cuptiUnsubscribe)(subscriber);
+  return explain(error);
 }
 
-static void flush_with(uint32_t flags) {
-  if (is_stopped) return;
-  cupti_calls.flush_all(flags);
-  records_count_dropped();
+static bool awaits_records(void) { return buffers_are_lent() || origins_miss_records(); }
+
+static void stop_in_child(bool may_restart) {
+  restarts_at_next_call = may_restart && (restarts_at_next_call || !is_stopped);
+  is_stopped = true;
 }
 
-static void flush(void) { flush_with(0); }
-static atomic_bool has_exit_handler;
-
-static void flush_for_exit(void) {
-  has_exit_handler = false;
-  flush_with(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-}
-
-/* Exit handlers run in reverse order, so this one runs before cudart and the driver shut down. */
-void tracing_flush_at_exit(void) {
-  if (first_time(&has_exit_handler)) atexit(flush_for_exit);
-}
-
-static void stop(void) { is_stopped = true; }
-
-static uint64_t now_ns(void) {
-  uint64_t now = 0;
-  cupti_calls.timestamp(&now);
-  return now;
-}
-
-EXPORTED const struct activity_module prof_activity = {start, flush, origins_await_records, stop,
-                                                       now_ns};
+EXPORTED const struct activity_module prof_activity = {start, flushing_collect, awaits_records,
+                                                       stop_in_child, tracing_now_ns};

@@ -6,6 +6,7 @@
 #include <cupti_activity.h>
 #include <cupti_callbacks.h>
 
+#include "base/system.h"
 #include "features/gpu_activity/module.h"
 
 /* Set before any callback is enabled. */
@@ -16,36 +17,61 @@ extern struct cupti_calls {
   __typeof__(cuptiActivityFlushAll) *flush_all;
   __typeof__(cuptiActivityGetNextRecord) *next_record;
   __typeof__(cuptiActivityGetNumDroppedRecords) *dropped_records;
-  __typeof__(cuptiGetTimestamp) *timestamp;
+  __typeof__(cuptiGetCallbackState) *callback_state;
+  __typeof__(cuptiFinalize) *finalize;
 } cupti_calls;
 
-/* Set after a failed start, and in a forked child, where no lock of the module may be taken. */
+extern CUpti_SubscriberHandle subscriber;
+
+/* Set while we have no working CUPTI: after a failure, and in a forked child. No lock of the module
+ * may be taken then. */
 extern atomic_bool is_stopped;
+
+/* On the clock of the records. */
+uint64_t tracing_now_ns(void);
+
+/* See activity_module.flush. */
+void flushing_collect(bool is_for_report);
 
 /* Registers the exit handler that collects the last records. Every CUDA call that asks for work
  * calls this, so that work begun in another exit handler is collected too. */
-void tracing_flush_at_exit(void);
+void flushing_arrange_for_exit(void);
 
-void CUPTIAPI calls_observe(void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id,
-                            const void *data);
+/* For the domains of the driver's calls, cudart's calls and resources. */
+void calls_observe(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data);
 
-/* Only the latest are remembered, so that memory stays flat. */
-void origins_remember(uint32_t correlation, struct work_origin origin, bool awaits_record);
+/* A launch is sure to give a record. A copy, for one, may have nothing to do. */
+void origins_remember(uint32_t correlation, struct work_origin origin, bool is_sure_of_record);
 
-/* Gives the call's origin, and stops awaiting its record. False if the call is not known. */
-bool origins_answer(uint32_t correlation, struct work_origin *origin);
+/* For a call that failed, or was captured. */
+void origins_expect_nothing(uint32_t correlation);
 
-/* Safe in signal handlers. */
-bool origins_await_records(void);
+/* Gives the origin of a record, which may be at an edge of its buffer: the first or the last. */
+enum origin_answer { ORIGIN_FOUND, ORIGIN_NEVER_SEEN, ORIGIN_FORGOTTEN };
+enum origin_answer origins_answer(uint32_t correlation, bool is_at_edge,
+                                  struct work_origin *origin);
+
+/* Whether a call that was sure of a record has had none. Safe in signal handlers. */
+bool origins_miss_records(void);
 
 /* cudart's calls and the driver's both report a block, which counts once. */
 void allocations_add(uint64_t address, size_t bytes, CUcontext context);
 void allocations_remove(uint64_t address);
 void allocations_remove_all_of(CUcontext context);
 
-void CUPTIAPI records_give_buffer(uint8_t **buffer, size_t *size, size_t *most_records);
-void CUPTIAPI records_take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,
-                                  size_t used);
+void CUPTIAPI buffers_give(uint8_t **records, size_t *size, size_t *most_records);
+void CUPTIAPI buffers_take(CUcontext context, uint32_t stream, uint8_t *records, size_t size,
+                           size_t used);
+
+/* Whether CUPTI has any buffer of ours. Safe in signal handlers. */
+bool buffers_are_lent(void);
+
+/* How many it has been given, and whether it still has any of so many first ones. */
+uint64_t buffers_given(void);
+bool buffers_are_lent_among_first(uint64_t count);
+
+void records_read(uint8_t *buffer, size_t used);
 void records_count_dropped(void);
+bool records_were_lost(void);
 
 #endif

@@ -114,12 +114,3 @@ EXPORTED CUresult cuProfilerStop(void) {
   BEGIN_CALL(NEEDS_CONTEXT);
   return end_call(&call, CUDA_SUCCESS);
 }
-
-void simulator_visit_unreported(void (*visit)(const struct work *work, CUstream stream)) {
-  pthread_mutex_lock(&lock);
-  for (int device = 0; device < DEVICES; device++)
-    for (CUstream stream = &primaries[device].default_stream; stream; stream = stream->next)
-      for (struct work *work = stream->first; work; work = work->next)
-        if (!atomic_exchange(&work->is_reported, true)) visit(work, stream);
-  pthread_mutex_unlock(&lock);
-}

@@ -24,7 +24,8 @@ struct work {
   CUevent event;
   size_t copied_bytes;
   uint32_t correlation;
-  _Atomic bool is_reported;
+  struct buffer *buffer; /* where the tracer keeps its record, if it has one */
+  size_t place_in_buffer;
 };
 
 struct CUstream_st {
@@ -94,13 +95,11 @@ CUresult wait_for_context(CUcontext context);
 /* A tracer sees what CUPTI would. Its functions run without the lock. */
 struct tracer {
   void (*on_call)(const struct call *call, bool is_exit, CUresult result);
-  void (*on_work)(const struct work *work, CUstream stream, uint64_t start, uint64_t end);
-  void (*on_destroy)(CUcontext context); /* this one runs with it */
+  void (*on_queued)(struct work *work, CUstream stream); /* this one runs with it */
+  void (*on_done)(const struct work *work, uint64_t start, uint64_t end);
+  void (*on_destroy)(CUcontext context); /* so does this */
 };
 EXPORTED extern const struct tracer *_Atomic simulator_tracer;
-
-/* Visits the work that is queued or running, which the tracer is then not told of. */
-EXPORTED void simulator_visit_unreported(void (*visit)(const struct work *work, CUstream stream));
 
 /* For tests: how often the profiler has called the named function. */
 EXPORTED int simulator_calls_by_profiler(const char *name);

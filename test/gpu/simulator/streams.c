@@ -10,7 +10,7 @@ enum { MOST_QUEUED = 1024 };
 
 static int queued;
 
-static void run(struct work *work, CUstream stream) {
+static void run(const struct work *work) {
   uint64_t start = now_ns(), end = start + work->nanoseconds;
   struct timespec until = {(time_t)(end / 1000000000), (long)(end % 1000000000)};
   while (work->nanoseconds && clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL)) {}
@@ -19,8 +19,7 @@ static void run(struct work *work, CUstream stream) {
     work->host_function(work->host_argument);
     is_in_callback = false;
   }
-  if (simulator_tracer && !atomic_exchange(&work->is_reported, true))
-    simulator_tracer->on_work(work, stream, start, end);
+  if (simulator_tracer) simulator_tracer->on_done(work, start, end);
 }
 
 static void *serve(void *argument) {
@@ -30,7 +29,7 @@ static void *serve(void *argument) {
     while (!stream->first) pthread_cond_wait(&progress, &lock);
     struct work *work = stream->first;
     pthread_mutex_unlock(&lock);
-    run(work, stream);
+    run(work);
     pthread_mutex_lock(&lock);
     if (work->event) *work->event = (struct CUevent_st){.time = now_ns()};
     if (work->kernel && work->kernel->faults)
@@ -59,6 +58,7 @@ void enqueue(CUstream stream, struct work work) {
   pthread_t worker;
   if (!stream->has_worker) stream->has_worker = pthread_create(&worker, NULL, serve, stream) == 0;
   if (!stream->first) pthread_cond_broadcast(&progress);
+  if (simulator_tracer) simulator_tracer->on_queued(&work, stream);
   append(&stream->first, &stream->last, work);
   queued++;
 }

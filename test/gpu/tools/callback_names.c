@@ -20,7 +20,7 @@ int main(void) {
       {"cudaMemcpy2DAsync", ASKS_FOR_WORK},
       {"cuMemsetD8_v2", ASKS_FOR_WORK},
       {"cudaMalloc", ALLOCATES},
-      {"cuMemAllocAsync_ptsz", ALLOCATES},
+      {"cuMemAllocAsync_ptsz", ALLOCATES_IN_STREAM},
       {"cudaFreeAsync", FREES},
       {"cudaStreamBeginCaptureToGraph", BEGINS_CAPTURE},
       {"cuStreamDestroy_v2", ENDS_CAPTURE},

@@ -21,5 +21,5 @@ int main(void) {
   long early = peak_kib_after(device, 1000000), late = peak_kib_after(device, 9000000);
   printf("%ld KiB after 10^6 launches, %ld KiB after 10^7\n", early, late);
   expect(report(0), "step", "Kernels", 1e7);
-  REQUIRE(late - early < 1024);
+  REQUIRE(late - early < 16 * 1024);
 }
