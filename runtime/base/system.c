@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
 #include <string.h>
@@ -94,6 +95,12 @@ uint64_t system_usage_ns(const struct rusage *usage) {
 bool system_can_read(uintptr_t address) {
   return address && syscall(SYS_rt_sigprocmask, -1, address, NULL, KERNEL_SIGSET_SIZE) != 0 &&
          errno == EINVAL;
+}
+
+/* The kernel adds 0 to the word, atomically. */
+bool system_can_write(uintptr_t address) {
+  return syscall(SYS_futex, &(uint32_t){0}, FUTEX_WAKE_OP_PRIVATE, 0, 0L, address,
+                 FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0)) >= 0;
 }
 
 static bool read_thread_file(pid_t thread_id, const char *name, char *buffer, size_t size) {

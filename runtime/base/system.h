@@ -39,6 +39,9 @@ uint64_t system_usage_ns(const struct rusage *usage);
 /* Whether the word at that address can be read without a fault. */
 bool system_can_read(uintptr_t address);
 
+/* Whether it is aligned, and can be written. */
+bool system_can_write(uintptr_t address);
+
 /* False, with `name` left alone, if the thread has finished. */
 enum { THREAD_NAME_SIZE = 16 };
 bool system_thread_name(pid_t thread_id, char name[THREAD_NAME_SIZE]);

@@ -46,12 +46,16 @@ static void find_functions(struct redirection *redirection) {
   }
 }
 
-/* The loader makes whole pages read-only, once it has filled in their entries. */
+/* The loader makes whole pages read-only, once it has filled in their entries. Another tool may
+ * have made them writable again, and rely on that. An entry in the code itself is left alone. */
 static bool store(struct redirection_set *set, const struct loaded_file *file, uintptr_t *entry,
                   any_function wrapper) {
   uintptr_t page_size = getauxval(AT_PAGESZ), page = (uintptr_t)entry & -page_size;
-  bool is_protected =
-      page >= (file->protected_start & -page_size) && page < (file->protected_end & -page_size);
+  bool is_protected = !system_can_write((uintptr_t)entry);
+  if (is_protected &&
+      (page < (file->protected_start & -page_size) || page >= (file->protected_end & -page_size) ||
+       (uintptr_t)entry % sizeof *entry))
+    return false;
   if (is_protected && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0) {
     if (first_time(&set->has_warned))
       warn("mprotect failed with error %d, so %s", errno, set->cost_of_failure);
@@ -62,32 +66,36 @@ static bool store(struct redirection_set *set, const struct loaded_file *file, u
   return true;
 }
 
-/* Until its first call, an entry points to a stub in its own file. The loader will bind it to the
- * first definition, unless the file came from a dlopen, which may have given it another scope. */
-static bool leads_to(const struct search *search, const struct loaded_file *file, uintptr_t target,
-                     const struct redirection *redirection) {
-  if (target == (uintptr_t)redirection->found[0]) return true;
+/* Until its first call, a lazy entry points to a stub in its own file. The loader will bind it to
+ * the first definition, unless the file came from a dlopen, which may have given it another scope.
+ */
+static bool will_lead_to(const struct search *search, const struct loaded_file *file,
+                         uintptr_t target, const struct redirection *redirection) {
   bool is_unbound = target >= file->start && target < file->end;
   return is_unbound && (redirection->is_unique || !search->is_past_loader);
 }
 
 static bool redirect(const struct search *search, const struct loaded_file *file, uintptr_t *entry,
-                     const struct redirection *wanted) {
+                     bool is_lazy, const struct redirection *wanted) {
   uintptr_t target = __atomic_load_n(entry, __ATOMIC_RELAXED);
-  return target == (uintptr_t)wanted->wrapper ||
-         (wanted->found[0] && leads_to(search, file, target, wanted) &&
-          store(search->set, file, entry, wanted->wrapper));
+  if (target == (uintptr_t)wanted->wrapper) return true;
+  return wanted->found[0] &&
+         (target == (uintptr_t)wanted->found[0] ||
+          (is_lazy && will_lead_to(search, file, target, wanted))) &&
+         store(search->set, file, entry, wanted->wrapper);
 }
 
-static void redirect_in(const struct search *search, const struct loaded_file *file,
-                        struct relocations relocations, struct redirected_file *outcome) {
+static void redirect_in(const struct search *search, const struct loaded_file *file, bool is_lazy,
+                        struct redirected_file *outcome) {
+  struct relocations relocations = is_lazy ? file->call_relocations : file->other_relocations;
   for (const ElfW(Rela) *each = relocations.first; each < relocations.end; each++) {
     const char *name = loaded_file_import(file, each);
     uintptr_t *entry = (uintptr_t *)(file->bias + each->r_offset);
     for (size_t i = 0; name && i < search->set->count; i++) {
       const struct redirection *wanted = &search->set->redirections[i];
       if (!string_equals(name, wanted->names[0])) continue;
-      *(redirect(search, file, entry, wanted) ? &outcome->redirected : &outcome->missed) |= 1U << i;
+      bool is_redirected = redirect(search, file, entry, is_lazy, wanted);
+      *(is_redirected ? &outcome->redirected : &outcome->missed) |= 1U << i;
     }
   }
 }
@@ -116,8 +124,8 @@ static int visit(struct dl_phdr_info *info, size_t size, void *context) {
       !loader_library_at((const void *)file.start))
     return NOT_READY;
   struct redirected_file outcome = {.path = info->dlpi_name};
-  redirect_in(search, &file, file.call_relocations, &outcome);
-  redirect_in(search, &file, file.other_relocations, &outcome); /* as under -fno-plt */
+  redirect_in(search, &file, true, &outcome);
+  redirect_in(search, &file, false, &outcome); /* as under -fno-plt */
   if (set->file_done) set->file_done(&outcome, search->is_in_constructor);
   set->files_done++;
   return GO_ON;

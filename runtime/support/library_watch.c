@@ -114,5 +114,7 @@ static void module_attached(struct prof_abi_link *link) {
   library_watch_poll(true);
 }
 
+/* The poll before a fork waits for any thread that is binding. That one may hold the loader's lock,
+ * which glibc does not free in the child. */
 struct observer library_watch_observer = {
-    .start = start, .module_attached = module_attached, .poll = poll};
+    .before_fork = poll, .start = start, .module_attached = module_attached, .poll = poll};

@@ -1,5 +1,6 @@
-/* Notices when the program loads a library. It takes none of the loader's locks: a range may hold a
- * lock of the program's, be in a signal handler, or be left by a jump. Safe on any thread. */
+/* Notices when the program loads a library. Looking takes none of the loader's locks: a range may
+ * hold a lock of the program's, be in a signal handler, or be left by a jump. Safe on any thread.
+ */
 #ifndef PROF_SUPPORT_LIBRARY_WATCH_H
 #define PROF_SUPPORT_LIBRARY_WATCH_H
 
