@@ -1,7 +1,9 @@
 #include "features/openmp/wrappers.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <string.h>
 
 #include "features/openmp/workers.h"
 #include "support/imports.h"
@@ -135,14 +137,25 @@ static struct redirection redirections[WRAPPER_COUNT] = {
 };
 // clang-format on
 
-bool wrappers_install(bool is_in_constructor) {
-  static struct redirection_set set = {
-      .redirections = redirections,
-      .count = WRAPPER_COUNT,
-      .cost_of_failure =
-          "calls on OpenMP workers will not be under the range that opened their region"};
-  return imports_redirect(&set, is_in_constructor);
+static char missed_file[NAME_MAX + 1];
+
+static void note_missed_file(const struct redirected_file *file, bool is_in_constructor) {
+  (void)is_in_constructor;
+  if (!file->missed || *missed_file) return;
+  const char *slash = strrchr(file->path, '/'), *name = slash ? slash + 1 : file->path;
+  strncat(missed_file, *name ? name : "the program", NAME_MAX);
 }
+
+static struct redirection_set set = {
+    .redirections = redirections,
+    .count = WRAPPER_COUNT,
+    .cost_of_failure =
+        "calls on OpenMP workers will not be under the range that opened their region",
+    .file_done = note_missed_file};
+
+bool wrappers_install(bool is_in_constructor) { return imports_redirect(&set, is_in_constructor); }
+
+const char *wrappers_missed_file(void) { return *missed_file ? missed_file : NULL; }
 
 enum openmp_frame wrappers_identify(uintptr_t function_start) {
   if (function_start == (uintptr_t)run_gcc_body || function_start == (uintptr_t)run_llvm_body)

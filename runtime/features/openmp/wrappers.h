@@ -9,6 +9,9 @@
 /* False if it must be called again; see imports_redirect. */
 bool wrappers_install(bool is_in_constructor);
 
+/* The name of the first file whose regions could not be wrapped, or NULL. */
+const char *wrappers_missed_file(void);
+
 /* Which of this file's functions begins at an address. Safe in signal handlers. */
 enum openmp_frame { OPENMP_OTHER, OPENMP_WRAPPER, OPENMP_BODY };
 enum openmp_frame wrappers_identify(uintptr_t function_start);
