@@ -43,3 +43,19 @@ struct tree_call *recursion_in_nodes(const struct profile *profile, struct scrat
   }
   return calls && recursion_find(calls, profile->node_count, name_count, scratch) ? calls : NULL;
 }
+
+bool *recursion_folded_nodes(const struct profile *profile, struct scratch *scratch) {
+  const struct tree_call *calls = recursion_in_nodes(profile, scratch);
+  uint32_t *labels_on_path = scratch_allocate(scratch, profile->node_count, sizeof(uint32_t));
+  bool *is_folded = scratch_allocate(scratch, profile->node_count, sizeof *is_folded);
+  if (!calls || !labels_on_path || !is_folded) return NULL;
+  for (size_t i = 0; i < profile->node_count; i++) {
+    uint32_t parent = calls[i].parent, outer = calls[i].outer;
+    if (parent == PROFILE_NONE) continue;
+    labels_on_path[i] = labels_on_path[parent] + (outer == PROFILE_NONE);
+    is_folded[i] =
+        outer != PROFILE_NONE && outer != parent && labels_on_path[i] == labels_on_path[outer];
+    is_folded[parent] = false;
+  }
+  return is_folded;
+}

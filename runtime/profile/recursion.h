@@ -19,4 +19,8 @@ bool recursion_find(struct tree_call *calls, size_t count, size_t name_count,
 /* The same for a profile's nodes, each at its own index. NULL if memory ran out. */
 struct tree_call *recursion_in_nodes(const struct profile *profile, struct scratch *scratch);
 
+/* For each node, whether its callees went under an outer call of its label, by the rule in
+ * record/folding.h. NULL if memory ran out. */
+bool *recursion_folded_nodes(const struct profile *profile, struct scratch *scratch);
+
 #endif

@@ -63,10 +63,10 @@ static void write_node_marks(struct text *out, const struct report *report) {
   text_string(out, ",\n \"nodeMarks\": {");
   for (size_t i = 0; i < report->profile->node_count; i++) {
     const struct accuracy *accuracy = &report->node_accuracy[i];
-    if (!accuracy->is_self_estimated && !overhead_remark(accuracy)) continue;
+    if (!accuracy->is_self_estimated && !tree_remark(report, i)) continue;
     text_format(out, "%s\"%lu\":[%s,", written++ ? "," : "", i,
                 accuracy->is_self_estimated ? "true" : "false");
-    json_write_string(out, overhead_remark(accuracy));
+    json_write_string(out, tree_remark(report, i));
     text_string(out, "]");
   }
   text_string(out, "}");
@@ -76,7 +76,7 @@ static void write_node_marks(struct text *out, const struct report *report) {
 static bool write_report(struct page *page, const char *value) {
   struct text *out = &page->script;
   struct report *report = &page->report;
-  if (!overhead_assess(report)) return false;
+  if (!overhead_assess(report) || !tree_assess(report)) return false;
   text_string(out, "{\"value\": ");
   json_write_string(out, value);
   write_figures(out, report->profile);

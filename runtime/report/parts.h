@@ -20,6 +20,7 @@ struct report {
   size_t row_count;
   size_t shown_count;                                    /* the rows within the style's limit */
   const struct accuracy *range_accuracy, *node_accuracy; /* for the stats and the tree */
+  const bool *is_node_folded;                            /* for tree_remark */
   /* What the notes must know of the parts that were written. */
   size_t function_count, shown_function_count;
   bool has_shared_rows, has_folded_rows, has_notes;
@@ -80,6 +81,10 @@ bool functions_write(struct report *report);
 void functions_set_place(const struct profile_function *function, struct grid_row *row);
 
 struct text *notes_begin(struct report *report); /* begins one note */
+/* The remark beside a node, or NULL. It needs overhead_assess and tree_assess, which is false if
+ * memory ran out. */
+bool tree_assess(struct report *report);
+const char *tree_remark(const struct report *report, size_t node);
 void tree_write_notes(struct report *report);
 void notes_describe_view(struct text *out, const struct profile_view *view);
 void notes_write(struct report *report);

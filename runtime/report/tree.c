@@ -1,5 +1,6 @@
 /* The call tree of the ranges, as text. */
 #include "base/sort.h"
+#include "profile/recursion.h"
 #include "report/outline.h"
 
 static int compare_siblings(uint32_t a, uint32_t b, const struct report *report) {
@@ -14,6 +15,15 @@ static int compare_siblings(uint32_t a, uint32_t b, const struct report *report)
   if (key == FIGURE_SELF_DEVICE)
     return compare_u64(second->work[WORK_DEVICE], first->work[WORK_DEVICE]);
   return report_compare(&ranges[first->range], &ranges[second->range], key);
+}
+
+bool tree_assess(struct report *report) {
+  return (report->is_node_folded = recursion_folded_nodes(report->profile, report->scratch));
+}
+
+const char *tree_remark(const struct report *report, size_t node) {
+  const char *remark = overhead_remark(&report->node_accuracy[node]);
+  return !remark && report->is_node_folded[node] ? "(callees are under the outer call)" : remark;
 }
 
 static void fill_row(const void *source, size_t index, struct grid_row *row) {
@@ -32,7 +42,7 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   row->label = range->label;
   row->figures[1] = report_estimate(report, line->total_ns, range->untimed_count);
   row->figures[2] = report_estimate(report, node->self_ns, accuracy->is_self_estimated);
-  row->remark = overhead_remark(accuracy);
+  row->remark = tree_remark(report, line->node);
   if (!row->remark && node->worker_ns) row->remark = "(summed over threads)";
   row->trailer = range->file;
   row->line = range->line;
@@ -55,7 +65,7 @@ bool tree_write(struct report *report) {
   }
   struct outline outline = {report, branches, (uint32_t)profile->node_count,
                             .compare_siblings = compare_siblings};
-  if (!branches || !outline_make(&outline)) return false;
+  if (!branches || !tree_assess(report) || !outline_make(&outline)) return false;
   report_heading(report, "Call tree");
   grid_write(report->out, &(struct grid){.headings = headings,
                                          .trailer_heading = "Location",

@@ -39,7 +39,12 @@ assert links == {("main", "sum"): 1, ("group", "sum"): 1000, ("sum", "factor"): 
                  ("factor", "factor"): 1000, ("factor", "group"): 1000, ("factor", "number"): 1001}
 assert len(labels) < 15, labels
 
-# So does the report, also of a merged profile.
+# The tree says where a row's callees went.
+tree = run("prof", "report", "--report", "tree", "--no-fold", "run.json").stdout
+folded = [line.split()[0] for line in tree.splitlines() if "under the outer call" in line]
+assert folded == ["group"], tree
+
+# The report gives each caller too, also from a merged profile.
 run("prof", "merge", "-o", "twice.json", "run.json", "run.json")
 for file, times in (("run.json", 1), ("twice.json", 2)):
     report = callers("*", file)
