@@ -9,29 +9,8 @@
 
 enum { SECONDS_PER_DAY = 86400 };
 
-#define NAME_IN_FOLDER "profile"
-
 /* %!PID stands for .p%p in every process but that one, which keeps its names through an exec. */
 #define UNLESS_PROCESS "!"
-
-const char *const file_extensions[] = {[FORMAT_TEXT] = ".txt",
-                                       [FORMAT_JSON] = ".json",
-                                       [FORMAT_HTML] = ".html",
-                                       [FORMAT_CSV] = ".csv"};
-
-static struct word extension_of(struct word name) {
-  const char *dot = memrchr(name.start, '.', name.size), *end = name.start + name.size;
-  if (dot && memchr(dot, '/', (size_t)(end - dot))) dot = NULL;
-  return dot ? (struct word){dot, (size_t)(end - dot)} : (struct word){end, 0};
-}
-
-static bool is_folder(struct word name) { return name.size && name.start[name.size - 1] == '/'; }
-
-enum file_format file_format_of(struct word name) {
-  if (is_folder(name)) return FORMAT_FOLDER;
-  int format = word_find(extension_of(name), file_extensions, LENGTH_OF(file_extensions));
-  return format < 0 ? FORMAT_UNKNOWN : (enum file_format)format;
-}
 
 struct builder {
   char *next;
@@ -119,7 +98,7 @@ static const char *add_unless_process(struct builder *builder, const char *digit
 bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]) {
   struct word name = file.pattern;
   struct builder builder = {path, PATH_MAX};
-  struct word extension = extension_of(name);
+  struct word extension = file_extension(name);
   if (name.start[0] != '/' && *run_folder()) {
     add(&builder, run_folder());
     add(&builder, "/");
@@ -132,7 +111,7 @@ bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]) {
     else
       add_bytes(&builder, next, 1);
   }
-  if (is_folder(name)) add(&builder, NAME_IN_FOLDER);
+  if (file_is_folder(name)) add(&builder, NAME_IN_FOLDER);
   bool tells_ranks_apart = has_field(name, 'r') || (has_field(name, 'p') && has_field(name, 'h'));
   if (this_run.has_peers && !tells_ranks_apart) add_suffix(&builder, 'r', 0);
   if (this_run.is_forked && !tells_processes_apart(name)) add_suffix(&builder, 'p', 0);
@@ -147,9 +126,9 @@ bool file_path(struct file_name file, const char *tag, char path[PATH_MAX]) {
 }
 
 static void add_name_for_children(struct builder *builder, struct word name, const char *tag) {
-  struct word extension = extension_of(name);
+  struct word extension = file_extension(name);
   add_bytes(builder, name.start, name.size - extension.size);
-  if (is_folder(name)) add(builder, NAME_IN_FOLDER);
+  if (file_is_folder(name)) add(builder, NAME_IN_FOLDER);
   if (!tells_processes_apart(name)) {
     add(builder, "%" UNLESS_PROCESS);
     add(builder, spell_integer((uint64_t)system_process_id()).text);
@@ -171,9 +150,10 @@ void file_names_protect_from_children(char **variable) {
   struct builder builder = {changed, size};
   add_bytes(&builder, *variable, (size_t)(value - *variable));
   for (struct word names = word_trimmed(value), name; word_next_item(&names, &name);) {
-    for (int file = 0; file < (is_folder(name) ? FORMATS_IN_FOLDER : 1); file++, separator = ",") {
+    for (int file = 0; file < (file_is_folder(name) ? FORMATS_IN_FOLDER : 1);
+         file++, separator = ",") {
       add(&builder, separator);
-      add_name_for_children(&builder, name, is_folder(name) ? file_extensions[file] : "");
+      add_name_for_children(&builder, name, file_is_folder(name) ? file_extensions[file] : "");
     }
   }
   if (builder.room) *variable = changed;

@@ -1,25 +1,10 @@
-/* The names of output files: their formats, their patterns, and keeping processes apart. */
+/* The names of output files: their patterns, and keeping processes apart. */
 #ifndef PROF_CONFIG_FILE_NAMES_H
 #define PROF_CONFIG_FILE_NAMES_H
 
 #include <limits.h>
 
-#include "base/words.h"
-
-/* A name that ends in a slash is a folder, which gets a file of each format before FORMAT_CSV. */
-enum file_format {
-  FORMAT_TEXT,
-  FORMAT_JSON,
-  FORMAT_HTML,
-  FORMAT_CSV,
-  FORMAT_FOLDER,
-  FORMAT_UNKNOWN
-};
-enum { FORMATS_IN_FOLDER = FORMAT_CSV };
-extern const char *const file_extensions[FORMAT_FOLDER];
-enum file_format file_format_of(struct word name);
-
-#define OUTPUT_ENDINGS ".txt, .json, .csv or .html, or in / for a folder"
+#include "report/formats.h"
 
 struct file_name {
   struct word pattern;

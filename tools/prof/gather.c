@@ -10,18 +10,16 @@
 #include "cli.h"
 #include "merge_profiles.h"
 #include "merge_traces.h"
-#include "report/files.h"
-#include "report/report.h"
+#include "outputs.h"
+#include "report/formats.h"
 
 struct files {
   char **paths;
   size_t count;
 };
 
-/* Where the extension begins, or the end. */
 static const char *extension_of(const char *path) {
-  const char *dot = strrchr(path, '.');
-  return dot && !strchr(dot, '/') ? dot : path + strlen(path);
+  return file_extension((struct word){path, strlen(path)}).start;
 }
 
 /* The extension, with the cycle's .sSTEP before it if there is one. */
@@ -30,6 +28,13 @@ static const char *ending_of(const char *path) {
   while (digits > path && digits[-1] >= '0' && digits[-1] <= '9') digits--;
   bool has_step = digits < extension && digits - path >= 2 && strncmp(digits - 2, ".s", 2) == 0;
   return has_step ? digits - 2 : extension;
+}
+
+/* .sSTEP, or nothing. */
+static const char *step_suffix_of(struct files cycle) {
+  char *suffix = copy_text(ending_of(cycle.paths[0]));
+  *strrchr(suffix, '.') = '\0';
+  return suffix;
 }
 
 static int by_cycle(const void *a, const void *b) {
@@ -145,7 +150,8 @@ static void gather_cycle(struct files cycle, const char *path, struct gathering 
   fprintf(stderr, "Saved %s\n", path);
 }
 
-struct gathered gather_profiles(const char *parts, const char *stem, struct gathering how) {
+struct gathered gather_profiles(const char *parts, const char *stem, const char *run_suffix,
+                                struct gathering how) {
   struct files files = find_files(parts, ".json");
   struct files signed_in = find_files(parts, SIGNED_IN_ENDING);
   for (size_t i = 0; i < signed_in.count; i++) unlink(signed_in.paths[i]);
@@ -153,7 +159,9 @@ struct gathered gather_profiles(const char *parts, const char *stem, struct gath
   while (files.count) {
     struct files cycle = take_cycle(&files);
     how.missing_processes = files.count ? 0 : signed_in.count;
-    gather_cycle(cycle, joined(stem, ending_of(cycle.paths[0]), ""), how);
+    const char *path = joined(stem, ending_of(cycle.paths[0]), "");
+    gather_cycle(cycle, path, how);
+    outputs_write(path, joined(run_suffix, step_suffix_of(cycle), ""), style);
   }
   if (signed_in.count) caution(MISSING_PROCESSES_MESSAGE, signed_in.count);
   return (struct gathered){has_any, signed_in.count};
@@ -164,9 +172,8 @@ void gather_traces(const char *parts, const char *name, const char *run_suffix) 
   stem[extension_of(name) - name] = '\0';
   for (struct files files = find_files(parts, ".json"); files.count;) {
     struct files cycle = take_cycle(&files);
-    char *step_suffix = copy_text(ending_of(cycle.paths[0]));
-    *strrchr(step_suffix, '.') = '\0';
-    const char *path = joined(joined(stem, run_suffix, step_suffix), extension_of(name), "");
+    const char *path =
+        joined(joined(stem, run_suffix, step_suffix_of(cycle)), extension_of(name), "");
     if (cycle.count > 1)
       merge_traces(cycle.paths, cycle.count, path);
     else

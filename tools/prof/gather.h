@@ -19,8 +19,9 @@ struct gathered {
 /* Has that report follow PROF_REPORT, PROF_SORT, PROF_LIMIT and PROF_FOLD, as they are now. */
 void gather_take_style(bool is_only_report);
 
-/* From those in `parts` to STEM.json. */
-struct gathered gather_profiles(const char *parts, const char *stem, struct gathering how);
+/* From those in `parts` to STEM.json, and to the files of outputs.h with that suffix. */
+struct gathered gather_profiles(const char *parts, const char *stem, const char *run_suffix,
+                                struct gathering how);
 
 /* From those in `parts`, which are removed, to that name with the suffix before its extension. */
 void gather_traces(const char *parts, const char *name, const char *run_suffix);

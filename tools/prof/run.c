@@ -16,6 +16,7 @@
 #include "base/words.h"
 #include "cli.h"
 #include "gather.h"
+#include "outputs.h"
 #include "preloading.h"
 
 enum { EXIT_BY_SIGNAL = 128 };
@@ -140,14 +141,14 @@ static int run_once(struct series *series) {
   require_memory(realpath(parts, whole_path) && setenv(RUN_PARTS_VARIABLE, whole_path, 1) == 0);
   struct rusage usage = {0};
   int status = spawn_and_wait(command, &usage);
+  const char *run_suffix = series->has_many_runs ? joined(".", basename(stem), "") : "";
   struct gathered gathered = gather_profiles(
-      parts, stem,
+      parts, stem, run_suffix,
       (struct gathering){series->prints_merged, series->is_sampled, system_usage_ns(&usage), 0});
   bool has_saved = gathered.has_saved;
   rmdir(parts);
   if (trace_parts) {
-    gather_traces(trace_parts, series->trace,
-                  series->has_many_runs ? joined(".", basename(stem), "") : "");
+    gather_traces(trace_parts, series->trace, run_suffix);
     rmdir(trace_parts);
   }
   if (status < 0) fail("cannot run %s: %s", command[0], strerror(-status));
@@ -193,12 +194,7 @@ static int run(int argc, char **argv) {
   if (optind == argc || !*folder)
     fail("run needs a command, and a folder if -o is given; see prof run --help");
 
-  const char *output = getenv("PROF_OUTPUT");
-  if (output && *output)
-    caution("PROF_OUTPUT has no effect, since prof run saves into %s; for a page or CSV, give that "
-            "profile to prof export",
-            folder);
-
+  outputs_take_names();
   /* One report of all the processes takes the place of each one's own. */
   bool prints_merged = is_sampled || (is_launcher(argv[optind]) && !getenv("PROF_REPORT"));
   gather_take_style(prints_merged);
@@ -220,5 +216,6 @@ const struct command run_command = {
     "  -n N     run it N times\n"
     "  -o DIR   save run-001.json and so on there, beside any earlier runs (default: profiles)\n\n"
     "The ranks of an mpirun, and other processes of one run, are merged.\n"
+    "PROF_OUTPUT=run.html, or a folder that ends in /, gets the merged result too.\n"
     "A run that fails ends the series, and its status is prof's.\n",
     run};
