@@ -91,6 +91,13 @@ uint64_t system_usage_ns(const struct rusage *usage) {
          (uint64_t)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * 1000;
 }
 
+bool system_times_blocked(uint64_t *count) {
+  struct rusage usage = {0};
+  bool is_known = syscall(SYS_getrusage, RUSAGE_SELF, &usage) == 0;
+  *count = (uint64_t)usage.ru_nvcsw;
+  return is_known;
+}
+
 /* The kernel reads the new mask before it finds that the first argument is invalid. */
 bool system_can_read(uintptr_t address) {
   return address && syscall(SYS_rt_sigprocmask, -1, address, NULL, KERNEL_SIGSET_SIZE) != 0 &&

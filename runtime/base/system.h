@@ -36,6 +36,9 @@ uint64_t system_thread_cpu_ns(pid_t thread_id);
 clockid_t system_thread_clock(pid_t thread_id);
 uint64_t system_usage_ns(const struct rusage *usage);
 
+/* How often the process's threads have given up the processor to wait. False if it is not known. */
+bool system_times_blocked(uint64_t *count);
+
 /* Whether the word at that address can be read without a fault. */
 bool system_can_read(uintptr_t address);
 

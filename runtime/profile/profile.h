@@ -225,6 +225,8 @@ struct profile {
   struct profile_partial partial;
   struct profile_interval interval;
   uint64_t duration_ns;
+  uint64_t times_blocked; /* the process's voluntary context switches: sleeps, locks and I/O */
+  bool has_times_blocked;
   struct profile_thread *threads; /* only in a profile for a file */
   size_t thread_count;
 };

@@ -1,6 +1,7 @@
 #include "snapshot/snapshot.h"
 
 #include "base/sort.h"
+#include "base/system.h"
 #include "record/control.h"
 #include "record/observer.h"
 #include "record/slow_path.h"
@@ -234,6 +235,9 @@ static bool finish_ranges(struct merger *merger) {
 
 bool snapshot_take(struct profile *profile, enum snapshot_detail detail, struct scratch *scratch) {
   struct merger merger = {.snapshot = {profile, scratch, .arena = {.scratch = scratch}}};
+  /* Before the pause, which makes threads wait. */
+  if (detail == SNAPSHOT_WITH_THREADS)
+    profile->has_times_blocked = system_times_blocked(&profile->times_blocked);
   struct pause pause;
   control_pause(&pause);
   bool has_merged = merge_all(&merger, detail, &pause);

@@ -78,6 +78,9 @@ struct comparison {
   struct change **changes;
   size_t move_count, change_count, tested_count, verdict_counts[VERDICT_COUNT];
   size_t runs_needed; /* on each side, to decide what is undecided */
+  struct shift duration, times_blocked; /* of the whole run; {0} where a run lacks the figure */
+  bool blocks_more;                     /* so the new runs' long calls may not be stalls */
+  bool is_longer_unjudged;              /* the whole run is over the limit, and yet no row is */
   struct counter_changes counters;
   struct function_changes functions;
 };

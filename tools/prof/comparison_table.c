@@ -56,10 +56,11 @@ static bool is_shown(const struct change *change, enum measure measure) {
 /* Bounded, so that it fits its column. */
 static double percent(double log_ratio) { return fmin(100 * expm1(log_ratio), 9999999); }
 
+static uint64_t whole(double value) { return (uint64_t)fmin(value + 0.5, (double)INT64_MAX); }
+
 static struct spelling spell_value(double value, enum measure measure) {
-  uint64_t whole = (uint64_t)fmin(value + 0.5, (double)INT64_MAX);
   if (value == 0) return spell_unknown();
-  return measure == CALL_COUNT ? spell_integer(whole) : spell_duration(whole);
+  return measure == CALL_COUNT ? spell_integer(whole(value)) : spell_duration(whole(value));
 }
 
 static void fill_row(const void *source, size_t index, struct grid_row *row) {
@@ -222,20 +223,40 @@ static void explain_figures(struct text *out, const struct comparison *compariso
                "A change in only a few calls can hide within a total's own interval.");
 }
 
+static void explain_whole_runs(struct text *out, const struct comparison *comparison) {
+  const struct shift *blocked = &comparison->times_blocked, *duration = &comparison->duration;
+  if (comparison->blocks_more && comparison->verdict_counts[UNDECIDED]) {
+    begin_note(out, comparison);
+    text_format(out,
+                "The new runs slept or waited more often, about %lu times against %lu, so a label "
+                "passes only if its whole total does.\n",
+                whole(expm1(blocked->centres[NEW])), whole(expm1(blocked->centres[BASE])));
+  }
+  if (comparison->is_longer_unjudged) {
+    begin_note(out, comparison);
+    text_format(out, "The whole run went from %s to %s. Time outside every label is not judged.\n",
+                spell_value(exp(duration->centres[BASE]), TOTAL).text,
+                spell_value(exp(duration->centres[NEW]), TOTAL).text);
+  }
+}
+
+/* Its last line is the verdict, and must not read as a pass unless it is one. */
 static void write_outcome(struct text *out, const struct comparison *comparison) {
   const size_t *counts = comparison->verdict_counts;
   char gate[32];
   snprintf(gate, sizeof gate, "%g%%", comparison->gate_percent);
-  if (counts[UNDECIDED]) {
-    begin_note(out, comparison);
-    text_format(out, "Labels too noisy to rule out a slowdown of %s: %lu.", gate,
-                counts[UNDECIDED]);
-    if (comparison->runs_needed)
-      text_format(out, " About %lu runs on each side would do.", comparison->runs_needed);
-    text_string(out, "\n");
-  }
+  explain_whole_runs(out, comparison);
+  list_labels(out, comparison, joined("Too noisy to rule out a slowdown of ", gate, ""), UNDECIDED);
+  list_labels(out, comparison, joined("Regressions above ", gate, ""), REGRESSION);
+  if (counts[REGRESSION]) return;
   begin_note(out, comparison);
-  text_format(out, "Regressions above %s: %lu.\n", gate, counts[REGRESSION]);
+  if (!counts[UNDECIDED])
+    text_format(out, "Passed: no label that matters is slower by more than %s.\n", gate);
+  else if (comparison->runs_needed)
+    text_format(out, "No verdict: about %lu runs on each side would do.\n",
+                comparison->runs_needed);
+  else
+    text_string(out, "No verdict.\n");
 }
 
 static void write_summary(struct text *out, const struct comparison *comparison) {

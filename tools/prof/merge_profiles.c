@@ -209,6 +209,8 @@ static void add_run(struct profile *merged, const struct profile *part, bool is_
   merged->run.start_time = min_u64(merged->run.start_time, part->run.start_time);
   merged->run.world_size = max_u64(merged->run.world_size, part->run.world_size);
   merged->duration_ns = max_u64(merged->duration_ns, part->duration_ns);
+  merged->times_blocked = min_u64(merged->times_blocked + part->times_blocked, INT64_MAX);
+  merged->has_times_blocked = part->has_times_blocked && (is_first || merged->has_times_blocked);
   uint64_t run_ns = min_u64(merged->overhead.run_ns + part->overhead.run_ns, INT64_MAX);
   if (!merged->overhead.timed_ps) merged->overhead = part->overhead;
   merged->overhead.run_ns = run_ns;

@@ -274,6 +274,8 @@ static void read_run(struct fields *fields, const json_t *root, struct profile *
   profile->is_tree_regrouped = field_flag(fields, root, "tree_regrouped");
   profile->view.filter = field_text(fields, root, "filter");
   profile->duration_ns = field_count(fields, root, "duration_ns");
+  profile->times_blocked = field_count(fields, root, "times_blocked");
+  profile->has_times_blocked = field_is_present(root, "times_blocked");
   const json_t *overhead = field_of_type(fields, root, "overhead", JSON_OBJECT);
   profile->overhead = (struct profile_overhead){
       field_count(fields, overhead, "timed_ps"), field_count(fields, overhead, "inside_ps"),

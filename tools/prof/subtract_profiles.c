@@ -266,6 +266,7 @@ static void subtract_devices(struct profile *later, const struct profile *earlie
 static void describe_interval(struct profile *later, const struct profile *earlier) {
   later->interval = (struct profile_interval){true, earlier->duration_ns, later->duration_ns};
   later->duration_ns -= earlier->duration_ns;
+  subtract(&later->times_blocked, earlier->times_blocked);
   later->steps = (struct profile_steps){0};
   later->thread_count = 0;
 }

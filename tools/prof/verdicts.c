@@ -11,6 +11,9 @@
  * that do not matter, get only these parts of the level of significance. */
 static const double LEVEL_FOR_OTHER_MEASURES = 0.1, LEVEL_FOR_MINOR_LABELS = 0.1;
 
+/* Of significance, for a figure of the whole run. None of those can fail the gate. */
+static const double LEVEL_FOR_WHOLE_RUNS = 0.01;
+
 /* Choosing among estimators raises false alarms too. Only the cost must be sharp, so the other
  * measures leave runs out only where that makes their interval this many times narrower. */
 static const double LEAST_GAIN_FOR_OTHER_MEASURES = 3;
@@ -29,6 +32,7 @@ struct standard {
   double limit; /* the logarithm of the ratio that --fail-above allows */
   double level; /* of significance, one-sided */
   double drift; /* how much more the machine seems to have slowed the new runs; may be negative */
+  bool blocks_more;
 };
 
 static double least_error_of(const struct comparison *comparison, const struct change *change,
@@ -143,8 +147,10 @@ static enum verdict verdict_by(const struct change *change, enum measure measure
   }
   double level = standard.level * (is_cost ? 1 : LEVEL_FOR_OTHER_MEASURES);
   if (standard.has_gate && is_over && rose(&least, level)) return REGRESSION;
-  /* The cost must be shown to be under the limit. The rest must only show no sign of a rise. */
-  bool is_in_doubt = is_cost || rose(&least, is_over ? standard.level : level);
+  /* The cost must be shown to be under the limit. So must the total where the program has begun to
+   * block more, since a new wait looks like a stall. The rest must only show no sign of a rise. */
+  bool is_in_doubt = is_cost || (measure == TOTAL && standard.blocks_more) ||
+                     rose(&least, is_over ? standard.level : level);
   if (standard.has_gate && change->matters && is_in_doubt && !is_ruled_out) return UNDECIDED;
   if (rose(&least, level)) return SLOWER;
   return is_cost && fell(shift, level) ? FASTER : UNCHANGED;
@@ -201,6 +207,28 @@ static double find_drift(const struct comparison *comparison) {
   return count >= FEWEST_LABELS_FOR_DRIFT ? median_of(gaps, count) : 0;
 }
 
+/* These two give 0 if the run lacks the figure. */
+static double duration_of(const struct profile *run) { return (double)run->duration_ns; }
+
+static double one_more_than_times_blocked(const struct profile *run) {
+  return run->has_times_blocked ? (double)run->times_blocked + 1 : 0;
+}
+
+static struct shift shift_of_whole_runs(const struct comparison *comparison,
+                                        double (*figure_of)(const struct profile *run)) {
+  struct sample samples[SIDE_COUNT];
+  for (enum side side = BASE; side < SIDE_COUNT; side++) {
+    const struct runs *runs = &comparison->runs[side];
+    samples[side] = (struct sample){allocate(runs->count, sizeof(double)), runs->count};
+    for (size_t run = 0; run < runs->count; run++) {
+      double figure = figure_of(&runs->profiles[run]);
+      if (figure == 0) return (struct shift){0};
+      samples[side].values[run] = log(figure);
+    }
+  }
+  return shift_of_all(samples, 0);
+}
+
 void give_verdicts(struct comparison *comparison) {
   bool *can_test = allocate(comparison->change_count, sizeof *can_test);
   size_t tested = 0, mattering = 0;
@@ -210,19 +238,25 @@ void give_verdicts(struct comparison *comparison) {
   }
   double limit = log1p((comparison->has_gate ? comparison->gate_percent : USUAL_PERCENT) / 100);
   comparison->tested_count = tested;
-  double drift = find_drift(comparison);
+  comparison->times_blocked = shift_of_whole_runs(comparison, one_more_than_times_blocked);
+  comparison->blocks_more = rose(&comparison->times_blocked, LEVEL_FOR_WHOLE_RUNS);
+  struct standard standard = {.has_gate = comparison->has_gate, .limit = limit, .drift = find_drift(comparison),
+                              .blocks_more = comparison->blocks_more};
   size_t runs = min_u64(comparison->runs[BASE].count, comparison->runs[NEW].count);
   for (size_t i = 0; i < comparison->change_count; i++) {
     struct change *change = comparison->changes[i];
     /* Bonferroni's correction, but many tiny labels must not blunt the test of costly ones. */
-    double level = change->matters
+    standard.level = change->matters
                        ? SIGNIFICANCE / (double)max_u64(mattering, 1)
                        : SIGNIFICANCE * LEVEL_FOR_MINOR_LABELS / (double)max_u64(tested, 1);
-    if (can_test[i])
-      judge(comparison, change, (struct standard){comparison->has_gate, limit, level, drift});
+    if (can_test[i]) judge(comparison, change, standard);
     comparison->verdict_counts[change->verdict]++;
     if (change->verdict == UNDECIDED && limit > 0)
       comparison->runs_needed =
           max_u64(comparison->runs_needed, runs_to_decide(change, runs, limit));
   }
+  comparison->duration = shift_of_whole_runs(comparison, duration_of);
+  comparison->is_longer_unjudged = !comparison->verdict_counts[REGRESSION] &&
+                                   comparison->duration.difference > limit &&
+                                   rose(&comparison->duration, LEVEL_FOR_WHOLE_RUNS);
 }
