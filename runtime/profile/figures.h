@@ -57,7 +57,7 @@ static inline bool statistic_is_known(const struct distribution *values, enum fi
 
 /* What a merged profile keeps of each rank: the table's columns, and Self for its summary. */
 static inline bool figure_is_in_rank_row(enum figure id) {
-  return figures[id].flags & (IN_TABLE | IF_SORTED) || id == FIGURE_SELF;
+  return figures[id].flags & (IN_TABLE | IF_SORTED) || id == FIGURE_SELF || id == FIGURE_MEDIAN;
 }
 
 /* Whether it is a statistic or a peak that subtracting could not give. */

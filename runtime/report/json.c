@@ -111,7 +111,8 @@ static void write_rank_rows(struct text *out, const struct profile *profile,
     FOR_EACH_FIGURE (id)
       if (figure_is_in_rank_row(id) && figure_is_measured(profile, id))
         write_if_known(out, figure_names[id], "", ranks->rows[i].figures[id],
-                       !figure_is_lost(range, id));
+                       id == FIGURE_MEDIAN ? ranks->rows[i].figures[id] != 0
+                                           : !figure_is_lost(range, id));
     text_string(out, "}");
   }
   text_string(out, "]");

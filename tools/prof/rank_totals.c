@@ -51,6 +51,8 @@ static void join_rows(struct rank_row *sum, const struct rank_row *part) {
                                 max_u64(before + added, 1));
     else if (id == FIGURE_MIN)
       all[id] = before ? min_u64(all[id], figure) : figure;
+    else if (id == FIGURE_MEDIAN) /* that of two parts is not known, which is 0 */
+      all[id] = before ? 0 : figure;
     else if (id == FIGURE_MAX || figures[id].kind == KIND_PEAK)
       all[id] = max_u64(all[id], figure);
     else

@@ -68,7 +68,7 @@ static double total_of(const struct profile_range *range) {
               1);
 }
 
-/* Each measure is the total in proportion, which keeps its meaning under recursion, for ranks, and
+/* Each measure is the total in proportion, which keeps its meaning under recursion, and
  * where only some calls were timed. Without a histogram, the median stands for every call. */
 static void sift_calls(const struct distribution *time, double *of) {
   double median = of[MEDIAN_CALL], fast = median;
@@ -93,12 +93,32 @@ static void sift_calls(const struct distribution *time, double *of) {
   of[AT_FULL_SPEED] = scale * fmax(fast, 1);
 }
 
+/* Among the pooled calls of all the ranks, those of one slow rank would pass for noise. So each
+ * rank's total is taken at the pace of its own median call, and the greatest of those counts. */
+static void sift_ranks(const struct across_ranks *ranks, double *of) {
+  double slowest = 0;
+  bool is_any_sifted = false;
+  for (size_t i = 0; ranks->rows && i < ranks->count; i++) {
+    const uint64_t *row = ranks->rows[i].figures;
+    double total = (double)row[FIGURE_TOTAL];
+    if (row[FIGURE_MEDIAN] && row[FIGURE_COUNT] >= FEWEST_CALLS_TO_SIFT) {
+      total *= (double)row[FIGURE_MEDIAN] / fmax((double)row[FIGURE_MEAN], 1);
+      is_any_sifted = true;
+    }
+    slowest = fmax(slowest, total);
+  }
+  if (is_any_sifted) of[AT_FULL_SPEED] = slowest;
+}
+
 static void read_range(const struct profile_range *range, double *of) {
   of[TOTAL] = total_of(range);
   of[CALL_COUNT] = (double)range->count;
   of[MEDIAN_CALL] = (double)range->time.median;
-  /* That of ranks is their sum, which says nothing of the slowest. */
-  if (range->across_ranks.count < 2) of[PROCESSOR_TIME] = (double)range->cpu_ns;
+  if (range->across_ranks.count > 1) {
+    sift_ranks(&range->across_ranks, of);
+    return; /* their processor time is a sum, which says nothing of the slowest */
+  }
+  of[PROCESSOR_TIME] = (double)range->cpu_ns;
   if (range->time.median && range->time.count >= FEWEST_CALLS_TO_SIFT) sift_calls(&range->time, of);
 }
 
