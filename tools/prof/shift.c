@@ -12,6 +12,9 @@ enum { FEWEST_KEPT = 3 };
 /* In margins. Chance exceeds it about one time in fifty. */
 static const double MOST_DISAGREEMENT = 1.5;
 
+/* At 10 runs a side, the five fastest of all must be of one side. */
+static const double MOST_CHANCE_OF_LEAD = 0.02;
+
 /* The values to trim are ordered by `key`. The other two come along, for the centres. */
 struct item {
   double key, sides[SIDE_COUNT];
@@ -22,6 +25,14 @@ struct trimmed {
   double variance;          /* of the mean of the keys */
   size_t freedom;
 };
+
+/* Student's t for a 90% interval. Finding it is slow, and it hardly changes past the table's end. */
+static double margin_in_errors(size_t freedom) {
+  static double known[100];
+  freedom = min_u64(max_u64(freedom, 1), LENGTH_OF(known) - 1);
+  if (known[freedom] == 0) known[freedom] = student_critical(0.1, (double)freedom);
+  return known[freedom];
+}
 
 static int by_key(const void *first, const void *second) {
   const struct item *a = first, *b = second;
@@ -75,6 +86,28 @@ static struct shift of_fastest(const struct sample *samples, double least_error,
   return shift_from(sides[BASE].sides[BASE], sides[NEW].sides[NEW], variance, least_error, freedom);
 }
 
+/* The chance that as many of one side's runs would beat all of the other's, if the two were alike. */
+static double chance_of_lead(const struct sample *faster, const struct sample *slower) {
+  double least = INFINITY, chance = 1, left = (double)faster->count;
+  for (size_t i = 0; i < slower->count; i++) least = fmin(least, slower->values[i]);
+  for (size_t i = 0; i < faster->count; i++) {
+    if (faster->values[i] >= least) continue;
+    chance *= left / (left + (double)slower->count);
+    left--;
+  }
+  return chance;
+}
+
+/* A busy machine adds whole time slices, so a side's few fastest runs can agree closely and all be
+ * one slice late. Unless the order of the runs bears out the difference, its interval reaches 0. */
+static struct shift of_fastest_third(const struct sample *samples, double least_error) {
+  struct shift shift = of_fastest(samples, least_error, 3);
+  enum side faster = shift.difference > 0 ? BASE : NEW;
+  if (chance_of_lead(&samples[faster], &samples[!faster]) > MOST_CHANCE_OF_LEAD)
+    shift.error = fmax(shift.error, fabs(shift.difference) / margin_in_errors(shift.freedom));
+  return shift;
+}
+
 /* Compares each run with its partner, and leaves out a fifth of the pairs at each extreme. */
 static struct shift of_pairs(const struct sample *samples, double least_error) {
   size_t count = samples[BASE].count, skipped = count / 5;
@@ -98,7 +131,7 @@ struct shift shift_of_all(const struct sample samples[SIDE_COUNT], double least_
 struct shift shift_despite_noise(const struct sample samples[SIDE_COUNT], double least_error,
                                  bool can_pair, double least_gain) {
   struct shift all = shift_of_all(samples, least_error), best = all;
-  struct shift trimmed[] = {of_fastest(samples, least_error, 3),
+  struct shift trimmed[] = {of_fastest_third(samples, least_error),
                             can_pair ? of_pairs(samples, least_error) : all};
   for (size_t i = 0; i < LENGTH_OF(trimmed); i++)
     if (shift_margin(&trimmed[i]) < fmin(shift_margin(&best), shift_margin(&all) / least_gain) &&
@@ -108,12 +141,7 @@ struct shift shift_despite_noise(const struct sample samples[SIDE_COUNT], double
 }
 
 double shift_margin(const struct shift *shift) {
-  /* Finding t is slow, and it hardly changes past this many degrees of freedom. */
-  static double known[100];
-  size_t freedom = min_u64(shift->freedom, LENGTH_OF(known) - 1);
-  if (!freedom) return INFINITY;
-  if (known[freedom] == 0) known[freedom] = student_critical(0.1, (double)freedom);
-  return known[freedom] * shift->error;
+  return shift->freedom ? margin_in_errors(shift->freedom) * shift->error : INFINITY;
 }
 
 double shift_chance(const struct shift *shift) {
