@@ -184,8 +184,8 @@ static bool has_label(const struct profile *profile, const char *label, const ch
 int publish_to_file(const char *name, const char *label) {
   struct word word = {name, name ? strlen(name) : 0};
   if (!name || file_format_of(word) == FORMAT_UNKNOWN) {
-    warn("prof_save(\"%s\") writes nothing; give a name that ends in " OUTPUT_ENDINGS,
-         name ? name : "");
+    warn("%s(\"%s\") writes nothing; give a name that ends in " OUTPUT_ENDINGS,
+         label ? "prof_save_label" : "prof_save", name ? name : "");
     return EINVAL;
   }
   if (!run_is_chosen()) return 0;

@@ -98,7 +98,7 @@ with Server(PROF_LISTEN="1") as server:
     client = subprocess.Popen(["prof", "fetch", "--for", "1000", str(server.pid)],
                               stderr=subprocess.PIPE, text=True)
     wait_until(lambda: sleeps_with_first_profile(client.pid))
-assert "it has ended" in client.communicate()[1]
+assert "ended within the interval" in client.communicate()[1]
 
 if os.getuid() == 0:
     with Server(PROF_LISTEN="1") as server:

@@ -11,6 +11,9 @@
 // TEXT: Note: the profile is cut to what matches solve
 // RUN: grep -c '^solve' one_timing.csv | grep -x 2 && not grep unwanted one*
 // RUN: grep unwanted all.json
+// RUN: not prof report --report tree one.json 2>&1 | grep 'no call tree'
+// RUN: not prof report --callers solve one.json 2>&1 | grep 'no call tree'
+// RUN: not prof export --format folded one.json 2>&1 | grep 'no call tree'
 #include <errno.h>
 #include <prof/prof.h>
 

@@ -98,6 +98,7 @@ static int run(int argc, char **argv) {
   const char *path = only_file(&export_command, argc, argv);
   struct profile profile;
   load(path, &profile, &heap);
+  if (format == FOLDED || format == TREE) view_require_tree(&profile, path);
   struct flame_value value = choose_value(&profile, format, value_name, path);
   if (value.is_counter && format != HTML) view_add_counts_outside_ranges(&profile);
   view_apply(&view, &profile);

@@ -104,6 +104,10 @@ static void fetch_interval(pid_t pid, uint64_t length_ns, struct named_profile *
   uint64_t end_ns = system_time_ns(CLOCK_MONOTONIC) + length_ns;
   FILE *first = receive(pid, server);
   wait_until(end_ns, pid);
+  if (!exists(pid))
+    fail("process %d ended within the interval, which is lost; for the rest of a run, fetch its "
+         "profile and subtract that from the one that PROF_OUTPUT saves",
+         pid);
   load_stream(ask(pid), later->name = "its end", &later->profile, &heap);
   load_stream(first, earlier.name, &earlier.profile, &heap);
   subtract_profiles(later, &earlier);

@@ -139,6 +139,7 @@ static int run(int argc, char **argv) {
   if (grouping != NOT_GROUPED && (lines_of || (profile.function_count && !profile.range_count)))
     fail("--group-by groups ranges, and not functions or their lines");
   check_grouping(grouping, &style, &profile, path);
+  if (callers_of || style.parts == 1u << REPORT_TREE) view_require_tree(&profile, path);
   view_apply(&view, &profile);
   if (!profile.range_count && !profile.function_count && !profile.sampling.rate)
     caution("%s: the run recorded no range%s", path,

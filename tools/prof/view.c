@@ -102,6 +102,11 @@ static void describe(const struct view *view, struct profile_view *description) 
         i ? joined(description->filter, " or ", view->patterns[i]) : view->patterns[0];
 }
 
+void view_require_tree(const struct profile *profile, const char *path) {
+  if (profile->view.filter && !profile->node_count)
+    fail("%s: it has no call tree, since prof_save_label saved it; prof_save keeps the tree", path);
+}
+
 void view_apply(const struct view *view, struct profile *profile) {
   if (!view->pattern_count && !view->depth) return;
   describe(view, &profile->view);

@@ -25,6 +25,9 @@ bool view_matches(const struct view *view, const char *label);
 /* Marks what is not to be shown, as profile/view.h describes. It changes no figure. */
 void view_apply(const struct view *view, struct profile *profile);
 
+/* Fails if the profile was saved with one label, and so without its tree. Before view_apply. */
+void view_require_tree(const struct profile *profile, const char *path);
+
 /* The note that says how the profile was cut, or NULL if it is whole. */
 const char *view_note(const struct profile *profile);
 
