@@ -18,8 +18,7 @@ struct fetch_address {
   socklen_t size;
 };
 
-/* Containers may share a network and yet have the same pids, so the name has the pid's namespace.
- */
+/* Containers that share a network may have equal pids, so the name includes the pid namespace. */
 static inline struct fetch_address fetch_address_of(uint64_t pid) {
   struct fetch_address address = {.name.sun_family = AF_UNIX};
   struct stat space = {0};

@@ -68,8 +68,8 @@ static void answer(int client) {
 
 /* Returns -1 after a warning. */
 static int open_listener(void) {
-  /* Among the program's, the socket would be inherited by a fork, and could be closed and replaced.
-   */
+  /* In the program's table of descriptors, a forked child would inherit the socket, and the program
+   * could close it and reuse its number. */
   if (!own_thread_has_own_descriptors()) {
     warn("PROF_LISTEN has no effect, since the kernel refuses close_range; it needs Linux 5.9");
     return -1;

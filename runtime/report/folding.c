@@ -60,8 +60,8 @@ static void keep_heaviest_of_the_rest(struct tree *tree) {
   }
 }
 
-/* So that other threads, however many or idle, do not decide what one thread's tree shows. It turns
- * each total into that of the branch's root. */
+/* Other threads, however many or idle, must not decide what one thread's tree shows. Each branch's
+ * total is replaced by its root's on the way down, for its children to compare themselves with. */
 static void keep_large_within_root(struct tree *tree) {
   for (uint32_t i = 0; i < tree->count; i++) {
     struct branch *branch = &tree->branches[i];

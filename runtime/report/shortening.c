@@ -1,6 +1,7 @@
-/* In sorted order, a label parts from all the others at a few places, which are the lengths of the
- * prefixes that it shares with them. It is cut into words, and keeps those at such places, then its
- * own name, then whatever else fits. */
+/* A label is cut into words. It keeps the word where it first differs from the most similar label,
+ * then its own unqualified name, then the words where it differs from the others, then whatever
+ * else fits. Those places, its "partings", are found by sorting the labels: each is the end of a
+ * prefix that the label shares with another. */
 #include "report/shortening.h"
 
 #include <string.h>

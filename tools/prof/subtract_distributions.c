@@ -12,8 +12,9 @@ enum {
    * its values wide. This allows for two buckets. */
   NEAR_DIVISOR = 32,
   CLOCK_ERROR_DIVISOR = 10000,
-  /* A call that began before the interval is in the histogram with its whole duration, which is
-   * true of the call. One that was suspended may have left a wrong entry. */
+  /* The percentiles are unknown if over a tenth of the calls began before the interval, since the
+   * histogram has their whole durations. A suspended call may have left a wrong entry there, so
+   * only a hundredth may be those. */
   MOST_RUNNING_DIVISOR = 10,
   MOST_SUSPENDED_DIVISOR = 100,
 };

@@ -158,7 +158,7 @@ static void subtract_node(const struct subtraction *subtraction, struct profile_
                           const struct profile_node *earlier) {
   later->count += earlier->open_count;
   subtract(&later->count, earlier->count);
-  /* Of calls that were open within one another, all but the outermost are the label's own. */
+  /* Where a node had several open calls, all but the outermost were direct recursion. */
   if (earlier->open_count)
     later->self_calls += min_u64(earlier->open_count - 1, earlier->self_calls);
   subtract(&later->self_calls, earlier->self_calls);
