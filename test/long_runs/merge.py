@@ -80,7 +80,8 @@ for label, row in rows("out.json").items():
 assert "added up" in merge("1.json", save("child.json", 1, {"rare": [50, 50]}, pid=8)).stderr
 assert rows("out.json")["rare"]["across_ranks"]["min_ns"] == 500
 assert rows("out.json")["rare"]["by_rank"] == [
-    {"rank": 1, "count": 4, "total": 500, "self": 500, "mean": 125, "min": 50, "max": 300}]
+    {"rank": 1, "count": 4, "total": 500, "self": 500, "mean": 125, "min": 50, "max": 300,
+     "median": None}]
 
 sample = load(sys.argv[1])
 for rank in (0, 1):

@@ -19,6 +19,7 @@ def row(label, calls, **more):
     calls = sorted(map(round, calls))
     return {"label": label, "count": len(calls), "total_ns": sum(calls), "sum_ns": sum(calls),
             "mean_ns": sum(calls) // len(calls), "median_ns": calls[len(calls) // 2],
+            "min_ns": calls[0], "max_ns": calls[-1],
             "histogram": sorted(Counter(calls).items()), **more}
 
 
@@ -100,7 +101,8 @@ expect(UNDECIDED, base, quiet(("other", [1])), "nothing to judge")
 
 # The total, the count and the median call each have a say.
 work = quiet(("f", [MS] * 40))
-expect(FAILED, work, quiet(("f", [MS] * 80)), r"^  count +40 +80 +\+100.0%")
+expect(FAILED, work, quiet(("f", [MS] * 80)), r"^  count +40 +80 +\+100.0%",
+       r"^Regressions above 10%: f\.$")
 expect(FAILED, work, quiet(("f", [2 * MS] * 20)), r"^  median call +1.0ms +2.0ms .*by this")
 expect(FAILED, quiet(("f", [MS] * 40, {"cpu_ns": 40 * MS})),
        quiet(("f", [MS] * 39 + [20 * MS], {"cpu_ns": 40 * MS})), r"^f .* \+47.5% .*REGRESSION")
@@ -145,6 +147,32 @@ expect(UNDECIDED, *([[row("f", [US] * 99 + [size * MS])] for size in sizes]
                     for sizes in ((50, 70, 100), (90, 60, 80))))
 
 
+def one_call(*sizes):
+    return [[row("f", [size * MS])] for size in sizes]
+
+
+# Each side's fastest runs agree, and lie one time slice apart by chance.
+expect(UNDECIDED, one_call(32.4, 22.3, 18.2, 10.3, 15, 18.2, 10, 14.1, 9.8, 9.9),
+       one_call(14.2, 18.4, 15.7, 14.2, 18.3, 18.2, 18.1, 16.3, 13.9, 17.1),
+       r"^Too noisy to rule out a slowdown of 10%: f\.\nNo verdict: about \d+ runs")
+
+
+def stalled(wait, times_blocked):
+    return [{"times_blocked": times_blocked,
+             "ranges": [row("f", [50 * US] * 199 + [(stall + wait) * MS])]}
+            for stall in ((3, 30, 9, 1, 20, 14) if wait else (25, 2, 15, 30, 4, 8))]
+
+
+# A rare new wait is lost among the stalls, but the run has blocked once more for it.
+expect(PASSED, stalled(0, 1), stalled(6, 1), "^Passed: ")
+expect(UNDECIDED, stalled(0, 1), stalled(6, 2), "^Sleeps and waits in a run went from 1 to 2,")
+
+# Time outside the labels is not judged, and the reader is told when it grew.
+outside = [[{"duration_ns": ms * MS, "ranges": run} for run in work] for ms in (50, 150)]
+expect(PASSED, *outside, r"^The whole run went from 50.0ms to 150.0ms\.")
+assert "whole run" not in expect(PASSED, *outside[::-1]).stdout
+
+
 def partly_slow(*slow_calls):
     return [[row(label, [MS] * (50 - slow) + [1.6 * MS] * slow) for label in "fgh"]
             for slow in slow_calls]
@@ -166,6 +194,25 @@ even, skewed = on_ranks(*[100 * MS] * 4), on_ranks(325 * MS, *[25 * MS] * 3)
 expect(FAILED, even, skewed, "^f +100.0ms +325.0ms", "slowest rank")
 expect(PASSED, skewed, even, "^f .*faster")
 expect(PASSED, skewed, on_ranks(325 * MS, *[50 * MS] * 3))
+
+
+def busy_ranks(last_call):
+    """Ten runs of 8 ranks, whose stalls take longer than their work."""
+    generator, runs = random.Random(1), []
+    for _ in range(10):
+        files = [save(f"rank{rank}.json", {"rank": rank, "world_size": 8, "ranges": [
+            row("f", [call] * 99 + [call + generator.uniform(100, 200) * MS])]})
+            for rank, call in enumerate([MS] * 7 + [last_call])]
+        subprocess.run(["prof", "merge", "-o", "merged.json", *files], check=True,
+                       capture_output=True)
+        runs.append(json.loads(Path("merged.json").read_text()))
+    return runs
+
+
+# One rank's slower calls show, though the pooled calls of all the ranks hardly change.
+result = diff(busy_ranks(MS), busy_ranks(1.3 * MS), "--fail-above", "3")
+assert result.returncode == FAILED, result
+assert re.search(r"without stalls +10\d.\d+ms +130.0ms", result.stdout), result
 
 
 def lambdas(*lines_and_ms):

@@ -18,7 +18,7 @@ enum { FEWEST_RUNS_FOR_GATE = 3 };
 enum measure {
   TOTAL,          /* for ranks, the slowest one's */
   WITHOUT_STALLS, /* as if each call far above the median had been an average one */
-  AT_FULL_SPEED,  /* as if every call had been as fast as the fastest tenth */
+  AT_FULL_SPEED, /* as if every call had been as fast as the fastest tenth; for ranks, the median */
   CALL_COUNT,
   MEDIAN_CALL,
   PROCESSOR_TIME,
@@ -77,7 +77,7 @@ struct comparison {
   struct move *moves;
   struct change **changes;
   size_t move_count, change_count, tested_count, verdict_counts[VERDICT_COUNT];
-  size_t runs_needed; /* on each side, to decide what is undecided */
+  size_t runs_needed;                   /* on each side, to decide what is undecided */
   struct shift duration, times_blocked; /* of the whole run; {0} where a run lacks the figure */
   bool blocks_more;                     /* so the new runs' long calls may not be stalls */
   bool is_longer_unjudged;              /* the whole run is over the limit, and yet no row is */

@@ -228,9 +228,9 @@ static void explain_whole_runs(struct text *out, const struct comparison *compar
   if (comparison->blocks_more && comparison->verdict_counts[UNDECIDED]) {
     begin_note(out, comparison);
     text_format(out,
-                "The new runs slept or waited more often, about %lu times against %lu, so a label "
-                "passes only if its whole total does.\n",
-                whole(expm1(blocked->centres[NEW])), whole(expm1(blocked->centres[BASE])));
+                "Sleeps and waits in a run went from %lu to %lu, so long calls may not be stalls, "
+                "and a label passes only if its total does.\n",
+                whole(expm1(blocked->centres[BASE])), whole(expm1(blocked->centres[NEW])));
   }
   if (comparison->is_longer_unjudged) {
     begin_note(out, comparison);

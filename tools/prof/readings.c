@@ -93,33 +93,46 @@ static void sift_calls(const struct distribution *time, double *of) {
   of[AT_FULL_SPEED] = scale * fmax(fast, 1);
 }
 
-/* Among the pooled calls of all the ranks, those of one slow rank would pass for noise. So each
- * rank's total is taken at the pace of its own median call, and the greatest of those counts. */
-static void sift_ranks(const struct across_ranks *ranks, double *of) {
+/* The greatest of the ranks' totals, each at the pace of its own median call. 0 if not known. */
+static double slowest_by_median(const struct across_ranks *ranks) {
   double slowest = 0;
-  bool is_any_sifted = false;
+  bool has_median = false;
   for (size_t i = 0; ranks->rows && i < ranks->count; i++) {
     const uint64_t *row = ranks->rows[i].figures;
     double total = (double)row[FIGURE_TOTAL];
     if (row[FIGURE_MEDIAN] && row[FIGURE_COUNT] >= FEWEST_CALLS_TO_SIFT) {
       total *= (double)row[FIGURE_MEDIAN] / fmax((double)row[FIGURE_MEAN], 1);
-      is_any_sifted = true;
+      has_median = true;
     }
     slowest = fmax(slowest, total);
   }
-  if (is_any_sifted) of[AT_FULL_SPEED] = slowest;
+  return has_median ? slowest : 0;
+}
+
+/* The histogram pools all the ranks, so it tells only of the average one, and one rank's slow calls
+ * would pass for noise in it. The slowest rank takes at least as long as the average one. */
+static void sift_ranks(const struct profile_range *range, double *of) {
+  of[AT_FULL_SPEED] = slowest_by_median(&range->across_ranks);
+  if (of[AT_FULL_SPEED] == 0) return;
+  double average[MEASURE_COUNT] = {[TOTAL] =
+                                       (double)range->total_ns / (double)range->across_ranks.count,
+                                   [MEDIAN_CALL] = of[MEDIAN_CALL]};
+  sift_calls(&range->time, average);
+  of[WITHOUT_STALLS] = fmax(of[AT_FULL_SPEED], average[WITHOUT_STALLS]);
 }
 
 static void read_range(const struct profile_range *range, double *of) {
+  bool is_of_ranks = range->across_ranks.count > 1;
   of[TOTAL] = total_of(range);
   of[CALL_COUNT] = (double)range->count;
   of[MEDIAN_CALL] = (double)range->time.median;
-  if (range->across_ranks.count > 1) {
-    sift_ranks(&range->across_ranks, of);
-    return; /* their processor time is a sum, which says nothing of the slowest */
-  }
-  of[PROCESSOR_TIME] = (double)range->cpu_ns;
-  if (range->time.median && range->time.count >= FEWEST_CALLS_TO_SIFT) sift_calls(&range->time, of);
+  /* That of ranks is their sum, which says nothing of the slowest. */
+  if (!is_of_ranks) of[PROCESSOR_TIME] = (double)range->cpu_ns;
+  if (!range->time.median || range->time.count < FEWEST_CALLS_TO_SIFT) return;
+  if (is_of_ranks)
+    sift_ranks(range, of);
+  else
+    sift_calls(&range->time, of);
 }
 
 static bool is_timed(const struct profile_range *range) {

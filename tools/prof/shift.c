@@ -26,7 +26,8 @@ struct trimmed {
   size_t freedom;
 };
 
-/* Student's t for a 90% interval. Finding it is slow, and it hardly changes past the table's end. */
+/* Student's t for a 90% interval. Finding it is slow, and it hardly changes past the table's end.
+ */
 static double margin_in_errors(size_t freedom) {
   static double known[100];
   freedom = min_u64(max_u64(freedom, 1), LENGTH_OF(known) - 1);
@@ -86,7 +87,8 @@ static struct shift of_fastest(const struct sample *samples, double least_error,
   return shift_from(sides[BASE].sides[BASE], sides[NEW].sides[NEW], variance, least_error, freedom);
 }
 
-/* The chance that as many of one side's runs would beat all of the other's, if the two were alike. */
+/* The chance that as many of one side's runs would beat all of the other's, if the two were alike.
+ */
 static double chance_of_lead(const struct sample *faster, const struct sample *slower) {
   double least = INFINITY, chance = 1, left = (double)faster->count;
   for (size_t i = 0; i < slower->count; i++) least = fmin(least, slower->values[i]);

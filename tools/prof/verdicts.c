@@ -101,7 +101,8 @@ static bool is_evidence(const struct change *change, enum measure measure,
                         struct standard standard) {
   const struct shift *cost = &change->shifts[change->cost];
   if (!change->has_shift[measure]) return false;
-  /* The median is that of all the ranks' calls, and only the slowest rank holds the job up. */
+  /* The median of ranks is that of all their calls, and only the slowest rank holds the job up. So,
+   * like a count, it is evidence only where the cost rose too. */
   switch (measure == MEDIAN_CALL && change->is_of_ranks ? CALL_COUNT : measure) {
   case CALL_COUNT: /* the same work may have been split into more calls */
     return cost->difference > standard.limit;
@@ -111,8 +112,8 @@ static bool is_evidence(const struct change *change, enum measure measure,
   case PROCESSOR_TIME: /* a wait may have become a spin, or may be nearly all that the label does */
     return upper_bound(&change->shifts[TOTAL]) > standard.limit &&
            added_ns(&change->shifts[measure]) > expm1(standard.limit) * exp(cost->centres[BASE]);
-  case AT_FULL_SPEED:
-    return change->cost == AT_FULL_SPEED;
+  case AT_FULL_SPEED: /* for ranks, the time without stalls may be only the average rank's */
+    return change->cost == AT_FULL_SPEED || (change->is_of_ranks && change->cost == WITHOUT_STALLS);
   default:
     return true;
   }
@@ -130,7 +131,8 @@ static double own_difference(const struct change *change, enum measure measure, 
   return change->shifts[measure].difference - drift_in(change, measure, drift);
 }
 
-/* What one measure says of the row. Drift can stop a conviction or a pass, and gives neither. */
+/* What one measure says of the row. Drift can keep the row from failing or from passing, but
+ * never makes it fail or pass. */
 static enum verdict verdict_by(const struct change *change, enum measure measure,
                                struct standard standard) {
   const struct shift *shift = &change->shifts[measure];
@@ -240,15 +242,17 @@ void give_verdicts(struct comparison *comparison) {
   comparison->tested_count = tested;
   comparison->times_blocked = shift_of_whole_runs(comparison, one_more_than_times_blocked);
   comparison->blocks_more = rose(&comparison->times_blocked, LEVEL_FOR_WHOLE_RUNS);
-  struct standard standard = {.has_gate = comparison->has_gate, .limit = limit, .drift = find_drift(comparison),
+  struct standard standard = {.has_gate = comparison->has_gate,
+                              .limit = limit,
+                              .drift = find_drift(comparison),
                               .blocks_more = comparison->blocks_more};
   size_t runs = min_u64(comparison->runs[BASE].count, comparison->runs[NEW].count);
   for (size_t i = 0; i < comparison->change_count; i++) {
     struct change *change = comparison->changes[i];
     /* Bonferroni's correction, but many tiny labels must not blunt the test of costly ones. */
     standard.level = change->matters
-                       ? SIGNIFICANCE / (double)max_u64(mattering, 1)
-                       : SIGNIFICANCE * LEVEL_FOR_MINOR_LABELS / (double)max_u64(tested, 1);
+                         ? SIGNIFICANCE / (double)max_u64(mattering, 1)
+                         : SIGNIFICANCE * LEVEL_FOR_MINOR_LABELS / (double)max_u64(tested, 1);
     if (can_test[i]) judge(comparison, change, standard);
     comparison->verdict_counts[change->verdict]++;
     if (change->verdict == UNDECIDED && limit > 0)
