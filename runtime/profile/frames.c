@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/sort.h"
 #include "profile/function_table.h"
 #include "profile/recursion.h"
 
@@ -92,19 +93,45 @@ static bool frames_join(struct profile *profile, struct scratch *scratch) {
   return true;
 }
 
+static int by_label(uint32_t a, uint32_t b, const void *context) {
+  const struct profile_range *ranges = context;
+  return strcmp(ranges[a].label, ranges[b].label);
+}
+
+/* With those of its tagged labels, which sort after it. */
+static uint64_t calls_of(const struct profile *profile, const uint32_t *sorted, const char *name) {
+  size_t place = 0, size = strlen(name);
+  for (size_t end = profile->range_count; place < end;) {
+    size_t middle = (place + end) / 2;
+    if (strcmp(profile->ranges[sorted[middle]].label, name) < 0)
+      place = middle + 1;
+    else
+      end = middle;
+  }
+  uint64_t calls = 0;
+  for (; place < profile->range_count; place++) {
+    const struct profile_range *range = &profile->ranges[sorted[place]];
+    if (strncmp(range->label, name, size) != 0 || (unsigned char)range->label[size] > ' ') break;
+    if (label_is_of(range->label, name)) calls += range->count;
+  }
+  return calls;
+}
+
 bool functions_finish(struct profile *profile, struct scratch *scratch) {
   bool *is_done = scratch_allocate(scratch, profile->function_count, sizeof *is_done);
-  for (size_t i = 0; is_done && i < profile->frame_count; i++) {
+  size_t label_count = profile->frame_count ? profile->range_count : 0;
+  uint32_t *sorted = scratch_allocate(scratch, label_count, sizeof *sorted);
+  if (!is_done || !sorted) return false;
+  for (uint32_t i = 0; i < label_count; i++) sorted[i] = i;
+  sort_indices(sorted, label_count, by_label, profile->ranges);
+  for (size_t i = 0; i < profile->frame_count; i++) {
     const struct profile_frame *frame = &profile->frames[i];
     if (frame->function == PROFILE_NONE || frame->range == PROFILE_NONE || is_done[frame->function])
       continue;
     struct profile_function *function = &profile->functions[frame->function];
     if (!label_is_of(profile->ranges[frame->range].label, function->name)) continue;
     is_done[frame->function] = function->has_calls = true;
-    function->calls = 0;
-    for (size_t range = 0; range < profile->range_count; range++)
-      if (label_is_of(profile->ranges[range].label, function->name))
-        function->calls += profile->ranges[range].count;
+    function->calls = calls_of(profile, sorted, function->name);
   }
-  return is_done && frames_join(profile, scratch);
+  return frames_join(profile, scratch);
 }

@@ -10,7 +10,8 @@ import fixed_costs
 import gate
 import long_runs
 import sampling
-from common import OUT, PLUGIN, RUNTIME, compile_program, figures, missed, seconds_and_kib, show
+from common import (OUT, PLUGIN, RUNTIME, compile_program, environment, figures, missed,
+                    processor_seconds, seconds_and_kib, show)
 
 SCALING_TURNS = 7
 
@@ -26,14 +27,15 @@ def memory() -> None:
 def scaling() -> None:
     print("A size of 100,000 over 10,000, with the report: about ten times the cost at most")
     program = compile_program("scaling", RUNTIME)
+    options = {"PROF_REPORT": "table,tree", "PROF_SORT": "total"}
     for job in subprocess.check_output([program], text=True).split():
-        turns = [[seconds_and_kib([program, job, str(size)], PROF_REPORT="table,tree",
-                                  PROF_SORT="total") for size in (10000, 100000)]
+        commands = [[program, job, size] for size in ("10000", "100000")]
+        turns = [[processor_seconds(command, environment(**options))[0] for command in commands]
                  for _ in range(SCALING_TURNS)]
-        small, large = ((statistics.median(seconds for seconds, _ in runs),
-                         max(kib for _, kib in runs)) for runs in zip(*turns))
-        show(f"{job}, time", large[0] / small[0], 13, f"{large[0] * 1000:.0f} ms")
-        show(f"{job}, memory", large[1] / small[1], 11, f"{large[1] / 1024:.0f} MiB")
+        small, large = (statistics.median(turn[size] for turn in turns) for size in (0, 1))
+        show(f"{job}, time", large / small, 13, f"{large * 1000:.0f} ms")
+        small, large = (seconds_and_kib(command, **options)[1] for command in commands)
+        show(f"{job}, memory", large / small, 11, f"{large / 1024:.0f} MiB")
 
 
 PARTS: Dict[str, Callable[[], None]] = {

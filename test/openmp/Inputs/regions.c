@@ -237,7 +237,8 @@ int main(int argc, char **argv) {
   CASE(loops)
   CASE(sections)
   CASE(tasks)
-  CASE(nested) CASE(teams) CASE(two_openers) CASE(outside) CASE(markers) CASE(lasting_markers)
-      CASE(recursion) CASE(reset) CASE(switched_on) CASE(scheduled) CASE(forked) CASE(exits)
-          CASE(uneven) CASE(many_variables)
+  CASE(nested)
+  CASE(teams)
+  CASE(two_openers) CASE(outside) CASE(markers) CASE(lasting_markers) CASE(recursion) CASE(reset)
+      CASE(switched_on) CASE(scheduled) CASE(forked) CASE(exits) CASE(uneven) CASE(many_variables)
 }

@@ -30,9 +30,9 @@ PROF static void sum(void) {
 
 PROF int main(void) {
   static char text[8000];
-  for (int level = 0; level < 1000; level++) strcat(text, "1+-(");
-  strcat(text, "1");
-  for (int level = 0; level < 1000; level++) strcat(text, ")");
+  char *end = text;
+  for (int level = 0; level < 1000; level++) end = stpcpy(end, "1+-(");
+  memset(stpcpy(end, "1"), ')', 1000);
   next = text;
   sum();
   return *next;
