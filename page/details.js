@@ -169,6 +169,8 @@ class Details {
     const notes = [
       edges.some(edge => edge.isRecursive) && `${RECURSIVE} marks recursion. ` +
         "Time goes to the caller of the outermost call, and to the callee of the innermost.",
+      !isSampled && timeOf(callees) + selfNs > timeOf(callers) &&
+        "Callees' times are summed over OpenMP threads, and their shares are of that sum.",
       isCut ? edges.length && "These lists lack any calls in the branches that are not shown."
         : (figureOf(subject, "recursive_count") ?? 0) > recursiveCalls &&
           "The profile lacks the callers of some recursive calls, so these lists may be incomplete."];

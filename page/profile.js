@@ -100,7 +100,7 @@ function flameValues(profile, report) {
   /** @type {Value[]} */
   const values = [];
   const format = profile.partial?.includes("samples") ? lowerBound(formatEstimate) : formatEstimate;
-  if (sampling)
+  if (sampling && (sampling.samples || !nodes.length))
     values.push({name: "samples", title: "Samples", format, nodes: frames, isSampled: true,
                  own: frame => frame.self_ns});
   if (!sampling || nodes.length)

@@ -161,6 +161,7 @@ module.exports = {
       }
     }
     assert.equal((await tab.rows("#callers")).length, 2);
+    assert.doesNotMatch(await tab.text("#details"), /OpenMP/);
   },
 
   async "OpenMP workers have their balance, and their time is told from the elapsed"(tab) {
@@ -170,6 +171,7 @@ module.exports = {
     await tab.clickFrame("solve");
     assert.match(await tab.text("#frame span"), /^102.0ms .* with workers · total 42.0ms/);
     assert.deepEqual(await tab.rows("#callees"), [["row", "8", "100.0ms", "98.0%"]]);
+    assert.match(await tab.text("#details"), /summed over OpenMP threads/);
   },
 
   async "long names can be told apart"(tab) {

@@ -45,6 +45,12 @@ module.exports = {
     assert.match(await tab.text("#matches"), /0 ranges · 1 function · ~25.0% of the graph/);
   },
 
+  async "with no sample, the graph shows the ranges"(tab) {
+    await tab.open({...SAMPLED, sampling: {...SAMPLED.sampling, samples: 0},
+                    functions: [], frames: [], lines: []});
+    assert.equal(await tab.text("#value"), "TimeCalls");
+  },
+
   async "samples alone"(tab) {
     const frames = SAMPLED.functions.map(({samples, self_ns}, index) =>
       ({samples, self_ns, function: index, parent: index ? 0 : null}));
