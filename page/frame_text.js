@@ -4,6 +4,7 @@
 /** As in the text tree, a total is exact if all the range's own calls were timed.
  * @param {Profile} profile @param {TreeNode} node */
 function hasEstimatedTotal({ranges}, node) {
+  if (node.name === NOT_SHOWN) return Boolean(node.isSelfEstimated);
   return node.range != null && Boolean(ranges[node.range].untimed_count);
 }
 

@@ -94,7 +94,7 @@ config.substitutions += [
     ("%googletest-runs", " ".join(f"{level}:{samples}" for level in ("-O0", "-O2")
                                   for samples in ("1-8", 9, 10)) if is_thorough else "-O0:1-8"),
     ("%page-checks", "" if is_thorough else
-     "'odd labels|overhead|many ranks|many kernels|samples with|under recursion|reload'"),
+     "'odd labels|overhead|whole run|many ranks|many kernels|samples with|under recursion|reload'"),
     ("%check-case", "%python %support/check_case.py %s %t %clang %plugin"
                     " -Wno-unused-command-line-argument -Wl,-rpath,%build/lib"),
     ("%clangxx", "clang++"),

@@ -8,6 +8,8 @@
 struct profile_view {
   const char *filter; /* the labels that were asked for, as the note words them; may be NULL */
   uint64_t depth;     /* 0: all levels */
+  /* Set once the hidden branches have been taken out, since it cannot then be worked out. */
+  const struct accuracy *node_accuracy, *range_accuracy;
 };
 
 /* The marks of a node or a frame. All that lies under a hidden one is hidden. */

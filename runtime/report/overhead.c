@@ -25,6 +25,9 @@ static uint64_t whole_cost_ns(const struct profile *profile, const struct profil
  * own thread. */
 bool overhead_assess(struct report *report) {
   const struct profile *profile = report->profile;
+  report->node_accuracy = profile->view.node_accuracy;
+  report->range_accuracy = profile->view.range_accuracy;
+  if (report->range_accuracy) return true;
   struct accuracy *of_nodes =
       scratch_allocate(report->scratch, profile->node_count, sizeof *of_nodes);
   struct accuracy *of_ranges =

@@ -2,6 +2,7 @@
 
 #include "cli.h"
 #include "profile/frames.h"
+#include "report/parts.h"
 
 #define STAND_IN_NAME "(not shown)"
 
@@ -35,10 +36,12 @@ static uint32_t renumber(struct renumbering *tree, size_t old, uint32_t old_pare
   return tree->index[old] = index;
 }
 
-/* Returns each node's new index. The stand-ins have the range that follows the last. */
-static const uint32_t *redact_nodes(struct profile *profile) {
+/* Returns each node's new index. The stand-ins have the range that follows the last. All of a
+ * stand-in's time is its Self, which is an estimate if the Total of a branch that it took is. */
+static const uint32_t *redact_nodes(struct profile *profile, const struct accuracy *whole) {
   struct renumbering tree = renumbering_for(profile->node_count);
   struct profile_node *nodes = allocate(profile->node_count, sizeof *nodes);
+  struct accuracy *accuracy = allocate(profile->node_count, sizeof *accuracy);
   for (size_t i = 0; i < profile->node_count; i++) {
     const struct profile_node *old = &profile->nodes[i];
     uint32_t index = renumber(&tree, i, old->parent, old->view.is_hidden);
@@ -50,12 +53,16 @@ static const uint32_t *redact_nodes(struct profile *profile) {
       node->worker_ns += old->worker_ns;
       for (int kind = 0; kind < WORK_KIND_COUNT; kind++) node->work[kind] += old->work[kind];
       require_memory(amounts_add_all(&node->counted, old->counted, &heap));
+      if (old->parent == PROFILE_NO_PARENT || !profile->nodes[old->parent].view.is_hidden)
+        accuracy[index].is_self_estimated |= profile->ranges[old->range].untimed_count > 0;
     } else {
       *node = *old;
+      accuracy[index] = whole[i];
     }
     node->parent = tree.parent[index];
   }
   profile->nodes = nodes;
+  profile->view.node_accuracy = accuracy;
   profile->node_count = tree.count;
   profile_add_up_tree(profile);
   return tree.index;
@@ -106,7 +113,7 @@ static void redact_threads(struct profile *profile, const uint32_t *new_range) {
   }
 }
 
-static void redact_ranges(struct profile *profile) {
+static void redact_ranges(struct profile *profile, const struct accuracy *whole) {
   size_t count = profile->range_count;
   bool *is_named = allocate(count + 1, sizeof *is_named);
   for (size_t i = 0; i < profile->node_count; i++) is_named[profile->nodes[i].range] = true;
@@ -114,6 +121,7 @@ static void redact_ranges(struct profile *profile) {
     if (profile->frames[i].range != PROFILE_NONE) is_named[profile->frames[i].range] = true;
 
   struct profile_range *ranges = allocate(count + 1, sizeof *ranges);
+  struct accuracy *accuracy = allocate(count + 1, sizeof *accuracy);
   struct profile_range stand_in = {.label = STAND_IN_NAME, .is_hidden = true};
   uint32_t *new_index = allocate(count + 1, sizeof *new_index), kept = 0;
   for (size_t i = 0; i < count; i++) {
@@ -123,10 +131,12 @@ static void redact_ranges(struct profile *profile) {
     } else {
       ranges[new_index[i] = kept++] = profile->ranges[i];
       ranges[new_index[i]].is_hidden = false;
+      accuracy[new_index[i]] = whole[i];
     }
   }
   if (is_named[count] || stand_in.count) ranges[new_index[count] = kept++] = stand_in;
   profile->ranges = ranges;
+  profile->view.range_accuracy = accuracy;
   profile->range_count = kept;
 
   for (size_t i = 0; i < profile->node_count; i++)
@@ -171,7 +181,9 @@ static void redact_functions(struct profile *profile) {
 
 void redact(struct profile *profile) {
   if (!view_is_cut(&profile->view)) return;
-  redact_frames(profile, redact_nodes(profile));
-  redact_ranges(profile);
+  struct report whole = {.profile = profile, .scratch = &heap};
+  require_memory(overhead_assess(&whole));
+  redact_frames(profile, redact_nodes(profile, whole.node_accuracy));
+  redact_ranges(profile, whole.range_accuracy);
   redact_functions(profile);
 }

@@ -5,7 +5,7 @@
 #include "profile/profile.h"
 
 /* The hidden branches under each parent become one, named "(not shown)", so all that stays keeps
- * its true Self and Total. A hidden label stays only if a branch that is shown has it. */
+ * its true Self, Total and marks. A hidden label stays only if a branch that is shown has it. */
 void redact(struct profile *profile);
 
 #endif

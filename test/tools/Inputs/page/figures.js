@@ -139,6 +139,18 @@ module.exports = {
     assert.deepEqual(await tab.rows("#callers"), [["task12", "13", "13.0ms", "14.3%"]]);
   },
 
+  async "a cut view has the marks of the whole run"(tab) {
+    await tab.open(made.mixedCosts(), "--filter", "cheap");
+    expectCells(await tab.row("#ranges", "copy"), {Label: "copy", Self: "~501.0ms"});
+    await tab.clickFrame("(not shown)");
+    assert.match(await tab.text("#frame span"), /^510.0ms/);
+
+    await tab.open(made.mixedCosts(), "--depth", "3");
+    expectCells(await tab.row("#ranges", "copy"), {Total: "511.0ms", Self: "~501.0ms"});
+    await tab.clickFrame("(not shown)");
+    assert.match(await tab.text("#frame span"), /^~10.0ms/);
+  },
+
   async "callers and callees are listed"(tab) {
     await tab.open(made.server());
     await tab.clickRow("alloc");

@@ -75,6 +75,20 @@ function adaptive() {
   return profile;
 }
 
+/** `copy` is mostly overhead under `cheap` alone, and has an untimed callee under `dear` alone. */
+function mixedCosts() {
+  const profile = profileOf([
+    [["main"], 1, 1],
+    [["main", "cheap"], 1, 1],
+    [["main", "cheap", "copy"], 2000, 1],
+    [["main", "cheap", "tiny"], 5, 1],
+    [["main", "dear"], 1, 0],
+    [["main", "dear", "copy"], 1, 500],
+    [["main", "dear", "copy", "tiny"], 10, 10]], {overhead: adaptive().overhead});
+  profile.ranges[3].untimed_count = 5;
+  return profile;
+}
+
 /** 1,000 items were counted outside ranges. */
 function counted() {
   const profile = profileOf([[["matmul"], 1, 500]], {counters: {flops: 2e9, items: 1010}});
@@ -125,5 +139,5 @@ function templates() {
   return profileOf([...padded, ...lambdas].map(name => [[name], 1, 10]));
 }
 
-module.exports =
-  {adaptive, counted, deep, gpu, oneRank, parallel, parser, server, templates, threaded, times};
+module.exports = {adaptive, counted, deep, gpu, mixedCosts, oneRank, parallel, parser, server,
+                  templates, threaded, times};
