@@ -24,6 +24,13 @@ function exactFigures(profile, frame) {
   return `range: ${callsAt(node)}, ${elapsed} ${kind} ${node.remark ?? ""}`.trim();
 }
 
+/** @param {DeviceWork} work */
+function describeDeviceWork({count, total_ns, bytes}) {
+  if (!bytes) return plural(count, "time");
+  const bandwidth = total_ns ? ` at ${Number((bytes / total_ns).toPrecision(3))}GB/s` : "";
+  return `${plural(count, "time")} · ${formatBytes(bytes)}${bandwidth}`;
+}
+
 /** @param {Profile} profile @param {FlameLayout} layout @param {number} frame */
 function describeFrame(profile, layout, frame) {
   const {total, own, value: {name, format, isSampled, nodes}} = layout;
@@ -45,7 +52,8 @@ function describeFrame(profile, layout, frame) {
     `${estimateIf(isEstimate, format(total[frame]))} (${share})${hasWorkers ? " with workers" : ""}`,
     hasWorkers && `total ${estimateIf(isEstimate, format(node.total_ns))}`,
     node.total_samples != null && plural(node.total_samples, "sample"),
-    node.name !== NOT_SHOWN &&
+    node.deviceWork && describeDeviceWork(node.deviceWork),
+    node.name !== NOT_SHOWN && !node.deviceWork &&
       `self ${estimateIf(isTime && node.isSelfEstimated, format(own[frame]))}`,
     isSampled ? exactFigures(profile, node) : node.count != null && callsAt(node),
     isTime && node.worker_ns && "(summed over threads)",

@@ -9,11 +9,12 @@
  * @typedef {Distribution & Place & {label: string, count: number, total_ns: Figure,
  *   untimed_count?: Figure, device_peak?: Distribution, host_peak?: Distribution,
  *   self_counters?: Amounts, by_rank?: Amounts[]}} ProfileRange
+ * @typedef {{name: string, count: number, total_ns: number, bytes?: number}} DeviceWork
  * @typedef {{name: string, functionName?: string, range?: Figure, function?: Figure,
  *   parent?: Figure, count?: Figure, self_ns?: Figure, total_ns?: Figure, work?: Amounts | null,
  *   counters?: Amounts, samples?: number, total_samples?: number, node?: Figure,
  *   worker_ns?: number, selfCalls?: Figure, isSelfEstimated?: boolean,
- *   remark?: string | null}} TreeNode
+ *   remark?: string | null, launched?: DeviceWork[], deviceWork?: DeviceWork}} TreeNode
  *   An item of `tree` or of `frames`. The page adds the names, the marks and the frames' totals.
  * @typedef {Place & {name: string, self_ns?: Figure, total_ns?: Figure, calls?: Figure,
  *   total_samples?: Figure, library?: string | null}} ProfileFunction
@@ -77,6 +78,18 @@ function workValues(nodes, figures) {
     own: node => node.work?.[key]}] : []);
 }
 
+/** Each kernel and kind of copy becomes a frame under the range that launched it.
+ * @param {TreeNode[]} tree @param {FigureKind[]} figures @returns {Value[]} */
+function launchedValues(tree, figures) {
+  const device = figures.find(figure => figure.name === "device");
+  const leaves = tree.flatMap(({launched = []}, parent) =>
+    launched.map(deviceWork => ({name: deviceWork.name, parent, deviceWork})));
+  return device && leaves.length ? [{
+    name: "launched", title: "Kernels and copies", format: formatOf(device),
+    nodes: [...tree, ...leaves], own: node => node.deviceWork?.total_ns,
+    note: "Time on the device. Work that overlaps counts in full."}] : [];
+}
+
 /** What was counted outside all ranges gets a root of its own.
  * @param {Profile} profile @returns {Value[]} */
 function counterValues({counters, ranges, tree}) {
@@ -106,7 +119,7 @@ function flameValues(profile, report) {
   if (!sampling || nodes.length)
     values.push({name: "time", title: "Time", format: formatDuration, nodes, own: node => node.self_ns},
                 {name: "count", title: "Calls", format: formatCount, nodes, own: node => node.count},
-                ...workValues(nodes, report.figures));
+                ...launchedValues(nodes, report.figures), ...workValues(nodes, report.figures));
   return [...values, ...counterValues(profile)];
 }
 

@@ -8,7 +8,7 @@
  *   trailerHeading?: string | null}} ReportTable
  * @typedef {{text: string, lines: string[]}} Note `lines` are those indented under it.
  * @typedef {{name: string, heading: string, unit: "number" | "time" | "bytes",
- *   isLowerBound: boolean, workKey?: string}} FigureKind
+ *   mark: "" | "+" | "~", workKey?: string}} FigureKind
  *   A row of figures.def that was measured. With a `workKey`, it can size the flame graph.
  * @typedef {[isSelfEstimated: boolean, remark: string | null]} NodeMarks
  * @typedef {{value: string | null, figures: FigureKind[], nodeMarks: Record<number, NodeMarks>,
@@ -63,8 +63,8 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
-/** @param {FigureKind} figure */
-function formatOf({unit, isLowerBound}) {
+/** @param {FigureKind} figure @returns {Format} */
+function formatOf({unit, mark}) {
   const format = {number: formatCount, time: formatDuration, bytes: formatBytes}[unit];
-  return isLowerBound ? lowerBound(format) : format;
+  return mark === "+" ? lowerBound(format) : figure => estimateIf(mark === "~", format(figure));
 }

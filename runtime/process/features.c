@@ -13,6 +13,9 @@
   EACH(counters)                                                                                   \
   EACH(call_counts)                                                                                \
   EACH(tags)                                                                                       \
+  EACH(gpu_idle) /* before work, which it adds to */                                               \
+  EACH(gpu_launched)                                                                               \
+  EACH(gpu_spans)                                                                                  \
   EACH(work)                                                                                       \
   EACH(memory)                                                                                     \
   EACH(trace)                                                                                      \
@@ -25,6 +28,7 @@
   EACH(openmp_balance)                                                                             \
   EACH(library_watch) /* after those that add a watch, and gpu_activity, which loads the driver */ \
   EACH(devices)                                                                                    \
+  EACH(gpu_idle_log) /* after the wait for the devices */                                          \
   EACH(cpu_time)                                                                                   \
   EACH(functions)                                                                                  \
   EACH(missing_reports)                                                                            \

@@ -16,7 +16,9 @@ enum figure_flag {
   NEEDS_TREE = 32,      /* it is not known for a span, which is in no call tree */
   FROM_GPU = 64,        /* it is a lower bound where GPU records are missing */
   IF_SORTED = 128,      /* it is a column only when the rows are sorted by it */
+  IN_GPU_TABLE = 256,
   WORK_COLUMN = IN_TABLE | IS_OPTIONAL | NEEDS_TREE,
+  GPU_TIME_COLUMN = IN_GPU_TABLE | IS_OPTIONAL | NEEDS_TREE,
 };
 
 struct figure_row {

@@ -22,7 +22,8 @@ void profile_keep_label(struct profile *profile, const char *label) {
   for (size_t i = 0; i < profile->range_count; i++)
     if (label_is_of(profile->ranges[i].label, label)) profile->ranges[kept++] = profile->ranges[i];
   profile->range_count = kept;
-  profile->node_count = profile->gpu.kernel_count = 0;
+  profile->node_count = 0;
+  gpu_drop_tables(&profile->gpu);
   profile->function_count = profile->frame_count = profile->line_count = 0;
   profile->sampling = (struct profile_sampling){0};
   /* What lay outside ranges, and the run's overhead, could not be worked out from the rest. */

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "profile/amounts.h"
+#include "profile/device_work.h"
 #include "profile/functions.h"
 
 enum memory_kind { MEMORY_DEVICE, MEMORY_HOST, MEMORY_KIND_COUNT };
@@ -141,6 +142,7 @@ struct profile_node {
   struct across_threads across_threads;
   uint64_t work[WORK_KIND_COUNT]; /* without its children's */
   amounts counted;                /* likewise */
+  struct device_work *launched;   /* likewise; kernels have their short names here */
   struct view_marks view;
 };
 
@@ -149,6 +151,9 @@ struct profile_kernel {
   uint64_t count, timed_count;
   uint64_t total_ns, min_ns, max_ns; /* of the timed launches */
   bool lacks_extremes;               /* the last two are not known, as in an interval */
+  const char *short_name;            /* may be NULL */
+  struct launch_shape shape;         /* of its longest launch */
+  bool has_other_shapes;
 };
 
 struct profile_gpu {
@@ -156,8 +161,11 @@ struct profile_gpu {
   bool is_stopped_by_fork;
   bool may_lag; /* the latest work may not have been reported */
   uint64_t lost_records, unfinished_records;
+  uint64_t late_ns;    /* work that was reported too late to be taken from the idle time */
+  uint64_t late_spans; /* records that came too late to lengthen their calls' device spans */
   struct profile_kernel *kernels;
   size_t kernel_count;
+  struct device_work *copies; /* and fills; in ranges or not */
 };
 
 /* Begins and ends that waited for a device, or could not. */
@@ -258,6 +266,17 @@ static inline bool range_has_row(const struct profile_range *range) {
 
 static inline bool profile_is_empty(const struct profile *profile) {
   return !profile->range_count && !profile->counted && !profile->function_count;
+}
+
+/* Whether the devices may have done work whose time is not known. */
+static inline bool gpu_has_gaps(const struct profile_gpu *gpu) {
+  return gpu->lost_records || gpu->unfinished_records || gpu->may_lag;
+}
+
+/* For a report that is of some ranges alone. */
+static inline void gpu_drop_tables(struct profile_gpu *gpu) {
+  gpu->kernel_count = 0;
+  gpu->copies = NULL;
 }
 
 static inline bool profile_tracks_any_memory(const struct profile *profile) {

@@ -19,6 +19,7 @@ void json_write(struct text *out, const struct profile *profile);
 
 /* With its quotes; NULL is null. */
 void json_write_string(struct text *out, const char *string);
+void json_write_shape(struct text *out, const struct launch_shape *shape); /* each after a comma */
 
 /* `value` names what the flame graph shows at first; NULL leaves that to the page. False if memory
  * ran out. */

@@ -178,6 +178,17 @@ static void write_across_threads(struct text *out, const struct across_threads *
   text_string(out, "}");
 }
 
+static void write_device_work(struct text *out, const char *key, const struct device_work *first) {
+  if (first) text_format(out, ", \"%s\": [", key);
+  for (const struct device_work *work = first; work; work = work->next) {
+    text_format(out, "\n    {\"count\": %lu", work->count);
+    write_text(out, "name", work->name);
+    write_number(out, "total_ns", work->total_ns);
+    if (work->bytes) write_number(out, "bytes", work->bytes);
+    text_string(out, work->next ? "}," : "}]");
+  }
+}
+
 static void write_node(struct text *out, const struct profile *profile,
                        const struct profile_node *node) {
   text_format(out, "\"range\": %lu", (unsigned long)node->range);
@@ -190,6 +201,7 @@ static void write_node(struct text *out, const struct profile *profile,
   if (node->across_threads.count) write_across_threads(out, &node->across_threads);
   if (measures_work(profile)) write_work(out, profile, node->work);
   if (node->counted) write_amounts(out, profile, "counters", node->counted);
+  write_device_work(out, "launched", node->launched);
   text_string(out, "}");
 }
 
@@ -224,12 +236,27 @@ static void write_thread(struct text *out, const struct profile_thread *thread) 
   text_string(out, "]}");
 }
 
+static void write_extent(struct text *out, const char *key, const uint32_t sizes[3]) {
+  text_format(out, ", \"%s\": [%lu, %lu, %lu]", key, (uint64_t)sizes[0], (uint64_t)sizes[1],
+              (uint64_t)sizes[2]);
+}
+
+void json_write_shape(struct text *out, const struct launch_shape *shape) {
+  write_extent(out, "grid", shape->grid);
+  write_extent(out, "block", shape->block);
+  write_number(out, "registers", shape->registers);
+  write_number(out, "shared_bytes", shape->shared_bytes);
+}
+
 static void write_gpu(struct text *out, const struct profile_gpu *gpu) {
   text_format(out, ",\n \"gpu\": {\"traced\": %s", gpu->is_traced ? "true" : "false");
   write_flag(out, "stopped_by_fork", gpu->is_stopped_by_fork);
   write_flag(out, "may_lag", gpu->may_lag);
   write_number(out, "lost_records", gpu->lost_records);
   write_number(out, "unfinished_records", gpu->unfinished_records);
+  if (gpu->late_ns) write_number(out, "late_ns", gpu->late_ns);
+  if (gpu->late_spans) write_number(out, "late_spans", gpu->late_spans);
+  write_device_work(out, "copies", gpu->copies);
   text_string(out, ", \"kernels\": [");
   for (size_t i = 0; i < gpu->kernel_count; i++) {
     const struct profile_kernel *kernel = &gpu->kernels[i];
@@ -242,6 +269,9 @@ static void write_gpu(struct text *out, const struct profile_gpu *gpu) {
                    kernel->timed_count && !kernel->lacks_extremes);
     write_if_known(out, "max", "_ns", kernel->max_ns,
                    kernel->timed_count && !kernel->lacks_extremes);
+    if (kernel->short_name) write_text(out, "short_name", kernel->short_name);
+    if (kernel->shape.grid[0]) json_write_shape(out, &kernel->shape);
+    if (kernel->has_other_shapes) write_flag(out, "other_shapes", true);
     text_string(out, "}");
   }
   text_string(out, "]}");

@@ -84,6 +84,15 @@ static void note_gaps_in_gpu_figures(struct report *report) {
                 gpu->unfinished_records);
   if (gpu->may_lag)
     text_string(notes_begin(report), "the latest GPU work may be missing; + marks a lower bound\n");
+  if (gpu_has_gaps(gpu) && figure_is_measured(report->profile, FIGURE_IDLE))
+    text_string(notes_begin(report), "Idle is an estimate, since some GPU work is missing\n");
+  if (gpu->late_ns)
+    text_format(notes_begin(report), "Idle may be too long by %s, as GPU records came late\n",
+                spell_duration(gpu->late_ns).text);
+  if (gpu->late_spans)
+    text_format(notes_begin(report),
+                "%lu GPU records came too late for DeviceSpan; + marks a lower bound\n",
+                gpu->late_spans);
   if (gpu->is_stopped_by_fork)
     text_string(notes_begin(report),
                 "PROF_GPU=1 does not reach a forked child, unless it is the first to use CUDA\n");

@@ -1,10 +1,13 @@
 #include "report/outline.h"
 
+#include <string.h>
+
 #include "base/sort.h"
 
 enum {
   FEWEST_ROWS_TO_FOLD = 3, /* hiding fewer would save nothing */
   DEEPEST_INDENT = 32,     /* deeper rows give their depth as a number */
+  MOST_LAUNCHED_ROWS = 8,  /* under one node, unless the tree is unfolded */
 };
 
 struct walk {
@@ -77,13 +80,53 @@ static void queue_children(struct walk *walk, uint32_t parent, uint32_t depth, u
       folded.count += child->count;
       folded.total_ns += child->total_ns;
     } else {
-      queued[shown++] =
-          (struct outline_row){children[i], depth, 0, child->count, child->total_ns, total_ns};
+      queued[shown++] = (struct outline_row){children[i],     depth,    0,   child->count,
+                                             child->total_ns, total_ns, NULL};
     }
   }
   if (folded.folded_branches) queued[shown++] = folded;
   reverse(queued, shown);
   walk->pending_count += shown;
+}
+
+static const struct device_work *launched_by(const struct branch *branch) {
+  return branch->node && !branch->view.is_outside_matches ? branch->node->launched : NULL;
+}
+
+static size_t count_launched(const struct outline *outline) {
+  size_t count = 0;
+  for (uint32_t i = 0; i < outline->branch_count; i++)
+    for (const struct device_work *each = launched_by(&outline->branches[i]); each;
+         each = each->next)
+      count++;
+  return count;
+}
+
+/* The longest come first, and the rest share a row. */
+static bool add_launched_rows(struct outline *outline, uint32_t node, uint32_t depth) {
+  const struct report *report = outline->report;
+  const struct device_work *list = launched_by(&outline->branches[node]);
+  if (!list || (report->profile->view.depth && depth >= report->profile->view.depth)) return true;
+  const struct device_work **sorted = device_work_by_time(list, report->scratch);
+  struct device_work *rest = scratch_allocate(report->scratch, 1, sizeof *rest);
+  if (!sorted || !rest) return false;
+  uint64_t most =
+      min_u64(report->style->limit, report->style->is_unfolded ? UINT64_MAX : MOST_LAUNCHED_ROWS);
+  struct outline_row folded = {node, depth, .launched = rest};
+  for (size_t i = 0; sorted[i]; i++) {
+    if (i < most) {
+      outline->rows[outline->row_count++] =
+          (struct outline_row){node, depth, .launched = sorted[i]};
+      continue;
+    }
+    folded.folded_branches++;
+    rest->name = "(folded)";
+    rest->count += sorted[i]->count;
+    rest->total_ns += sorted[i]->total_ns;
+  }
+  if (folded.folded_branches) outline->rows[outline->row_count++] = folded;
+  outline->has_launched_rows = true;
+  return true;
 }
 
 bool outline_make(struct outline *outline) {
@@ -95,7 +138,7 @@ bool outline_make(struct outline *outline) {
                       .first_child = scratch_allocate(scratch, count + 2, sizeof(uint32_t)),
                       .branch_size = scratch_allocate(scratch, count + 1, sizeof(uint32_t)),
                       .pending = scratch_allocate(scratch, count, sizeof(struct outline_row))};
-  outline->rows = scratch_allocate(scratch, count, sizeof *outline->rows);
+  outline->rows = scratch_allocate(scratch, count + count_launched(outline), sizeof *outline->rows);
   if (!walk.by_parent || !walk.first_child || !walk.branch_size || !walk.pending || !outline->rows)
     return false;
   if (!folding_choose(outline->branches, walk.top, outline->report->style, scratch)) return false;
@@ -103,7 +146,9 @@ bool outline_make(struct outline *outline) {
   while (walk.pending_count) {
     struct outline_row row = walk.pending[--walk.pending_count];
     outline->rows[outline->row_count++] = row;
-    if (!row.folded_branches) queue_children(&walk, row.node, row.depth + 1, row.total_ns);
+    if (row.folded_branches) continue;
+    if (!add_launched_rows(outline, row.node, row.depth + 1)) return false;
+    queue_children(&walk, row.node, row.depth + 1, row.total_ns);
   }
   return true;
 }
@@ -116,4 +161,25 @@ void outline_begin_row(const struct outline_row *line, struct grid_row *row) {
   } else if (line->depth > DEEPEST_INDENT) {
     row->prefix = spell_decimal(line->depth, 0, "> ");
   }
+}
+
+void outline_fill_launched_row(const struct outline *outline, const struct outline_row *line,
+                               size_t count_column, size_t device_column, struct grid_row *row) {
+  const struct device_work *work = line->launched;
+  struct device_work_cells cells = gpu_describe_work(outline->report, work, row);
+  row->indent = 2 * min_u64(line->depth, DEEPEST_INDENT + 1);
+  row->prefix = line->folded_branches ? spell_decimal(line->folded_branches, 0, " more [gpu] ")
+                                      : (struct spelling){"[gpu] "};
+  row->figures[count_column] = cells.count;
+  row->figures[device_column] = cells.time;
+  if (!work->bytes) return;
+  const struct profile *profile = outline->report->profile;
+  struct spelling parts[] = {
+      gpu_mark_if_incomplete(profile, FIGURE_COPIED, spell_bytes(work->bytes), work->bytes),
+      {" at "},
+      gpu_spell_bandwidth(profile, work)};
+  char *remark = scratch_allocate(outline->report->scratch, 1, sizeof parts);
+  for (size_t i = 0; remark && i < (work->total_ns ? LENGTH_OF(parts) : 1); i++)
+    strncat(remark, parts[i].text, sizeof parts[i]);
+  row->remark = remark;
 }

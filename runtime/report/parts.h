@@ -55,14 +55,28 @@ static inline void report_heading(const struct report *report, const char *title
 /* Labels go in ascending order and figures in descending order. */
 int report_compare(const struct profile_range *a, const struct profile_range *b, enum figure key);
 
+struct spelling table_spell_figure(const struct report *report, const struct profile_range *range,
+                                   enum figure id);
 void table_write(const struct report *report);
 void table_write_per_iteration(const struct report *report);
 
-/* Adds a + to a figure that lacks some GPU records, or some parts of a merge. */
+/* Adds a + to a figure that lacks some GPU records, or some parts of a merge. Missing records
+ * make the idle time too long instead, so that gets a ~. */
 struct spelling gpu_mark_if_incomplete(const struct profile *profile, enum figure id,
                                        struct spelling text, uint64_t value);
 void gpu_write_per_iteration(const struct report *report);
+bool gpu_time_write(const struct report *report);
 bool kernels_write(const struct report *report);
+bool copies_write(const struct report *report);
+
+struct spelling gpu_spell_bandwidth(const struct profile *profile, const struct device_work *work);
+
+/* Sets the label of a row, and gives the figures for the caller to place. */
+struct device_work_cells {
+  struct spelling count, time;
+};
+struct device_work_cells gpu_describe_work(const struct report *report,
+                                           const struct device_work *work, struct grid_row *row);
 
 void ranks_write(const struct report *report);
 bool overhead_assess(struct report *report);

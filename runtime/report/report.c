@@ -30,8 +30,10 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   struct report report = {.out = out, .profile = profile, .style = style, .scratch = scratch};
   if (!select_rows(&report)) return false;
   bool has_kernels = profile->gpu.kernel_count && !style->only_label;
+  bool has_copies = profile->gpu.copies && !style->only_label;
   bool has_functions = (profile->function_count || profile->sampling.rate) && !style->only_label;
-  bool is_empty = !report.row_count && !has_kernels && !has_functions && !profile->counted;
+  bool is_empty =
+      !report.row_count && !has_kernels && !has_copies && !has_functions && !profile->counted;
   if ((is_empty && !view_is_cut(&profile->view)) || !style->parts) return true;
 
   if (style->parts & ~(1u << REPORT_TABLE) && !overhead_assess(&report)) return false;
@@ -47,7 +49,9 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   if (style->parts & 1u << REPORT_TABLE && has_functions) complete &= functions_write(&report);
   if (style->parts & (1u << REPORT_TABLE | 1u << REPORT_TREE)) complete &= balance_write(&report);
   complete &= counters_write(&report);
+  if (style->parts & 1u << REPORT_TABLE) complete &= gpu_time_write(&report);
   if (has_kernels) complete &= kernels_write(&report);
+  if (has_copies) complete &= copies_write(&report);
   notes_write(&report);
   /* Last, since the notes alone may fill a screen. */
   if (style->parts & (1u << REPORT_TABLE | 1u << REPORT_STATS)) complete &= summary_write(&report);

@@ -5,7 +5,7 @@
 #include "profile/frames.h"
 #include "report/outline.h"
 
-enum column { COUNT, TOTAL, SAMPLED, SELF, SHARE, SAMPLES, COLUMN_COUNT };
+enum column { COUNT, TOTAL, SAMPLED, SELF, SHARE, SAMPLES, DEVICE, COLUMN_COUNT };
 
 /* A profile with no ranges has no use for the exact columns. */
 static enum column first_column(const struct profile *profile) {
@@ -44,6 +44,10 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   const struct outline *outline = source;
   const struct profile *profile = outline->report->profile;
   const struct outline_row *line = &outline->rows[index];
+  if (line->launched) {
+    outline_fill_launched_row(outline, line, COUNT, DEVICE, row);
+    return;
+  }
   struct spelling cells[COLUMN_COUNT] = {
       [SAMPLED] = report_sampled(outline->report, line->total_ns),
       [SELF] = spell_unknown(),
@@ -69,8 +73,8 @@ static void describe_branches(const struct profile *profile, struct branch *bran
 }
 
 bool sampled_tree_write(struct report *report) {
-  static const char *const headings[] = {"Count", "Total",   "Sampled", "Self",
-                                         "Share", "Samples", NULL};
+  const char *headings[] = {"Count", "Total",   "Sampled", "Self",
+                            "Share", "Samples", "Device",  NULL};
   const struct profile *profile = report->profile;
   struct branch *branches =
       scratch_allocate(report->scratch, profile->frame_count, sizeof *branches);
@@ -83,6 +87,7 @@ bool sampled_tree_write(struct report *report) {
     report->has_shared_rows |= profile->node_count && !outline.rows[i].folded_branches &&
                                frame->range != PROFILE_NONE && frame->node == PROFILE_NONE;
   }
+  if (!outline.has_launched_rows) headings[DEVICE] = NULL;
   report_heading(report, "Call tree");
   grid_write(report->out, &(struct grid){.headings = headings + first_column(profile),
                                          .last_label_heading =

@@ -97,3 +97,10 @@ struct spelling spell_as_lower_bound(struct spelling figure, uint64_t amount) {
   figure.text[strlen(figure.text)] = '+';
   return figure;
 }
+
+struct spelling spell_bandwidth(uint64_t bytes, uint64_t nanoseconds) {
+  if (!nanoseconds) return spell_unknown();
+  bool is_slow = bytes < nanoseconds;
+  uint64_t digits = divide_rounding((uint128)bytes * (is_slow ? 1000 : 10), nanoseconds);
+  return spell_decimal(digits, is_slow ? 3 : 1, "GB/s");
+}

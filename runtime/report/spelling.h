@@ -16,6 +16,9 @@ struct spelling spell_duration_in(uint64_t nanoseconds, enum time_unit unit);
 /* Four significant digits, with B, KiB, MiB, GiB, TiB or PiB. */
 struct spelling spell_bytes(uint64_t bytes);
 
+/* In GB/s, which are bytes for each nanosecond, as data sheets give them. */
+struct spelling spell_bandwidth(uint64_t bytes, uint64_t nanoseconds);
+
 /* A percentage with one decimal. */
 struct spelling spell_share(uint64_t part, uint64_t whole);
 

@@ -32,6 +32,11 @@ static struct spelling spell_cell(const struct table *table, const struct profil
   return gpu_mark_if_incomplete(report->profile, id, text, value);
 }
 
+struct spelling table_spell_figure(const struct report *report, const struct profile_range *range,
+                                   enum figure id) {
+  return spell_cell(&(struct table){.report = report}, range, id, false);
+}
+
 static void fill_row(const void *source, size_t index, struct grid_row *row) {
   const struct table *table = source;
   const struct report *report = table->report;
@@ -87,7 +92,7 @@ static void fill_iteration_row(const void *source, size_t index, struct grid_row
   struct profile_range range = *report_row(report, index);
   range.total_ns = divide_rounding(range.total_ns, report->style->iterations);
   row->label = range.label;
-  row->figures[0] = spell_cell(&(struct table){.report = report}, &range, FIGURE_TOTAL, false);
+  row->figures[0] = table_spell_figure(report, &range, FIGURE_TOTAL);
 }
 
 void table_write_per_iteration(const struct report *report) {

@@ -3,6 +3,8 @@
 #include "profile/recursion.h"
 #include "report/outline.h"
 
+enum { DEVICE_COLUMN = 4 };
+
 static int compare_siblings(uint32_t a, uint32_t b, const struct report *report) {
   const struct profile_node *first = &report->profile->nodes[a],
                             *second = &report->profile->nodes[b];
@@ -30,6 +32,10 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
   const struct outline *outline = source;
   const struct report *report = outline->report;
   const struct outline_row *line = &outline->rows[index];
+  if (line->launched) {
+    outline_fill_launched_row(outline, line, 0, DEVICE_COLUMN, row);
+    return;
+  }
   outline_begin_row(line, row);
   row->figures[0] = spell_integer(line->count);
   row->figures[1] = report_duration(report, line->total_ns);
@@ -49,7 +55,7 @@ static void fill_row(const void *source, size_t index, struct grid_row *row) {
 }
 
 bool tree_write(struct report *report) {
-  static const char *const headings[] = {"Count", "Total", "Self", "Parent", NULL};
+  const char *headings[] = {"Count", "Total", "Self", "Parent", "Device", NULL};
   const struct profile *profile = report->profile;
   if (!profile->node_count) return true;
   struct branch *branches =
@@ -66,6 +72,7 @@ bool tree_write(struct report *report) {
   struct outline outline = {report, branches, (uint32_t)profile->node_count,
                             .compare_siblings = compare_siblings};
   if (!branches || !tree_assess(report) || !outline_make(&outline)) return false;
+  if (!outline.has_launched_rows) headings[DEVICE_COLUMN] = NULL;
   report_heading(report, "Call tree");
   grid_write(report->out, &(struct grid){.headings = headings,
                                          .trailer_heading = "Location",

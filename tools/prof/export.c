@@ -5,6 +5,7 @@
 #include "flame.h"
 #include "redact.h"
 #include "report/files.h"
+#include "report/parts.h"
 #include "view.h"
 
 enum format { FOLDED, CSV, TREE, HTML, FORMAT_COUNT };
@@ -22,6 +23,14 @@ static void check_column(const struct profile *profile, enum format format, enum
   if (format == CSV && is_work)
     fail("the CSV tables hold times, or with --value peak memory, but not %s; use --format tree",
          name);
+}
+
+/* A flame graph's input has no place for the marks of the tables. */
+static void mention_mark(const struct profile *profile, enum figure column) {
+  char mark = gpu_mark_if_incomplete(profile, column, (struct spelling){""}, 1).text[0];
+  if (mark)
+    caution("%s is %s; prof report says why", figure_names[column],
+            mark == '+' ? "a lower bound" : "an estimate");
 }
 
 static void check_counter(const struct profile *profile, enum format format, size_t counter) {
@@ -114,6 +123,8 @@ static int run(int argc, char **argv) {
   if (format == HTML)
     require_memory(html_write(out, &profile, name_on_page(&profile, value), &heap));
   output_close();
+  if ((format == FOLDED || format == TREE) && !value.is_counter && !value.is_samples)
+    mention_mark(&profile, value.column);
   /* These formats have no place for a note that their readers would pass over. */
   if ((format == FOLDED || format == CSV) && view_note(&profile))
     caution("%s", view_note(&profile));

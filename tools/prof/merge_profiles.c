@@ -146,13 +146,24 @@ static uint32_t add_node(struct merger *merger, const struct profile_node *part,
   add_threads(merger, &node->across_threads, &part->across_threads);
   add_work(merger, node->work, part->work);
   add_amounts(merger, &node->counted, part->counted);
+  require_memory(device_work_add(&node->launched, part->launched, &heap));
   return index;
+}
+
+static void add_shape(struct profile_kernel *kernel, const struct profile_kernel *part) {
+  if (!part->shape.grid[0]) return;
+  bool is_first = !kernel->shape.grid[0];
+  kernel->has_other_shapes |= part->has_other_shapes ||
+                              (!is_first && !launch_shapes_are_equal(&kernel->shape, &part->shape));
+  if (is_first || part->max_ns > kernel->max_ns) kernel->shape = part->shape;
 }
 
 static void add_kernel(struct merger *merger, const struct profile_kernel *part) {
   const struct key *key = look_up(&merger->kernels, (struct key){.name = part->name}, sizeof *part);
   struct profile_kernel *kernel = (struct profile_kernel *)merger->kernels.items + key->index;
   kernel->name = key->name;
+  if (!kernel->short_name) kernel->short_name = copy_text(part->short_name);
+  add_shape(kernel, part);
   if (part->timed_count && (!kernel->timed_count || part->min_ns < kernel->min_ns))
     kernel->min_ns = part->min_ns;
   kernel->max_ns = max_u64(kernel->max_ns, part->max_ns);
@@ -173,6 +184,9 @@ static void add_devices(struct merger *merger, const struct profile *part) {
   merged->gpu.may_lag |= part->gpu.may_lag;
   add(merger, &merged->gpu.lost_records, part->gpu.lost_records);
   add(merger, &merged->gpu.unfinished_records, part->gpu.unfinished_records);
+  add(merger, &merged->gpu.late_ns, part->gpu.late_ns);
+  add(merger, &merged->gpu.late_spans, part->gpu.late_spans);
+  require_memory(device_work_add(&merged->gpu.copies, part->gpu.copies, &heap));
   add(merger, &merged->waits.count, part->waits.count);
   add(merger, &merged->waits.total_ns, part->waits.total_ns);
   add(merger, &merged->waits.skipped_in_capture, part->waits.skipped_in_capture);

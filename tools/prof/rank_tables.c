@@ -56,7 +56,7 @@ void rank_table_write(struct text *out, const struct profile *merged, uint64_t r
                          .partial = merged->partial,
                          .steps = merged->steps};
   require_memory(part.ranges);
-  part.gpu.kernel_count = 0;
+  gpu_drop_tables(&part.gpu);
   FOR_EACH_FIGURE (id) part.measures[id] = merged->measures[id];
   for (int kind = 0; kind < MEMORY_KIND_COUNT; kind++)
     part.tracks_memory[kind] = merged->tracks_memory[kind];

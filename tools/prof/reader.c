@@ -7,6 +7,7 @@
 #include "cli.h"
 #include "counter_reader.h"
 #include "function_reader.h"
+#include "gpu_reader.h"
 #include "profile/distribution.h"
 #include "profile/figures.h"
 #include "rank_reader.h"
@@ -169,6 +170,7 @@ static void read_node(struct fields *fields, const json_t *object, void *item, v
                                 .self_ns = field_count(fields, object, "self_ns")};
   node->open_count = field_count(fields, object, "open_count");
   read_work(fields, object, node->work, profile);
+  node->launched = read_device_work(fields, object, "launched");
   node->worker_ns = field_count(fields, object, "worker_ns");
   const json_t *threads = field_of_type(fields, object, "across_threads", JSON_OBJECT);
   node->across_threads = (struct across_threads){
@@ -188,7 +190,8 @@ static void gather_self_calls(struct profile *profile) {
   for (; profile->node_count; profile->node_count--) {
     const struct profile_node *last = &profile->nodes[profile->node_count - 1];
     if (last->parent == PROFILE_NO_PARENT || profile->nodes[last->parent].range != last->range ||
-        last->self_ns || last->counted || memcmp(last->work, no_work, sizeof no_work) != 0)
+        last->self_ns || last->counted || last->launched ||
+        memcmp(last->work, no_work, sizeof no_work) != 0)
       return;
     profile->nodes[last->parent].count += last->count;
     profile->nodes[last->parent].self_calls += last->count;
@@ -217,30 +220,8 @@ static void read_thread(struct fields *fields, const json_t *object, void *item,
                             read_thread_row, profile);
 }
 
-static void read_kernel(struct fields *fields, const json_t *object, void *item, void *unused) {
-  (void)unused;
-  struct profile_kernel *kernel = item;
-  *kernel = (struct profile_kernel){.name = field_text(fields, object, "name"),
-                                    .count = field_count(fields, object, "count"),
-                                    .timed_count = field_count(fields, object, "timed_count"),
-                                    .total_ns = field_count(fields, object, "total_ns"),
-                                    .min_ns = field_count(fields, object, "min_ns"),
-                                    .max_ns = field_count(fields, object, "max_ns")};
-  kernel->lacks_extremes = kernel->timed_count && !field_is_present(object, "max_ns");
-  if (!kernel->name) fields_reject(fields, "\"name\" is missing");
-}
-
 static void read_devices(struct fields *fields, const json_t *root, struct profile *profile) {
-  const json_t *gpu = field_of_type(fields, root, "gpu", JSON_OBJECT);
-  profile->gpu =
-      (struct profile_gpu){.is_traced = field_flag(fields, gpu, "traced"),
-                           .is_stopped_by_fork = field_flag(fields, gpu, "stopped_by_fork"),
-                           .may_lag = field_flag(fields, gpu, "may_lag"),
-                           .lost_records = field_count(fields, gpu, "lost_records"),
-                           .unfinished_records = field_count(fields, gpu, "unfinished_records")};
-  profile->gpu.kernels = field_list(fields, gpu, "kernels", sizeof *profile->gpu.kernels,
-                                    &profile->gpu.kernel_count, read_kernel, NULL);
-
+  profile->gpu = read_gpu(fields, root);
   const json_t *waits = field_of_type(fields, root, "waits", JSON_OBJECT);
   profile->waits = (struct profile_waits){
       .count = field_count(fields, waits, "count"),

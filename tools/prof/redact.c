@@ -36,6 +36,13 @@ static uint32_t renumber(struct renumbering *tree, size_t old, uint32_t old_pare
   return tree->index[old] = index;
 }
 
+static void add_launched(struct profile_node *stand_in, const struct device_work *work) {
+  for (; work; work = work->next) {
+    struct device_work unnamed = {STAND_IN_NAME, work->count, work->total_ns, 0, NULL};
+    require_memory(device_work_add(&stand_in->launched, &unnamed, &heap));
+  }
+}
+
 /* Returns each node's new index. The stand-ins have the range that follows the last. All of a
  * stand-in's time is its Self, which is an estimate if the Total of a branch that it took is. */
 static const uint32_t *redact_nodes(struct profile *profile, const struct accuracy *whole) {
@@ -53,6 +60,7 @@ static const uint32_t *redact_nodes(struct profile *profile, const struct accura
       node->worker_ns += old->worker_ns;
       for (int kind = 0; kind < WORK_KIND_COUNT; kind++) node->work[kind] += old->work[kind];
       require_memory(amounts_add_all(&node->counted, old->counted, &heap));
+      add_launched(node, old->launched);
       if (old->parent == PROFILE_NO_PARENT || !profile->nodes[old->parent].view.is_hidden)
         accuracy[index].is_self_estimated |= profile->ranges[old->range].untimed_count > 0;
     } else {

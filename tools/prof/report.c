@@ -35,7 +35,8 @@ static void write_by_file(struct text *out, const struct profile *whole,
 
   struct profile part = *whole;
   part.ranges = allocate(whole->range_count, sizeof *part.ranges);
-  part.node_count = part.gpu.kernel_count = part.function_count = 0;
+  part.node_count = part.function_count = 0;
+  gpu_drop_tables(&part.gpu);
   part.sampling = (struct profile_sampling){0};
   part.waits = (struct profile_waits){0};
   part.view = (struct profile_view){0};

@@ -73,6 +73,22 @@ static void subtract_work(uint64_t *later, const uint64_t *earlier) {
   for (int kind = 0; kind < WORK_KIND_COUNT; kind++) subtract(&later[kind], earlier[kind]);
 }
 
+static void subtract_device_work(struct device_work **later, const struct device_work *earlier) {
+  for (; earlier; earlier = earlier->next) {
+    struct device_work *work = device_work_entry(later, earlier->name, &heap);
+    require_memory(work);
+    subtract(&work->count, earlier->count);
+    subtract(&work->total_ns, earlier->total_ns);
+    subtract(&work->bytes, earlier->bytes);
+  }
+  while (*later) {
+    if ((*later)->count)
+      later = &(*later)->next;
+    else
+      *later = (*later)->next;
+  }
+}
+
 /* A counter that has gone back to 0 may be missing from the later profile. */
 static void match_counters(struct subtraction *subtraction) {
   const struct profile *earlier = &subtraction->earlier->profile;
@@ -170,6 +186,7 @@ static void subtract_node(const struct subtraction *subtraction, struct profile_
   if (earlier->across_threads.count) later->across_threads = (struct across_threads){0};
   subtract_work(later->work, earlier->work);
   subtract_amounts(subtraction, &later->counted, earlier->counted);
+  subtract_device_work(&later->launched, earlier->launched);
 }
 
 static uint32_t *node_entry(struct index_entry **table, uint32_t parent, uint32_t range) {
@@ -200,7 +217,7 @@ static void drop_idle_nodes(struct profile *profile) {
   bool *is_kept = allocate(profile->node_count, sizeof *is_kept);
   for (size_t i = profile->node_count; i-- > 0;) {
     const struct profile_node *node = &profile->nodes[i];
-    is_kept[i] |= node->count || node->self_ns || node->counted;
+    is_kept[i] |= node->count || node->self_ns || node->counted || node->launched;
     for (int kind = 0; kind < WORK_KIND_COUNT; kind++) is_kept[i] |= node->work[kind] != 0;
     if (node->parent != PROFILE_NO_PARENT) is_kept[node->parent] |= is_kept[i];
   }
@@ -253,6 +270,9 @@ static void subtract_kernels(struct profile_gpu *later, const struct profile_gpu
 static void subtract_devices(struct profile *later, const struct profile *earlier) {
   subtract_work(later->work, earlier->work);
   subtract_kernels(&later->gpu, &earlier->gpu);
+  subtract_device_work(&later->gpu.copies, earlier->gpu.copies);
+  subtract(&later->gpu.late_ns, earlier->gpu.late_ns);
+  subtract(&later->gpu.late_spans, earlier->gpu.late_spans);
   later->gpu.may_lag |= earlier->gpu.may_lag;
   subtract(&later->gpu.lost_records, earlier->gpu.lost_records);
   subtract(&later->gpu.unfinished_records, earlier->gpu.unfinished_records);

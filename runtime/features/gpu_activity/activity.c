@@ -1,12 +1,18 @@
 /* PROF_GPU=1: takes in what the devices did, and keeps the table of kernels. */
+#include <time.h>
+
 #include "base/standard_error.h"
+#include "base/system.h"
 #include "config/options.h"
 #include "config/run.h"
 #include "features/devices/cuda.h"
 #include "features/devices/cuda_capture.h"
 #include "features/devices/cuda_driver.h"
 #include "features/devices/cuda_libraries.h"
+#include "features/gpu_activity/kernel_names.h"
 #include "features/gpu_activity/module.h"
+#include "features/gpu_time/idle.h"
+#include "features/gpu_time/launched.h"
 #include "features/memory/memory.h"
 #include "features/trace/trace.h"
 #include "profile/figures.h"
@@ -19,8 +25,10 @@
 enum { READING_ATTEMPTS = 5 };
 
 struct kernel {
-  const char *name;
+  const char *name, *short_name;
   _Atomic uint64_t count, timed_count, total_ns, min_ns, max_ns;
+  struct launch_shape shape; /* of its longest launch */
+  atomic_bool has_other_shapes;
   struct kernel *next;
 };
 
@@ -34,6 +42,7 @@ static struct kernel *new_kernel(const char *name) {
   struct kernel *kernel = memory_permanent(sizeof *kernel);
   if (!kernel) return NULL;
   kernel->name = name;
+  kernel->short_name = kernel_short_name(name);
   kernel->next = LOAD_RELAXED(kernels);
   STORE_RELEASE(kernels, kernel);
   return kernel;
@@ -46,38 +55,71 @@ static void add_kernel_time(struct kernel *kernel, uint64_t duration) {
   if (is_first || duration > LOAD_RELAXED(kernel->max_ns)) STORE_RELAXED(kernel->max_ns, duration);
 }
 
-/* One offset between the two clocks serves the whole run, so that a stream's work stays in order.
- */
-static void add_to_trace(const struct device_activity *activity) {
-  static uint64_t origin_ns;
+static void count_launch(struct kernel *kernel, const struct launch_shape *shape,
+                         uint64_t duration) {
+  bool is_first = atomic_fetch_add(&kernel->count, 1) == 0;
+  kernel->has_other_shapes =
+      !is_first && (kernel->has_other_shapes || !launch_shapes_are_equal(&kernel->shape, shape));
+  if (is_first || duration > LOAD_RELAXED(kernel->max_ns)) kernel->shape = *shape;
+}
+
+static uint64_t monotonic_ns(void) { return system_time_ns(CLOCK_MONOTONIC); }
+static uint64_t ns_since_start(void) { return clock_ns_since_start(clock_rate(), clock_now()); }
+
+/* Turns the times of a record into those of another clock. One offset between the two, which is 0
+ * until it has been measured, serves the whole run, so that a stream's work stays in order. */
+static struct interval on_clock(const struct device_activity *activity, uint64_t (*now_ns)(void),
+                                int64_t *offset) {
   /* A stall between the two readings can only raise the offset, so the least of a few is taken. */
-  for (int attempt = origin_ns ? READING_ATTEMPTS : 0; attempt < READING_ATTEMPTS; attempt++) {
-    uint64_t own_ns = clock_ns_since_start(clock_rate(), clock_now());
-    origin_ns = min_u64(module->now_ns() - own_ns, attempt ? origin_ns : UINT64_MAX);
+  for (int attempt = *offset ? READING_ATTEMPTS : 0; attempt < READING_ATTEMPTS; attempt++) {
+    uint64_t own_ns = now_ns();
+    int64_t seen = (int64_t)(loaded->now_ns() - own_ns) | 1;
+    if (!attempt || seen < *offset) *offset = seen;
   }
-  const char *name = activity->kernel         ? activity->kernel->name
-                     : activity->copied_bytes ? "(copy)"
-                                              : "(fill)";
-  trace_device_work(name, activity->device, activity->stream,
-                    max_u64(activity->start_ns, origin_ns) - origin_ns,
-                    max_u64(activity->end_ns, origin_ns) - origin_ns);
+  int64_t start = (int64_t)activity->start_ns - *offset, end = (int64_t)activity->end_ns - *offset;
+  return (struct interval){start > 0 ? (uint64_t)start : 0, end > 0 ? (uint64_t)end : 0};
+}
+
+static void add_to_trace(const struct device_activity *activity, const struct device_work *work) {
+  static int64_t offset;
+  struct interval times = on_clock(activity, ns_since_start, &offset);
+  struct device_details details = {work->name, device_spans_label(activity->origin.spans),
+                                   activity->shape, work->bytes};
+  trace_device_work(&details, activity->device, activity->stream, times.start, times.end);
 }
 
 static void add(const struct device_activity *activity) {
-  const struct work_origin *origin = &activity->origin;
+  static int64_t offset;
+  const struct work_origin *origin = &activity->origin.work;
+  struct kernel *kernel = activity->kernel;
+  bool is_timed = activity->start_ns && activity->end_ns >= activity->start_ns;
+  if (is_timed) idle_add_work(on_clock(activity, monotonic_ns, &offset));
   if (!work_is_recorded(origin)) return;
+
+  struct device_work work = {.name = kernel ? kernel->short_name : activity->transfer,
+                             .count = 1,
+                             .total_ns = is_timed ? activity->end_ns - activity->start_ns : 0,
+                             .bytes = activity->copied_bytes + activity->filled_bytes};
+  if (work.name) launched_add(activity->origin.of_node, &work);
+  if (activity->transfer) launched_add_copy_of_run(&work);
   if (activity->copied_bytes) work_add(origin, WORK_COPIED, activity->copied_bytes);
-  if (activity->kernel) {
+  if (kernel) {
     work_add(origin, WORK_KERNELS, 1);
-    atomic_fetch_add(&activity->kernel->count, 1);
+    count_launch(kernel, &activity->shape, work.total_ns);
   }
-  if (!activity->start_ns || activity->end_ns < activity->start_ns) {
+  if (!is_timed) {
     atomic_fetch_add(&unfinished_records, 1);
     return;
   }
   work_add_busy_time(origin, activity->device, activity->start_ns, activity->end_ns);
-  if (activity->kernel) add_kernel_time(activity->kernel, activity->end_ns - activity->start_ns);
-  if (module && trace_is_on()) add_to_trace(activity);
+  device_spans_add(activity->origin.spans, (struct interval){activity->start_ns, activity->end_ns});
+  if (kernel) add_kernel_time(kernel, work.total_ns);
+  if (work.name && module && trace_is_on()) add_to_trace(activity, &work);
+}
+
+static struct launch_origin origin_here(void) {
+  return (struct launch_origin){work_origin_here(), device_spans_origin_here(),
+                                launched_list_here()};
 }
 
 static void lost(uint64_t records) {
@@ -114,7 +156,9 @@ static void restart(void);
 
 static void start_module(void *unused) {
   (void)unused;
-  static const struct activity_host host = {.origin_here = work_origin_here,
+  static const struct activity_host host = {.origin_here = origin_here,
+                                            .call_begins = cuda_call_begins,
+                                            .call_ended = cuda_call_ended,
                                             .memory_changed = memory_changed,
                                             .capture_begins = capture_begins,
                                             .capture_ended = capture_ended,
@@ -134,6 +178,8 @@ static void start_module(void *unused) {
   module = loaded;
   is_stopped_by_fork = false;
   memory_track(MEMORY_DEVICE);
+  device_spans_start();
+  idle_start(loaded->awaits_records);
 }
 
 static void start(void) {
@@ -151,6 +197,7 @@ static void after_fork(void) {
   if (!module) return;
   module->stop_in_child(!had_started_cuda_at_fork);
   module = NULL;
+  idle_stop();
   is_stopped_by_fork = true;
 }
 
@@ -167,7 +214,10 @@ static struct profile_kernel describe_kernel(const struct kernel *kernel) {
                                  .timed_count = LOAD_RELAXED(kernel->timed_count),
                                  .total_ns = LOAD_RELAXED(kernel->total_ns),
                                  .min_ns = LOAD_RELAXED(kernel->min_ns),
-                                 .max_ns = LOAD_RELAXED(kernel->max_ns)};
+                                 .max_ns = LOAD_RELAXED(kernel->max_ns),
+                                 .short_name = kernel->short_name,
+                                 .shape = kernel->shape,
+                                 .has_other_shapes = kernel->has_other_shapes};
 }
 
 static void collect(struct snapshot *snapshot) {
@@ -179,10 +229,11 @@ static void collect(struct snapshot *snapshot) {
         profile->work[WORK_ALLOCATED];
   if (!module) return;
   gpu->is_traced = true;
-  FOR_EACH_FIGURE (id) profile->measures[id] |= !!(figures[id].flags & FROM_GPU);
+  FOR_EACH_FIGURE (id) profile->measures[id] |= !!(figures[id].flags & (FROM_GPU | IN_GPU_TABLE));
   gpu->lost_records = LOAD_RELAXED(lost_records);
   gpu->unfinished_records = LOAD_RELAXED(unfinished_records);
-  gpu->may_lag = profile->moment == PROFILE_AT_SIGNAL || is_interrupted || module->awaits_records();
+  gpu->may_lag |=
+      profile->moment == PROFILE_AT_SIGNAL || is_interrupted || module->awaits_records();
 
   const struct kernel *first = LOAD_ACQUIRE(kernels);
   size_t most = 0;

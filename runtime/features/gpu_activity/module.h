@@ -2,20 +2,33 @@
 #ifndef PROF_GPU_ACTIVITY_MODULE_H
 #define PROF_GPU_ACTIVITY_MODULE_H
 
+#include "features/gpu_time/cuda_calls.h"
+#include "features/gpu_time/device_spans.h"
 #include "features/work/work.h"
+
+/* Where a kernel, copy or fill was asked for. It stays valid for good. */
+struct launch_origin {
+  struct work_origin work;
+  struct span_origin spans;
+  struct launched_list *of_node;
+};
 
 /* One kernel, copy or fill that a device has done. */
 struct device_activity {
-  struct work_origin origin;
+  struct launch_origin origin;
   struct kernel *kernel; /* NULL unless it is one */
-  uint64_t copied_bytes;
+  struct launch_shape shape;
+  const char *transfer; /* unless it is a kernel: a lasting name for the kind of copy or fill */
+  uint64_t copied_bytes, filled_bytes;
   uint32_t device, stream;
   uint64_t start_ns, end_ns; /* 0 where not known */
 };
 
 struct activity_host {
   /* On the thread that calls CUDA. */
-  struct work_origin (*origin_here)(void);
+  struct launch_origin (*origin_here)(void);
+  struct call_start (*call_begins)(void);
+  void (*call_ended)(struct call_start start, enum work_kind kind, const char *name);
   void (*memory_changed)(int64_t bytes);
   void (*capture_begins)(uint64_t stream);
   void (*capture_ended)(uint64_t stream);

@@ -6,9 +6,11 @@
 
 #include "base/clock.h"
 #include "config/run.h"
+#include "features/trace/device_details.h"
 #include "features/trace/json_list.h"
 #include "record/recorder.h"
 #include "report/files.h"
+#include "report/spelling.h"
 
 enum { NAMED_TRACK_BITS = 12, ROOM_FOR_NAMES = MAX_TRACE_BYTES / 500, MICROSECOND_DECIMALS = 3 };
 
@@ -83,7 +85,18 @@ static void name_track(uint32_t track) {
 }
 
 static uint64_t nanoseconds_of(const struct trace_event *event, uint64_t time) {
-  return event->kind == TRACE_DEVICE_WORK ? time : clock_ns_since_start(trace.rate, time);
+  return trace_is_on_device(event) ? time : clock_ns_since_start(trace.rate, time);
+}
+
+static void write_details(struct text *out, const struct device_details *details,
+                          uint64_t duration_ns) {
+  text_string(out, ",\"args\":{\"range\":");
+  json_write_string(out, details->range);
+  if (details->shape.grid[0]) json_write_shape(out, &details->shape);
+  if (details->bytes)
+    text_format(out, ",\"bytes\":%lu,\"bandwidth\":\"%s\"", details->bytes,
+                spell_bandwidth(details->bytes, duration_ns).text);
+  text_string(out, "}");
 }
 
 static void write_slice(const struct trace_event *event) {
@@ -93,9 +106,11 @@ static void write_slice(const struct trace_event *event) {
   if (event->kind == TRACE_STEP)
     text_format(out, "\"step %lu\"", event->number);
   else
-    json_write_string(out, event->name);
+    json_write_string(out, event->kind == TRACE_DETAILED_WORK ? event->details->name : event->name);
   write_time(out, ",\"ts\":", start);
   write_time(out, ",\"dur\":", max_u64(end, start) - start);
+  if (event->kind == TRACE_DETAILED_WORK)
+    write_details(out, event->details, max_u64(end, start) - start);
   end_event(out);
 }
 

@@ -10,6 +10,7 @@ enum trace_kind {
   TRACE_STEP,              /* `number` says which */
   TRACE_MEMORY,            /* `number` is the level, and `track` the kind */
   TRACE_DEVICE_WORK,       /* its times are nanoseconds since the start */
+  TRACE_DETAILED_WORK,     /* likewise, with `details` for a name */
   TRACE_THREAD_NAME,
 };
 
@@ -28,10 +29,15 @@ struct trace_event {
   };
   union {
     const char *name; /* lasts for good */
+    const struct device_details *details;
     uint64_t number;
   };
   uint32_t track;
   uint32_t kind; /* enum trace_kind */
 };
+
+static inline bool trace_is_on_device(const struct trace_event *event) {
+  return event->kind == TRACE_DEVICE_WORK || event->kind == TRACE_DETAILED_WORK;
+}
 
 #endif

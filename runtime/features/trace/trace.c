@@ -142,14 +142,31 @@ void trace_memory(enum memory_kind kind, int64_t level) {
                                           .kind = TRACE_MEMORY});
 }
 
-void trace_device_work(const char *name, uint32_t device, uint32_t stream, uint64_t start_ns,
-                       uint64_t end_ns) {
+void trace_library_call(const char *name, uint64_t start, uint64_t end) {
+  struct slow_path path = slow_path_attach(STACK_POSITION());
+  if (path.recorder)
+    add(path.recorder,
+        (struct trace_event){.start = start,
+                             .end = end,
+                             .name = name,
+                             .track = (uint32_t)LOAD_RELAXED(path.recorder->thread->thread_id),
+                             .kind = TRACE_RANGE});
+  slow_path_leave(path);
+}
+
+void trace_device_work(const struct device_details *details, uint32_t device, uint32_t stream,
+                       uint64_t start_ns, uint64_t end_ns) {
   uint32_t place = device << TRACK_STREAM_BITS | stream % (1u << TRACK_STREAM_BITS);
-  add_on_this_thread((struct trace_event){.start = start_ns,
-                                          .end = end_ns,
-                                          .name = name,
-                                          .track = TRACK_OF_STREAMS + place % TRACK_OF_STREAMS,
-                                          .kind = TRACE_DEVICE_WORK});
+  struct trace_event event = {.start = start_ns,
+                              .end = end_ns,
+                              .details = device_details_keep(details),
+                              .track = TRACK_OF_STREAMS + place % TRACK_OF_STREAMS,
+                              .kind = TRACE_DETAILED_WORK};
+  if (!event.details) {
+    event.name = details->name;
+    event.kind = TRACE_DEVICE_WORK;
+  }
+  add_on_this_thread(event);
 }
 
 static bool is_wanted(void) { return options.trace.size && run_is_chosen(); }

@@ -3,14 +3,18 @@
 #ifndef PROF_FEATURES_TRACE_H
 #define PROF_FEATURES_TRACE_H
 
+#include "features/trace/device_details.h"
 #include "profile/profile.h"
 
 bool trace_is_on(void);
 
 void trace_memory(enum memory_kind kind, int64_t level);
 
-/* `name` must last. Times are nanoseconds since the start. */
-void trace_device_work(const char *name, uint32_t device, uint32_t stream, uint64_t start_ns,
-                       uint64_t end_ns);
+/* A call that this thread made of a library, in ticks. `name` must last. */
+void trace_library_call(const char *name, uint64_t start, uint64_t end);
+
+/* One thread at a time. Times are nanoseconds since the start. */
+void trace_device_work(const struct device_details *details, uint32_t device, uint32_t stream,
+                       uint64_t start_ns, uint64_t end_ns);
 
 #endif

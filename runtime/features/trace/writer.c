@@ -107,7 +107,7 @@ static void visit_rings(void (*visit)(struct trace_ring *ring)) {
 }
 
 static bool belongs_in_file(const struct trace_event *event) {
-  if (event->kind == TRACE_DEVICE_WORK || event->kind == TRACE_THREAD_NAME) return true;
+  if (trace_is_on_device(event) || event->kind == TRACE_THREAD_NAME) return true;
   return event->start >= file.since && event->end <= file.until;
 }
 

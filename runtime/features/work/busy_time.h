@@ -16,4 +16,10 @@ struct busy_time;
 /* Returns how much of the interval no remembered one covers. `*list` starts NULL. */
 uint64_t busy_time_add(struct busy_time **list, uint32_t device, struct interval interval);
 
+/* How much of the interval the remembered ones cover. */
+uint64_t busy_time_within(const struct busy_time *list, uint32_t device, struct interval interval);
+
+/* The end of the time that the next addition will forget, or 0 if it forgets nothing. */
+uint64_t busy_time_next_forgotten(const struct busy_time *list, uint32_t device);
+
 #endif

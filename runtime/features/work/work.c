@@ -40,15 +40,18 @@ struct work_origin work_origin_outside(bool is_recorded) {
   return (struct work_origin){&no_labels, &no_labels, NULL, control_epoch(), is_recorded};
 }
 
-struct work_origin work_origin_here(void) {
-  struct work_origin origin = work_origin_outside(control_is_recording());
-  struct slow_path path = slow_path_visit(STACK_POSITION());
-  struct recorder *recorder = path.recorder;
+struct work_origin work_origin_of(struct recorder *recorder) {
   struct open_labels labels = recorder ? open_labels(recorder) : (struct open_labels){0};
-  if (recorder && (recorder->top != recorder->bottom || labels.begun->label))
-    origin = (struct work_origin){labels.begun, labels.ended,
-                                  work_in(SLOT(work_observer, PER_NODE, recorder->top->node), NULL),
-                                  recorder->epoch, true};
+  if (!recorder || (recorder->top == recorder->bottom && !labels.begun->label))
+    return work_origin_outside(control_is_recording());
+  return (struct work_origin){labels.begun, labels.ended,
+                              work_in(SLOT(work_observer, PER_NODE, recorder->top->node), NULL),
+                              recorder->epoch, true};
+}
+
+struct work_origin work_origin_here(void) {
+  struct slow_path path = slow_path_visit(STACK_POSITION());
+  struct work_origin origin = work_origin_of(path.recorder);
   slow_path_leave(path);
   return origin;
 }

@@ -19,6 +19,10 @@ struct work_origin work_origin_here(void);
 /* The origin of work that belongs to no range. */
 struct work_origin work_origin_outside(bool is_recorded);
 
+/* The same for a recorder that is claimed or paused. */
+struct recorder;
+struct work_origin work_origin_of(struct recorder *recorder);
+
 /* False for work that was asked for while recording was off, or before a reset. */
 bool work_is_recorded(const struct work_origin *origin);
 

@@ -3,6 +3,7 @@
 #include <cupti.h>
 #include <fnmatch.h>
 
+#include "call_times.h"
 #include "tracing.h"
 
 enum role {
@@ -114,7 +115,10 @@ void calls_observe(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void 
     return;
   }
   const CUpti_CallbackData *call = data;
-  enum role role = role_of(domain == CUPTI_CB_DOMAIN_DRIVER_API, id, call->functionName);
-  if (role != IGNORED)
-    (call->callbackSite == CUPTI_API_ENTER ? observe_entry : observe_exit)(role, call);
+  bool is_driver = domain == CUPTI_CB_DOMAIN_DRIVER_API;
+  enum role role = role_of(is_driver, id, call->functionName);
+  /* The call's time leaves out what is done here. */
+  if (role != IGNORED && call->callbackSite == CUPTI_API_ENTER) observe_entry(role, call);
+  call_times_observe(is_driver, id, call);
+  if (role != IGNORED && call->callbackSite == CUPTI_API_EXIT) observe_exit(role, call);
 }

@@ -19,7 +19,7 @@ enum state {
 };
 
 struct call {
-  struct work_origin origin;
+  struct launch_origin origin;
   uint32_t correlation;
   uint8_t state;
   bool is_sure_of_record;
@@ -97,7 +97,7 @@ static struct call *new_call(uint32_t correlation) {
   return call;
 }
 
-void origins_remember(uint32_t correlation, struct work_origin origin, bool is_sure_of_record) {
+void origins_remember(uint32_t correlation, struct launch_origin origin, bool is_sure_of_record) {
   pthread_mutex_lock(&lock);
   /* A call of cudart and the driver's call inside it have one id. */
   struct call *call = find(correlation);
@@ -116,11 +116,11 @@ void origins_remember(uint32_t correlation, struct work_origin origin, bool is_s
 }
 
 void origins_expect_nothing(uint32_t correlation) {
-  origins_answer(correlation, false, &(struct work_origin){0});
+  origins_answer(correlation, false, &(struct launch_origin){0});
 }
 
 enum origin_answer origins_answer(uint32_t correlation, bool is_at_edge,
-                                  struct work_origin *origin) {
+                                  struct launch_origin *origin) {
   pthread_mutex_lock(&lock);
   struct call *call = find(correlation);
   enum origin_answer answer = call                                             ? ORIGIN_FOUND

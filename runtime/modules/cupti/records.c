@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "record_details.h"
 #include "tracing.h"
 
 #define END_OF_BUFFER CUPTI_ERROR_MAX_LIMIT_REACHED
@@ -54,6 +55,10 @@ static struct kernel *kernel_named(const char *symbol) {
     .end_ns = (record)->end, __VA_ARGS__                                                           \
   }
 
+#define ACTIVITY_OF_COPY(copy)                                                                     \
+  ACTIVITY_OF(copy, .copied_bytes = (copy)->bytes,                                                 \
+              .transfer = record_copy_name((copy)->copyKind, (copy)->srcKind, (copy)->dstKind))
+
 static void lose(uint64_t count) {
   were_lost = true;
   host->lost(count);
@@ -61,7 +66,7 @@ static void lose(uint64_t count) {
 
 static void deliver(uint32_t correlation, struct device_activity activity) {
   enum origin_answer answer = origins_answer(correlation, is_at_edge, &activity.origin);
-  if (answer != ORIGIN_FOUND) activity.origin = host->origin_outside(activity.start_ns);
+  if (answer != ORIGIN_FOUND) activity.origin.work = host->origin_outside(activity.start_ns);
   if (answer == ORIGIN_FORGOTTEN) lose(1); /* to its ranges, if it had any */
   host->add(&activity);
 }
@@ -69,16 +74,18 @@ static void deliver(uint32_t correlation, struct device_activity activity) {
 static void read_record(const CUpti_Activity *record) {
   if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
     const kernel_record *run = (const void *)record;
-    deliver(run->correlationId, ACTIVITY_OF(run, .kernel = kernel_named(run->name)));
+    deliver(run->correlationId,
+            ACTIVITY_OF(run, .kernel = kernel_named(run->name), .shape = record_shape(run)));
   } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
     const copy_record *copy = (const void *)record;
-    deliver(copy->correlationId, ACTIVITY_OF(copy, .copied_bytes = copy->bytes));
+    deliver(copy->correlationId, ACTIVITY_OF_COPY(copy));
   } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY2) {
     const peer_copy_record *copy = (const void *)record;
-    deliver(copy->correlationId, ACTIVITY_OF(copy, .copied_bytes = copy->bytes));
+    deliver(copy->correlationId, ACTIVITY_OF_COPY(copy));
   } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
     const fill_record *fill = (const void *)record;
-    deliver(fill->correlationId, ACTIVITY_OF(fill, .copied_bytes = 0));
+    deliver(fill->correlationId,
+            ACTIVITY_OF(fill, .transfer = "fill", .filled_bytes = fill->bytes));
   }
 }
 

@@ -41,7 +41,7 @@ void flushing_arrange_for_exit(void);
 void calls_observe(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data);
 
 /* A launch is sure to give a record. A copy, for one, may have nothing to do. */
-void origins_remember(uint32_t correlation, struct work_origin origin, bool is_sure_of_record);
+void origins_remember(uint32_t correlation, struct launch_origin origin, bool is_sure_of_record);
 
 /* For a call that failed, or was captured. */
 void origins_expect_nothing(uint32_t correlation);
@@ -49,7 +49,7 @@ void origins_expect_nothing(uint32_t correlation);
 /* Gives the origin of a record, which may be at an edge of its buffer: the first or the last. */
 enum origin_answer { ORIGIN_FOUND, ORIGIN_NEVER_SEEN, ORIGIN_FORGOTTEN };
 enum origin_answer origins_answer(uint32_t correlation, bool is_at_edge,
-                                  struct work_origin *origin);
+                                  struct launch_origin *origin);
 
 /* Whether a call that was sure of a record has had none. Safe in signal handlers. */
 bool origins_miss_records(void);

@@ -153,18 +153,34 @@ void activity_finalize(void) {
 }
 
 static bool describe(const struct work *work, CUstream stream, union record *record) {
+  uint8_t on_host =
+      work->is_pinned ? CUPTI_ACTIVITY_MEMORY_KIND_PINNED : CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
   if (work->kernel)
     record->kernel = (CUpti_ActivityKernel9){.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                              .name = work->kernel->name,
+                                             .gridX = work->grid[0],
+                                             .gridY = work->grid[1],
+                                             .gridZ = work->grid[2],
+                                             .blockX = work->block[0],
+                                             .blockY = work->block[1],
+                                             .blockZ = work->block[2],
+                                             .registersPerThread = REGISTERS_OF_KERNELS,
+                                             .staticSharedMemory = STATIC_SHARED_BYTES_OF_KERNELS,
+                                             .dynamicSharedMemory = work->dynamic_shared_bytes,
                                              .deviceId = (uint32_t)stream->context->device,
                                              .streamId = stream->id,
                                              .correlationId = work->correlation};
   else if (work->copied_bytes)
-    record->copy = (CUpti_ActivityMemcpy5){.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
-                                           .bytes = work->copied_bytes,
-                                           .deviceId = (uint32_t)stream->context->device,
-                                           .streamId = stream->id,
-                                           .correlationId = work->correlation};
+    record->copy = (CUpti_ActivityMemcpy5){
+        .kind = CUPTI_ACTIVITY_KIND_MEMCPY,
+        .bytes = work->copied_bytes,
+        .copyKind =
+            work->is_to_host ? CUPTI_ACTIVITY_MEMCPY_KIND_DTOH : CUPTI_ACTIVITY_MEMCPY_KIND_HTOD,
+        .srcKind = work->is_to_host ? CUPTI_ACTIVITY_MEMORY_KIND_DEVICE : on_host,
+        .dstKind = work->is_to_host ? on_host : CUPTI_ACTIVITY_MEMORY_KIND_DEVICE,
+        .deviceId = (uint32_t)stream->context->device,
+        .streamId = stream->id,
+        .correlationId = work->correlation};
   else
     return false;
   return is_kind_on[record->any.kind];

@@ -35,6 +35,10 @@ static CUpti_CallbackId id_of(const char *name) {
     CUpti_CallbackId id;
   } functions[] = {FUNCTION(cuLaunchKernel),
                    FUNCTION(cuGraphLaunch),
+                   FUNCTION(cuMemcpyDtoHAsync_v2),
+                   FUNCTION(cuMemAllocHost_v2),
+                   FUNCTION(cuStreamSynchronize),
+                   FUNCTION(cuModuleLoadData),
                    FUNCTION(cuMemAlloc_v2),
                    FUNCTION(cuMemFree_v2),
                    FUNCTION(cuMemcpyHtoDAsync_v2),

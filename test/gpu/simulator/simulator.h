@@ -14,6 +14,7 @@
 #define EXPORTED __attribute__((visibility("default")))
 
 enum { DEVICES = 2 };
+enum { REGISTERS_OF_KERNELS = 24, STATIC_SHARED_BYTES_OF_KERNELS = 512 };
 
 struct work {
   struct work *next;
@@ -23,6 +24,8 @@ struct work {
   void *host_argument;
   CUevent event;
   size_t copied_bytes;
+  bool is_to_host, is_pinned;
+  int grid[3], block[3], dynamic_shared_bytes;
   uint32_t correlation;
   struct buffer *buffer; /* where the tracer keeps its record, if it has one */
   size_t place_in_buffer;

@@ -6,7 +6,9 @@
 
 #include "simulator.h"
 
-enum { COPIED_BYTES_PER_NS = 10 };
+enum { PAGEABLE_BYTES_PER_NS = 10, PINNED_BYTES_PER_NS = 25 };
+
+static void *pinned_block; /* the latest is the only one that counts as pinned */
 
 EXPORTED CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   BEGIN_CALL(NEEDS_CONTEXT);
@@ -27,11 +29,15 @@ EXPORTED CUresult cuLaunchKernel(CUfunction kernel, unsigned grid_x, unsigned gr
                                  unsigned block_z, unsigned shared_bytes, CUstream stream,
                                  void **parameters, void **extra) {
   BEGIN_CALL(NEEDS_CONTEXT);
-  if (!(grid_x && grid_y && grid_z && block_x && block_y && block_z) || shared_bytes || extra)
+  if (!(grid_x && grid_y && grid_z && block_x && block_y && block_z) || extra)
     return end_call(&call, CUDA_ERROR_INVALID_VALUE);
-  enqueue(stream_of(&call, stream), (struct work){.kernel = kernel,
-                                                  .nanoseconds = *(uint64_t *)parameters[0],
-                                                  .correlation = call.correlation});
+  enqueue(stream_of(&call, stream),
+          (struct work){.kernel = kernel,
+                        .nanoseconds = *(uint64_t *)parameters[0],
+                        .grid = {(int)grid_x, (int)grid_y, (int)grid_z},
+                        .block = {(int)block_x, (int)block_y, (int)block_z},
+                        .dynamic_shared_bytes = (int)shared_bytes,
+                        .correlation = call.correlation});
   return end_call(&call, CUDA_SUCCESS);
 }
 
@@ -75,12 +81,34 @@ EXPORTED CUresult cuMemFree(CUdeviceptr address) {
   return end_call(&call, CUDA_SUCCESS);
 }
 
+EXPORTED CUresult cuMemAllocHost(void **address, size_t bytes) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  *address = pinned_block = malloc(bytes);
+  return end_call(&call, CUDA_SUCCESS);
+}
+
+static struct work copy_of(const struct call *call, const void *on_host, size_t bytes,
+                           bool is_to_host) {
+  bool is_pinned = on_host == pinned_block;
+  return (struct work){.copied_bytes = bytes,
+                       .is_to_host = is_to_host,
+                       .is_pinned = is_pinned,
+                       .nanoseconds =
+                           bytes / (is_pinned ? PINNED_BYTES_PER_NS : PAGEABLE_BYTES_PER_NS),
+                       .correlation = call->correlation};
+}
+
 EXPORTED CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes,
                                     CUstream stream) {
   BEGIN_CALL(NEEDS_CONTEXT);
   if (!to || !from) return end_call(&call, CUDA_ERROR_INVALID_VALUE);
-  enqueue(stream_of(&call, stream), (struct work){.copied_bytes = bytes,
-                                                  .nanoseconds = bytes / COPIED_BYTES_PER_NS,
-                                                  .correlation = call.correlation});
+  enqueue(stream_of(&call, stream), copy_of(&call, from, bytes, false));
+  return end_call(&call, CUDA_SUCCESS);
+}
+
+EXPORTED CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  if (!to || !from) return end_call(&call, CUDA_ERROR_INVALID_VALUE);
+  enqueue(stream_of(&call, stream), copy_of(&call, to, bytes, true));
   return end_call(&call, CUDA_SUCCESS);
 }

@@ -95,6 +95,9 @@ module.exports = {
     expectCells(await tab.row("#ranges", "request"), {Total: "5.0ms", Self: "-", Kernels: "-"});
     await tab.choose("#value", "Device");
     assert.equal(await tab.text("#frame span"), "80.0ms+");
+    expectCells(await tab.row("#gpu-time", "step"), {Launch: "9.0ms", Idle: "~20.0ms"});
+    await tab.choose("#value", "Idle");
+    assert.equal(await tab.text("#frame span"), "~20.0ms");
 
     assert.equal(await tab.text("#kernels output"), "1–25 of 2,000");
     await tab.page.click("#kernels .next");
@@ -104,6 +107,10 @@ module.exports = {
     await tab.search("128, 77>");
     await tab.page.click("#kernels .name");
     assert.equal(await tab.text("#details h2"), made.gpu().gpu.kernels[77].name);
+
+    await tab.choose("#value", "Kernels and copies");
+    await tab.search("copy to host");
+    assert.match(await tab.text("#matches"), /2\.5% of the graph/);
   },
 
   async "a counter has its rate, and what was counted outside ranges"(tab) {

@@ -109,7 +109,8 @@ function threaded() {
 
 /** 2,000 kernels with names that differ only at the end, some lost records, and a span. */
 function gpu() {
-  const work = {kernels: 3000, device_ns: 80 * MS, copied_bytes: 0};
+  const work = {kernels: 3000, device_ns: 80 * MS, copied_bytes: 0, launching_ns: 9 * MS,
+                idle_ns: 20 * MS};
   const kernels = times(2000, i => ({
     name: `void cutlass::Kernel<cutlass::gemm::GemmUniversal<cutlass::half_t, cutlass::layout::` +
           `RowMajor, cutlass::arch::Sm80, cutlass::gemm::GemmShape<128, ${i}>>>(Params)`,
@@ -118,6 +119,8 @@ function gpu() {
   const profile = profileOf([[["step"], 10, 100], [["request"], 1, 5]],
                             {work, gpu: {traced: true, lost_records: 7, kernels}});
   profile.ranges[0].work = profile.tree[0].work = work;
+  profile.tree[0].launched = [{name: "gemm<half>", count: 3000, total_ns: 78 * MS},
+                              {name: "copy to host, pinned", count: 2, total_ns: 2 * MS, bytes: 5e7}];
   Object.assign(profile.ranges[1], {work: null, self_ns: 0});
   profile.tree.pop();
   return profile;
