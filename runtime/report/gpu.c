@@ -22,6 +22,19 @@ struct spelling gpu_mark_if_incomplete(const struct profile *profile, enum figur
   return is_lower_bound(profile, id) ? spell_as_lower_bound(text, value) : text;
 }
 
+char gpu_mark(const struct profile *profile, enum figure id) {
+  return gpu_mark_if_incomplete(profile, id, (struct spelling){""}, 1).text[0];
+}
+
+/* A merge may hold a profile of release 0.1, which counted kernels and copies but listed none. It
+ * had no DeviceSpan either, which tells. */
+static struct spelling mark_listed(const struct profile *profile, enum figure id,
+                                   struct spelling text, uint64_t value) {
+  return profile->partial.figures[FIGURE_DEVICE_SPAN]
+             ? spell_as_lower_bound(text, value)
+             : gpu_mark_if_incomplete(profile, id, text, value);
+}
+
 static struct spelling spell_quotient(uint64_t amount, uint64_t divisor) {
   if (amount % divisor == 0) return spell_integer(amount / divisor);
   return spell_decimal(max_u64(divide_rounding((uint128)amount * 1000, divisor), 1), 3, "");
@@ -91,7 +104,9 @@ static void fill_shape_row(const void *source, size_t index, struct grid_row *ro
   row->label = kernel->short_name ? kernel->short_name : kernel->name;
   for (size_t i = 0; i < LENGTH_OF(cells); i++)
     row->figures[i] = shape->grid[0] ? cells[i] : spell_unknown();
-  if (kernel->has_other_shapes) row->remark = "(its longest launch; others differ)";
+  if (kernel->has_other_shapes)
+    row->remark = kernel->lacks_extremes ? "(its longest launch, maybe earlier; others differ)"
+                                         : "(its longest launch; others differ)";
 }
 
 static bool knows_any_shape(const struct profile_gpu *gpu) {
@@ -127,17 +142,16 @@ bool kernels_write(const struct report *report) {
 struct device_work_cells gpu_describe_work(const struct report *report,
                                            const struct device_work *work, struct grid_row *row) {
   row->label = work->name;
-  return (struct device_work_cells){gpu_mark_if_incomplete(report->profile, FIGURE_KERNELS,
-                                                           spell_integer(work->count), work->count),
-                                    gpu_mark_if_incomplete(report->profile, FIGURE_DEVICE,
-                                                           report_duration(report, work->total_ns),
-                                                           work->total_ns)};
-}
-
-/* A copy that was never timed has added its bytes, but no time. */
-struct spelling gpu_spell_bandwidth(const struct profile *profile, const struct device_work *work) {
-  struct spelling text = spell_bandwidth(work->bytes, work->total_ns);
-  return work->total_ns && profile->gpu.unfinished_records ? spell_as_estimate(text) : text;
+  const struct profile *profile = report->profile;
+  struct device_work_cells cells = {
+      mark_listed(profile, FIGURE_KERNELS, spell_integer(work->count), work->count),
+      mark_listed(profile, FIGURE_DEVICE, report_duration(report, work->total_ns), work->total_ns),
+      mark_listed(profile, FIGURE_COPIED, spell_bytes(work->bytes), work->bytes),
+      spell_bandwidth(work->bytes, work->total_ns)};
+  /* A copy that was never timed has added its bytes, but no time. */
+  if (work->total_ns && profile->gpu.unfinished_records)
+    cells.bandwidth = spell_as_estimate(cells.bandwidth);
+  return cells;
 }
 
 struct copy_table {
@@ -147,14 +161,11 @@ struct copy_table {
 
 static void fill_copy_row(const void *source, size_t index, struct grid_row *row) {
   const struct copy_table *table = source;
-  const struct profile *profile = table->report->profile;
-  const struct device_work *copy = table->copies[index];
-  struct device_work_cells cells = gpu_describe_work(table->report, copy, row);
+  struct device_work_cells cells = gpu_describe_work(table->report, table->copies[index], row);
   row->figures[0] = cells.count;
-  row->figures[1] =
-      gpu_mark_if_incomplete(profile, FIGURE_COPIED, spell_bytes(copy->bytes), copy->bytes);
+  row->figures[1] = cells.bytes;
   row->figures[2] = cells.time;
-  row->figures[3] = gpu_spell_bandwidth(profile, copy);
+  row->figures[3] = cells.bandwidth;
 }
 
 bool copies_write(const struct report *report) {

@@ -33,6 +33,9 @@ static const char *verdict_on(const struct profile *profile, const struct profil
   if (profile->partial.figures[FIGURE_IDLE] || profile->gpu.may_lag || !range->total_ns)
     return NULL;
   if (idle <= half) return "device busy";
+  /* With no waits, a range that only queues long work is not what holds the device up. */
+  if (min_u64(range->work[WORK_DEVICE], range->device_span_ns) > range->total_ns)
+    return "device busy afterwards";
   if (gpu_has_gaps(&profile->gpu) || idle - half <= profile->gpu.late_ns) return NULL;
   const char *verdict = "device idle: host code";
   uint64_t most = range->total_ns - min_u64(time_in_calls(range->work), range->total_ns);

@@ -48,11 +48,11 @@ static void write_figures(struct text *out, const struct profile *profile) {
   FOR_EACH_FIGURE (id) {
     const struct figure_row *figure = &figures[id];
     if (!figure->heading || !figure_is_measured(profile, id)) continue;
-    struct spelling mark = gpu_mark_if_incomplete(profile, id, (struct spelling){""}, 1);
+    char mark[] = {gpu_mark(profile, id), 0};
     text_format(out, "%s{\"name\": \"%s\", \"heading\": \"%s\", \"unit\": \"%s\"",
                 written++ ? ", " : "", figure_names[id], figure->heading, units[figure->unit]);
     if (figure->kind == KIND_WORK) text_format(out, ", \"workKey\": \"%s\"", figure->key);
-    text_format(out, ", \"mark\": \"%s\"}", mark.text);
+    text_format(out, ", \"mark\": \"%s\"}", mark);
   }
   text_string(out, "]");
 }

@@ -173,11 +173,7 @@ void outline_fill_launched_row(const struct outline *outline, const struct outli
   row->figures[count_column] = cells.count;
   row->figures[device_column] = cells.time;
   if (!work->bytes) return;
-  const struct profile *profile = outline->report->profile;
-  struct spelling parts[] = {
-      gpu_mark_if_incomplete(profile, FIGURE_COPIED, spell_bytes(work->bytes), work->bytes),
-      {" at "},
-      gpu_spell_bandwidth(profile, work)};
+  struct spelling parts[] = {cells.bytes, {" at "}, cells.bandwidth};
   char *remark = scratch_allocate(outline->report->scratch, 1, sizeof parts);
   for (size_t i = 0; remark && i < (work->total_ns ? LENGTH_OF(parts) : 1); i++)
     strncat(remark, parts[i].text, sizeof parts[i]);

@@ -64,16 +64,15 @@ void table_write_per_iteration(const struct report *report);
  * make the idle time too long instead, so that gets a ~. */
 struct spelling gpu_mark_if_incomplete(const struct profile *profile, enum figure id,
                                        struct spelling text, uint64_t value);
+char gpu_mark(const struct profile *profile, enum figure id); /* that mark alone, or 0 */
 void gpu_write_per_iteration(const struct report *report);
 bool gpu_time_write(const struct report *report);
 bool kernels_write(const struct report *report);
 bool copies_write(const struct report *report);
 
-struct spelling gpu_spell_bandwidth(const struct profile *profile, const struct device_work *work);
-
 /* Sets the label of a row, and gives the figures for the caller to place. */
 struct device_work_cells {
-  struct spelling count, time;
+  struct spelling count, time, bytes, bandwidth;
 };
 struct device_work_cells gpu_describe_work(const struct report *report,
                                            const struct device_work *work, struct grid_row *row);

@@ -52,12 +52,16 @@ static void require_runs_for_gate(const struct runs *runs) {
          runs[BASE].first_path, runs[NEW].first_path, is_signalled ? "new" : "base");
 }
 
-static void compare_counters_and_functions(struct comparison *comparison) {
+static void compare_outside_gate(struct comparison *comparison) {
+  for (enum side side = BASE; side < SIDE_COUNT; side++)
+    for (size_t i = 0; i < comparison->runs[side].count; i++)
+      gpu_changes_add_labels(&comparison->gpu, &comparison->runs[side].profiles[i]);
   for (enum side side = BASE; side < SIDE_COUNT; side++)
     for (size_t i = 0; i < comparison->runs[side].count; i++) {
       const struct profile *profile = &comparison->runs[side].profiles[i];
       counter_changes_add_run(&comparison->counters, side, profile);
       function_changes_add_run(&comparison->functions, side, profile);
+      gpu_changes_add_run(&comparison->gpu, side, profile);
     }
   function_changes_judge(&comparison->functions, SIGNIFICANCE);
 }
@@ -67,7 +71,7 @@ int comparison_finish(struct comparison *comparison) {
   follow_moved_lambdas(comparison);
   take_readings(comparison);
   give_verdicts(comparison);
-  compare_counters_and_functions(comparison);
+  compare_outside_gate(comparison);
   comparison_write(output_open(NULL), comparison);
   output_close();
 

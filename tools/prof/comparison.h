@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "counter_changes.h"
 #include "function_changes.h"
+#include "gpu_changes.h"
 #include "profile/profile.h"
 #include "shift.h"
 
@@ -83,6 +84,7 @@ struct comparison {
   bool is_longer_unjudged;              /* the whole run is over the limit, and yet no row is */
   struct counter_changes counters;
   struct function_changes functions;
+  struct gpu_changes gpu;
 };
 
 #define COMPARISON_OPTIONS_HELP                                                                    \

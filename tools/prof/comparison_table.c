@@ -281,6 +281,8 @@ void comparison_write(struct text *out, const struct comparison *comparison) {
   write_summary(out, comparison);
   write_section(out, comparison, "Counters, for each run",
                 counter_changes_grid(&comparison->counters));
+  write_section(out, comparison, "GPU time, for each run; + or ~ marks missing or late records",
+                gpu_changes_grid(&comparison->gpu));
   write_section(out, comparison,
                 "The functions that changed most, for each run; ~ marks Self time from samples",
                 function_changes_grid(&comparison->functions));

@@ -20,14 +20,14 @@ static void check_column(const struct profile *profile, enum format format, enum
   if (format == HTML && !is_work && column > FIGURE_SELF)
     fail("the page's flame graph needs a value that adds up, and %s does not; use --format folded",
          name);
-  if (format == CSV && is_work)
+  if (format == CSV && (is_work || column == FIGURE_DEVICE_SPAN))
     fail("the CSV tables hold times, or with --value peak memory, but not %s; use --format tree",
          name);
 }
 
 /* A flame graph's input has no place for the marks of the tables. */
 static void mention_mark(const struct profile *profile, enum figure column) {
-  char mark = gpu_mark_if_incomplete(profile, column, (struct spelling){""}, 1).text[0];
+  char mark = gpu_mark(profile, column);
   if (mark)
     caution("%s is %s; prof report says why", figure_names[column],
             mark == '+' ? "a lower bound" : "an estimate");

@@ -24,6 +24,15 @@ EXPORTED CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, con
   return end_call(&call, CUDA_SUCCESS);
 }
 
+EXPORTED CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute,
+                                     CUfunction function) {
+  BEGIN_CALL(NEEDS_CONTEXT);
+  *value = attribute == CU_FUNC_ATTRIBUTE_NUM_REGS            ? REGISTERS_OF_KERNELS
+           : attribute == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES ? STATIC_SHARED_BYTES_OF_KERNELS
+                                                              : 0;
+  return end_call(&call, function && *value ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE);
+}
+
 EXPORTED CUresult cuLaunchKernel(CUfunction kernel, unsigned grid_x, unsigned grid_y,
                                  unsigned grid_z, unsigned block_x, unsigned block_y,
                                  unsigned block_z, unsigned shared_bytes, CUstream stream,

@@ -139,6 +139,21 @@ PROF static void named(char **symbols) {
   finish();
 }
 
+static void reset_and_save(void) {
+  shapes();
+  prof_reset();
+  transfers();
+  host_bound();
+  REQUIRE(prof_save("earlier.json") == 0);
+  transfers();
+}
+
+static void save_between_shapes(void) {
+  shapes();
+  REQUIRE(prof_save("earlier.json") == 0);
+  recurse(0);
+}
+
 int main(int argc, char **argv) {
   REQUIRE(argc > 1);
   second = use_device(1);
@@ -150,11 +165,6 @@ int main(int argc, char **argv) {
   if (strcmp(argv[1], "many") == 0) CALL(many);
   if (strcmp(argv[1], "overtaken") == 0) overtaken();
   if (strcmp(argv[1], "named") == 0) named(argv + 2);
-  if (strcmp(argv[1], "twice") != 0) return 0;
-  shapes();
-  prof_reset();
-  transfers();
-  host_bound();
-  REQUIRE(prof_save("earlier.json") == 0);
-  transfers();
+  if (strcmp(argv[1], "twice") == 0) reset_and_save();
+  if (strcmp(argv[1], "reshaped") == 0) save_between_shapes();
 }

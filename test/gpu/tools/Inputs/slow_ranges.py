@@ -1,5 +1,6 @@
 """Checks the figures of slow_ranges.c against the simulator's exact times."""
 
+import json
 import re
 from pathlib import Path
 
@@ -99,6 +100,26 @@ assert launched("merged.json", "transfers") == transfers(2)
 assert rows("merged.json")["host_bound"]["device_span_ns"] == 2 * MS
 assert load("merged.json")["gpu"]["kernels"][0]["grid"] == [640, 2, 1]
 assert "[gpu]" not in run("prof", "report", "--report", "tree", "--depth", 1, "run.json").stdout
+assert "not devicespan" in run("prof", "export", "--format", "csv", "--value", "devicespan",
+                               "run.json", status=2).stderr
+
+# Release 0.1 counted kernels and copies but listed none, so a merge with its profile lacks some.
+OLD = Path(__file__).parents[3] / "profiles" / "version-1.json"
+run("prof", "merge", "-o", "mixed.json", "run.json", OLD)
+expect(run("prof", "report", "--report", "tree", "mixed.json").stdout,
+       r"\[gpu\] copy to host, pinned 1\+ 100.0us\+ 2.384MiB\+ at 25.0GB/s$",
+       r"^ 2\+ 9.537MiB\+ 1.0ms\+ 10.0GB/s copy to device, pageable$")
+
+# A comparison has the mean of each side's runs, and only what that side measured.
+slower = load("run.json")
+slower["ranges"][0]["device_span_ns"] = 2 * MS
+Path("slower.json").write_text(json.dumps(slower))
+Path("each.json").write_text(Path("run.json").read_text())
+text = run("prof", "diff", "each.json", "--", "run.json", "slower.json").stdout
+expect(text, r"^host_bound 1.0ms 1.0ms \+0.0% Device\nhost_bound 1.0ms 1.5ms \+50.0% DeviceSpan$")
+assert not re.search("^bystander .* Device$", text, re.M)
+expect(run("prof", "diff", OLD, OLD).stdout,
+       r"^solve 2.0ms 2.0ms \+0.0% Device\nsolve - - - DeviceSpan$")
 
 # Neither what came before a reset, nor what came before an interval, is in it.
 profile("twice")
@@ -109,6 +130,12 @@ assert launched("interval.json", "transfers") == transfers(1)
 assert not launched("interval.json", "host_bound")
 assert [copy["count"] for copy in load("interval.json")["gpu"]["copies"]] == [1, 1, 2]
 
+# An interval cannot tell which of a kernel's shapes were launched in it.
+profile("reshaped")
+run("prof", "subtract", "-o", "interval.json", "earlier.json", "run.json")
+expect(run("prof", "report", "interval.json").stdout,
+       r"^ 640x2 .*\(its longest launch, maybe earlier; others differ\)$")
+
 # With no waits, each call's span is that of its own work, which ran after the call had ended.
 text, ranges, lasted = profile("pipeline", PROF_SYNC="none", PROF_TRACE="trace.json")
 work = traced_work("produce", "consume")
@@ -118,6 +145,8 @@ assert ranges["step"]["device_span_ns"] == sum(span(work[i:i + 2]) for i in (0, 
 assert ranges["pipeline"]["device_span_ns"] == span(work)
 assert ranges["step"]["work"]["waiting_ns"] == 0 < ranges["step"]["work"]["idle_ns"]
 check_idle(ranges["pipeline"], lasted["pipeline"], 15 * MS)
+expect(text, r"^consume .* 9.0ms device busy afterwards$"
+       if ranges["consume"]["total_ns"] < 9 * MS else r"^consume .* 9.0ms device idle: ")
 
 # More work and more ranges than are remembered at once.
 text, ranges, lasted = profile("many", PROF_SYNC="none")
@@ -132,6 +161,8 @@ expect(text, r"^host_bound( \S+){6} ~\S+ 1.0ms\+ -$", r"\[gpu\] demo::spin 1\+ 1
        "^Note: Idle is an estimate")
 assert "idle is an estimate" in run("prof", "export", "--format", "folded", "--value", "idle",
                                     "run.json").stderr
+expect(run("prof", "diff", "each.json", "run.json").stdout,
+       r"^host_bound 1.0ms 1.0ms\+ - DeviceSpan\nhost_bound \S+ ~\S+ ~\S+% Idle$")
 
 # A name that is not mangled is shortened in the same way, so these are spelt out.
 NAMES = {
