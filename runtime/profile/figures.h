@@ -17,8 +17,10 @@ enum figure_flag {
   FROM_GPU = 64,        /* it is a lower bound where GPU records are missing */
   IF_SORTED = 128,      /* it is a column only when the rows are sorted by it */
   IN_GPU_TABLE = 256,
+  FROM_CUDA_CALLS = 512, /* it is a lower bound where CUPTI stopped part of the way */
   WORK_COLUMN = IN_TABLE | IS_OPTIONAL | NEEDS_TREE,
   GPU_TIME_COLUMN = IN_GPU_TABLE | IS_OPTIONAL | NEEDS_TREE,
+  CUDA_CALL_COLUMN = GPU_TIME_COLUMN | FROM_CUDA_CALLS,
 };
 
 struct figure_row {

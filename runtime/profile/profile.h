@@ -159,7 +159,8 @@ struct profile_kernel {
 struct profile_gpu {
   bool is_traced; /* without it, kernels, device time and copies are not known */
   bool is_stopped_by_fork;
-  bool may_lag; /* the latest work may not have been reported */
+  bool is_interrupted; /* CUPTI stopped part of the way, so later CUDA calls were not seen */
+  bool may_lag;        /* the latest work may not have been reported */
   uint64_t lost_records, unfinished_records;
   uint64_t late_ns;    /* work that was reported too late to be taken from the idle time */
   uint64_t late_spans; /* records that came too late to lengthen their calls' device spans */

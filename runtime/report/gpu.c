@@ -10,6 +10,7 @@
 static bool is_lower_bound(const struct profile *profile, enum figure id) {
   const struct profile_gpu *gpu = &profile->gpu;
   return profile->partial.figures[id] || (id == FIGURE_DEVICE_SPAN && gpu->late_spans) ||
+         (figures[id].flags & FROM_CUDA_CALLS && gpu->is_interrupted) ||
          (figures[id].flags & FROM_GPU &&
           (gpu->lost_records || gpu->may_lag ||
            (figures[id].unit == OF_TIME && gpu->unfinished_records)));

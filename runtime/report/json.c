@@ -251,6 +251,7 @@ void json_write_shape(struct text *out, const struct launch_shape *shape) {
 static void write_gpu(struct text *out, const struct profile_gpu *gpu) {
   text_format(out, ",\n \"gpu\": {\"traced\": %s", gpu->is_traced ? "true" : "false");
   write_flag(out, "stopped_by_fork", gpu->is_stopped_by_fork);
+  if (gpu->is_interrupted) write_flag(out, "interrupted", true);
   write_flag(out, "may_lag", gpu->may_lag);
   write_number(out, "lost_records", gpu->lost_records);
   write_number(out, "unfinished_records", gpu->unfinished_records);

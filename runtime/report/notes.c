@@ -82,6 +82,8 @@ static void note_gaps_in_gpu_figures(struct report *report) {
   if (gpu->unfinished_records)
     text_format(notes_begin(report), "%lu kernels and copies had no time; + marks a lower bound\n",
                 gpu->unfinished_records);
+  if (gpu->is_interrupted)
+    text_string(notes_begin(report), "CUPTI stopped early, so CUDA calls may be missing\n");
   if (gpu->may_lag)
     text_string(notes_begin(report), "the latest GPU work may be missing; + marks a lower bound\n");
   if (gpu_has_gaps(gpu) && figure_is_measured(report->profile, FIGURE_IDLE))

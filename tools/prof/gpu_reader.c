@@ -60,6 +60,7 @@ struct profile_gpu read_gpu(struct fields *fields, const json_t *root) {
   const json_t *object = field_of_type(fields, root, "gpu", JSON_OBJECT);
   struct profile_gpu gpu = {.is_traced = field_flag(fields, object, "traced"),
                             .is_stopped_by_fork = field_flag(fields, object, "stopped_by_fork"),
+                            .is_interrupted = field_flag(fields, object, "interrupted"),
                             .may_lag = field_flag(fields, object, "may_lag"),
                             .lost_records = field_count(fields, object, "lost_records"),
                             .unfinished_records = field_count(fields, object, "unfinished_records"),

@@ -181,6 +181,7 @@ static void add_devices(struct merger *merger, const struct profile *part) {
   FOR_EACH_FIGURE (id) merged->measures[id] |= part->measures[id];
   merged->gpu.is_traced |= part->gpu.is_traced;
   merged->gpu.is_stopped_by_fork |= part->gpu.is_stopped_by_fork;
+  merged->gpu.is_interrupted |= part->gpu.is_interrupted;
   merged->gpu.may_lag |= part->gpu.may_lag;
   add(merger, &merged->gpu.lost_records, part->gpu.lost_records);
   add(merger, &merged->gpu.unfinished_records, part->gpu.unfinished_records);

@@ -232,6 +232,7 @@ static void collect(struct snapshot *snapshot) {
   FOR_EACH_FIGURE (id) profile->measures[id] |= !!(figures[id].flags & (FROM_GPU | IN_GPU_TABLE));
   gpu->lost_records = LOAD_RELAXED(lost_records);
   gpu->unfinished_records = LOAD_RELAXED(unfinished_records);
+  gpu->is_interrupted = is_interrupted;
   gpu->may_lag |=
       profile->moment == PROFILE_AT_SIGNAL || is_interrupted || module->awaits_records();
 

@@ -164,6 +164,13 @@ assert "idle is an estimate" in run("prof", "export", "--format", "folded", "--v
 expect(run("prof", "diff", "each.json", "run.json").stdout,
        r"^host_bound 1.0ms 1.0ms\+ - DeviceSpan\nhost_bound \S+ ~\S+ ~\S+% Idle$")
 
+# Once CUPTI has failed, no call is seen, which must not pass for no time in them.
+text, *_ = profile("each", SIMULATED_CUPTI="fails")
+expect(text, r"^host_bound \S+ \S+\+ - \S+\+ - - ~", r"^transfers 1 .* 4.768MiB\+ 4.768MiB\+$",
+       "^Note: CUPTI stopped early")
+run("prof", "merge", "-o", "merged.json", "each.json", "run.json")
+expect(run("prof", "report", "merged.json").stdout, r"^host_bound \S+ \S+\+ - \S+\+ - - ~")
+
 # A name that is not mangled is shortened in the same way, so these are spelt out.
 NAMES = {
     "_Z5saxpyIfEvPT_": "saxpy<float>",
