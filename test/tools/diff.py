@@ -196,23 +196,33 @@ expect(PASSED, skewed, even, "^f .*faster")
 expect(PASSED, skewed, on_ranks(325 * MS, *[50 * MS] * 3))
 
 
+def merged(*rows):
+    """A run with a rank for each row."""
+    files = [save(f"rank{rank}.json", {"rank": rank, "ranges": [each]})
+             for rank, each in enumerate(rows)]
+    subprocess.run(["prof", "merge", "-o", "merged.json", *files], check=True, capture_output=True)
+    return json.loads(Path("merged.json").read_text())
+
+
 def busy_ranks(last_call):
     """Ten runs of 8 ranks, whose stalls take longer than their work."""
-    generator, runs = random.Random(1), []
-    for _ in range(10):
-        files = [save(f"rank{rank}.json", {"rank": rank, "world_size": 8, "ranges": [
-            row("f", [call] * 99 + [call + generator.uniform(100, 200) * MS])]})
-            for rank, call in enumerate([MS] * 7 + [last_call])]
-        subprocess.run(["prof", "merge", "-o", "merged.json", *files], check=True,
-                       capture_output=True)
-        runs.append(json.loads(Path("merged.json").read_text()))
-    return runs
+    generator = random.Random(1)
+    return [merged(*(row("f", [call] * 99 + [call + generator.uniform(100, 200) * MS])
+                     for call in [MS] * 7 + [last_call])) for _ in range(10)]
 
 
 # One rank's slower calls show, though the pooled calls of all the ranks hardly change.
-result = diff(busy_ranks(MS), busy_ranks(1.3 * MS), "--fail-above", "3")
-assert result.returncode == FAILED, result
-assert re.search(r"without stalls +10\d.\d+ms +130.0ms", result.stdout), result
+expect(FAILED, busy_ranks(MS), busy_ranks(1.3 * MS), r"without stalls +10\d.\d+ms +130.0ms",
+       above="3")
+
+
+def two_waiting(cpu_ns, *sizes):
+    return [merged(*(row("f", [size * MS], cpu_ns=each) for each in (10 * MS, cpu_ns)))
+            for size in sizes]
+
+
+expect(FAILED, two_waiting(10 * MS, 40, 50, 70), two_waiting(20 * MS, 60, 45, 55),
+       "^  processor time +10.0ms +20.0ms")
 
 
 def lambdas(*lines_and_ms):

@@ -121,15 +121,22 @@ static void sift_ranks(const struct profile_range *range, double *of) {
   of[WITHOUT_STALLS] = fmax(of[AT_FULL_SPEED], average[WITHOUT_STALLS]);
 }
 
+/* For ranks, the busiest one's. 0 if it is not known. */
+static double processor_time_of(const struct profile_range *range) {
+  const struct across_ranks *ranks = &range->across_ranks;
+  uint64_t most = ranks->count > 1 ? 0 : range->cpu_ns;
+  for (size_t i = 0; ranks->rows && i < ranks->count; i++)
+    most = max_u64(most, ranks->rows[i].figures[FIGURE_CPU]);
+  return (double)most;
+}
+
 static void read_range(const struct profile_range *range, double *of) {
-  bool is_of_ranks = range->across_ranks.count > 1;
   of[TOTAL] = total_of(range);
   of[CALL_COUNT] = (double)range->count;
   of[MEDIAN_CALL] = (double)range->time.median;
-  /* That of ranks is their sum, which says nothing of the slowest. */
-  if (!is_of_ranks) of[PROCESSOR_TIME] = (double)range->cpu_ns;
+  of[PROCESSOR_TIME] = processor_time_of(range);
   if (!range->time.median || range->time.count < FEWEST_CALLS_TO_SIFT) return;
-  if (is_of_ranks)
+  if (range->across_ranks.count > 1)
     sift_ranks(range, of);
   else
     sift_calls(&range->time, of);
