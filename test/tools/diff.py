@@ -261,7 +261,34 @@ counted = [[{"duration_ns": ms * MS, "ranges": [], "functions": [{"name": "f", "
 expect(FAILED, *counted, r"^\(whole run\) +2.0ms +3.0ms")
 
 crashed = {"moment": "signal", "signal": "SIGABRT"}
-expect(UNDECIDED, work, [{"ranges": run, **crashed} for run in work], "only the new runs ended by")
 for change, cause in [(crashed, "by a signal"), ({"forked": True}, "forked child"),
                       ({"rank": 1}, "different ranks"), ({"ranks": [0, 1]}, "different ranks")]:
     expect(UNDECIDED, [*work[:2], {"ranges": work[2], **change}], work, "base2.json .*" + cause)
+
+
+def work_with(keys):
+    return [{"ranges": run, **keys} for run in work]
+
+
+# A side that holds less of its run than the other gets no verdict. If both do, the reader is told.
+some_ranks, rank_0 = {"ranks": [0, 1], "world_size": 3}, {"rank": 0, "world_size": 3}
+for whole, part, cause, note in [
+        ({}, crashed, "by a signal", "^Passed"),
+        ({}, {"moment": "running"}, "before the end of its run", "^Passed"),
+        ({"ranks": [0, 1, 2], "world_size": 3}, some_ranks, "lacks some of its ranks", "lack some"),
+        (some_ranks, rank_0, "lacks some of its ranks", "lack some ranks"),
+        ({}, {"missing_processes": 1}, "lacks processes", "lack processes"),
+        ({}, {"interval": {"from_ns": 0, "to_ns": MS}}, "is an interval", "are intervals")]:
+    expect(UNDECIDED, work_with(whole), work_with(part), "base0.json and new0.json .*" + cause)
+    result = diff(work_with(whole), work_with(part))
+    assert result.returncode == 0 and cause in result.stderr, result
+    expect(PASSED, work_with(part), work_with(part), note)
+
+# Whole jobs of different sizes can be compared.
+sizes = [work_with({"ranks": list(range(size)), "world_size": size}) for size in (2, 4)]
+assert "lack" not in expect(PASSED, *sizes).stdout
+
+files = [save(f"run{i}.json", run) for i, run in enumerate(work)]
+result = subprocess.run(["prof", "diff", "--fail-above", "10", *files, "--", *files],
+                        capture_output=True, text=True)
+assert result.returncode == UNDECIDED and "run0.json is named on both" in result.stderr, result

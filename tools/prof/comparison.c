@@ -7,6 +7,7 @@
 #include "cli.h"
 #include "moved_lambdas.h"
 #include "readings.h"
+#include "report/ranks.h"
 #include "verdicts.h"
 
 void comparison_set_gate(struct comparison *comparison) {
@@ -18,14 +19,39 @@ void comparison_set_gate(struct comparison *comparison) {
   comparison->gate_percent = percent;
 }
 
+bool lacks_ranks(const struct profile *run) {
+  return run->rank_count ? ranks_missing(run) : run->run.has_rank && run->run.world_size > 1;
+}
+
+/* A run that holds less of its work than another would look faster. */
+static const char *difference_in_extent(const struct profile *a, const struct profile *b) {
+  if (a->interval.is_set != b->interval.is_set) return "only one is an interval";
+  if (a->moment != b->moment)
+    return a->moment == PROFILE_AT_SIGNAL || b->moment == PROFILE_AT_SIGNAL
+               ? "only one ended by a signal"
+               : "one was saved before the end of its run, or of its cycle";
+  if (lacks_ranks(a) != lacks_ranks(b) ||
+      (lacks_ranks(a) && max_u64(a->rank_count, 1) != max_u64(b->rank_count, 1)))
+    return "one lacks some of its ranks; join all of a run's files with prof merge";
+  if (!a->missing_processes != !b->missing_processes)
+    return "one lacks processes that made no last report";
+  return NULL;
+}
+
 /* A crashed run, a child process or another rank among the runs would pass for their noise. */
 static const char *difference_in_kind(const struct profile *a, const struct profile *b) {
-  if (a->moment != b->moment) return "one ended early, or by a signal; leave it out";
   if (a->run.is_forked != b->run.is_forked)
     return "one is a forked child's; join a run's files with prof merge";
   if (a->run.rank != b->run.rank || a->rank_count != b->rank_count)
     return "they are of different ranks; join a run's files with prof merge";
-  return NULL;
+  return difference_in_extent(a, b);
+}
+
+static void refuse_unlike(const struct comparison *comparison, const char *first_path,
+                          const char *second_path, const char *difference) {
+  if (difference)
+    (comparison->has_gate ? fail : caution)("%s and %s are not runs of one kind, since %s",
+                                            first_path, second_path, difference);
 }
 
 void comparison_add_run(struct comparison *comparison, enum side side, const char *path) {
@@ -34,10 +60,7 @@ void comparison_add_run(struct comparison *comparison, enum side side, const cha
   struct profile *profile = &runs->profiles[runs->count++];
   load(path, profile, &heap);
   if (!runs->first_path) runs->first_path = path;
-  const char *difference = difference_in_kind(runs->profiles, profile);
-  if (difference)
-    (comparison->has_gate ? fail : caution)("%s and %s are not runs of one kind, since %s",
-                                            runs->first_path, path, difference);
+  refuse_unlike(comparison, runs->first_path, path, difference_in_kind(runs->profiles, profile));
 }
 
 static void require_runs_for_gate(const struct runs *runs) {
@@ -45,11 +68,6 @@ static void require_runs_for_gate(const struct runs *runs) {
     fail("too few runs for a gate: it needs %d on each side, and has %lu and %lu; prof run -n 10 "
          "makes more",
          FEWEST_RUNS_FOR_GATE, runs[BASE].count, runs[NEW].count);
-  /* A build that crashes half-way would look twice as fast. */
-  bool is_signalled = runs[NEW].profiles->moment == PROFILE_AT_SIGNAL;
-  if (is_signalled != (runs[BASE].profiles->moment == PROFILE_AT_SIGNAL))
-    fail("the gate cannot compare %s with %s, since only the %s runs ended by a signal",
-         runs[BASE].first_path, runs[NEW].first_path, is_signalled ? "new" : "base");
 }
 
 static void compare_outside_gate(struct comparison *comparison) {
@@ -67,7 +85,10 @@ static void compare_outside_gate(struct comparison *comparison) {
 }
 
 int comparison_finish(struct comparison *comparison) {
-  if (comparison->has_gate) require_runs_for_gate(comparison->runs);
+  const struct runs *runs = comparison->runs;
+  if (comparison->has_gate) require_runs_for_gate(runs);
+  refuse_unlike(comparison, runs[BASE].first_path, runs[NEW].first_path,
+                difference_in_extent(runs[BASE].profiles, runs[NEW].profiles));
   follow_moved_lambdas(comparison);
   take_readings(comparison);
   give_verdicts(comparison);

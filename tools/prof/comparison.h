@@ -96,6 +96,9 @@ struct comparison {
 /* Reads --fail-above's value from optarg, or fails. */
 void comparison_set_gate(struct comparison *comparison);
 
+/* Whether the job had ranks that the profile does not hold. */
+bool lacks_ranks(const struct profile *run);
+
 /* Reads a profile, or fails. */
 void comparison_add_run(struct comparison *comparison, enum side side, const char *path);
 

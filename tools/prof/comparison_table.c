@@ -223,6 +223,20 @@ static void explain_figures(struct text *out, const struct comparison *compariso
                "A change in only a few calls can hide within a total's own interval.");
 }
 
+/* What every run leaves out. Runs that differ in this have been refused, or warned of. */
+static void explain_extent(struct text *out, const struct comparison *comparison) {
+  const struct profile *run = comparison->runs[NEW].profiles;
+  if (lacks_ranks(run))
+    write_note(out, comparison,
+               "The runs lack some ranks, which are not judged; prof run records and joins all.");
+  if (run->missing_processes)
+    write_note(out, comparison,
+               "The runs lack processes that made no last report, which are not judged.");
+  if (run->interval.is_set)
+    write_note(out, comparison,
+               "The runs are intervals, whose totals compare only if each holds the same work.");
+}
+
 static void explain_whole_runs(struct text *out, const struct comparison *comparison) {
   const struct shift *blocked = &comparison->times_blocked, *duration = &comparison->duration;
   if (comparison->blocks_more && comparison->verdict_counts[UNDECIDED]) {
@@ -262,6 +276,7 @@ static void write_outcome(struct text *out, const struct comparison *comparison)
 static void write_summary(struct text *out, const struct comparison *comparison) {
   text_string(out, "\n");
   explain_figures(out, comparison);
+  explain_extent(out, comparison);
   list_moves(out, comparison);
   list_labels(out, comparison, "Appeared", ONLY_IN_NEW);
   list_labels(out, comparison, "Vanished", ONLY_IN_BASE);

@@ -13,6 +13,14 @@ static void add_runs(struct comparison *comparison, enum side side, char **paths
   }
 }
 
+/* A slip such as base/ for new/ would pass every time. */
+static void check_sides_differ(char **base, int base_count, char **changed, int changed_count) {
+  for (int i = 0; i < base_count; i++)
+    for (int j = 0; j < changed_count; j++)
+      if (strcmp(base[i], changed[j]) == 0)
+        fail("%s is named on both sides, so the gate would compare it with itself", base[i]);
+}
+
 static int run(int argc, char **argv) {
   static const struct option options[] = {{"fail-above", required_argument, NULL, 'f'},
                                           {"markdown", no_argument, NULL, 'm'},
@@ -31,6 +39,8 @@ static int run(int argc, char **argv) {
   if (separator == argc && argc - optind == 2) first_new = separator = argc - 1;
   if (optind >= separator || first_new >= argc)
     fail("diff needs profiles on both sides of --; see prof diff --help");
+  if (comparison.has_gate)
+    check_sides_differ(argv + optind, separator - optind, argv + first_new, argc - first_new);
   add_runs(&comparison, BASE, argv + optind, separator - optind);
   add_runs(&comparison, NEW, argv + first_new, argc - first_new);
   return comparison_finish(&comparison);
