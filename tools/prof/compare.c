@@ -51,6 +51,7 @@ static int run(int argc, char **argv) {
     if (option == 's' && !contest.is_sampled) preloading_start(optarg);
     contest.is_sampled |= option == 's';
   }
+  comparison_refuse_late_gate(&comparison, argv + optind);
   int separator = optind;
   while (separator < argc && strcmp(argv[separator], "--") != 0) separator++;
   if (separator == optind || separator + 1 >= argc || !*contest.folder)

@@ -19,6 +19,13 @@ void comparison_set_gate(struct comparison *comparison) {
   comparison->gate_percent = percent;
 }
 
+void comparison_refuse_late_gate(const struct comparison *comparison, char **arguments) {
+  static const char option[] = "--fail-above";
+  for (; !comparison->has_gate && *arguments; arguments++)
+    if (strncmp(*arguments, option, strlen(option)) == 0)
+      fail("%s comes too late to be one of prof's options; put it first", option);
+}
+
 bool lacks_ranks(const struct profile *run) {
   return run->rank_count ? ranks_missing(run) : run->run.has_rank && run->run.world_size > 1;
 }

@@ -96,6 +96,10 @@ struct comparison {
 /* Reads --fail-above's value from optarg, or fails. */
 void comparison_set_gate(struct comparison *comparison);
 
+/* Fails if the gate is asked for only among the arguments that follow the options, and end in NULL.
+ * A command might ignore it there, and every comparison would then pass. */
+void comparison_refuse_late_gate(const struct comparison *comparison, char **arguments);
+
 /* Whether the job had ranks that the profile does not hold. */
 bool lacks_ranks(const struct profile *run);
 

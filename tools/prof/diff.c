@@ -34,6 +34,7 @@ static int run(int argc, char **argv) {
     if (option == 'm') comparison.is_markdown = true;
     if (option == 'f') comparison_set_gate(&comparison);
   }
+  comparison_refuse_late_gate(&comparison, argv + optind);
 
   int first_new = separator + 1;
   if (separator == argc && argc - optind == 2) first_new = separator = argc - 1;
