@@ -13,6 +13,7 @@
 
 #include "base/raw_signals.h"
 #include "base/text.h"
+#include "base/words.h"
 
 enum {
   MAP_ACCESS = PROT_READ | PROT_WRITE,
@@ -96,6 +97,20 @@ bool system_times_blocked(uint64_t *count) {
   bool is_known = syscall(SYS_getrusage, RUSAGE_SELF, &usage) == 0;
   *count = (uint64_t)usage.ru_nvcsw;
   return is_known;
+}
+
+uint64_t system_stalled_ns(uint64_t duration_ns) {
+  char line[80];
+  struct word first, second, rest;
+  uint64_t ran_ns, stalled_ns;
+  if (!system_read_file("/proc/self/schedstat", line, sizeof line) ||
+      !word_split(word_trimmed(line), ' ', &first, &rest) ||
+      !word_split(rest, ' ', &second, &rest) || !word_to_number(first, &ran_ns) ||
+      !word_to_number(second, &stalled_ns))
+    return 0;
+  /* The kernel counts from the fork, which may be long before the runtime started. */
+  if (ran_ns + stalled_ns <= duration_ns) return stalled_ns;
+  return divide_rounding((uint128)stalled_ns * duration_ns, ran_ns + stalled_ns);
 }
 
 /* The kernel reads the new mask before it finds that the first argument is invalid. */

@@ -39,6 +39,10 @@ uint64_t system_usage_ns(const struct rusage *usage);
 /* How often the process's threads have given up the processor to wait. False if it is not known. */
 bool system_times_blocked(uint64_t *count);
 
+/* How much of the last `duration_ns` the main thread was ready to run and had no core. 0 if that is
+ * not known. */
+uint64_t system_stalled_ns(uint64_t duration_ns);
+
 /* Whether the word at that address can be read without a fault. */
 bool system_can_read(uintptr_t address);
 

@@ -236,6 +236,7 @@ struct profile {
   uint64_t duration_ns;
   uint64_t times_blocked; /* the process's voluntary context switches: sleeps, locks and I/O */
   bool has_times_blocked;
+  uint64_t stalled_ns; /* the part of the duration in which the main thread waited for a core */
   struct profile_thread *threads; /* only in a profile for a file */
   size_t thread_count;
 };

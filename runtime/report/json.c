@@ -382,6 +382,7 @@ static void write_run(struct text *out, const struct profile *profile) {
   if (run->id) text_format(out, ", \"run_id\": %lu, \"resets\": %lu", run->id, run->resets);
   write_number(out, "duration_ns", profile->duration_ns);
   if (profile->has_times_blocked) write_number(out, "times_blocked", profile->times_blocked);
+  if (profile->stalled_ns) write_number(out, "stalled_ns", profile->stalled_ns);
   write_text(out, "moment", moment_names[profile->moment]);
   write_text(out, "signal", profile->signal_name);
   write_flag(out, "forked", run->is_forked);

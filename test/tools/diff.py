@@ -147,6 +147,17 @@ expect(UNDECIDED, *([[row("f", [US] * 99 + [size * MS])] for size in sizes]
                     for sizes in ((50, 70, 100), (90, 60, 80))))
 
 
+def crowded(stalled_share, call, *long_calls):
+    """The long call is over three quarters of each run."""
+    return [{"duration_ns": (10 + ms) * MS, "stalled_ns": round(stalled_share * ms * MS),
+             "ranges": [row("f", [call] * 99 + [ms * MS])]} for ms in long_calls]
+
+
+# Unless the kernel says that the program was waiting for a core all that while.
+for share, call, status in [(1, 100, PASSED), (1, 120, FAILED), (0.1, 100, UNDECIDED)]:
+    expect(status, crowded(share, 100 * US, 50, 70, 100), crowded(share, call * US, 90, 60, 80))
+
+
 def one_call(*sizes):
     return [[row("f", [size * MS])] for size in sizes]
 

@@ -226,6 +226,8 @@ static void add_run(struct profile *merged, const struct profile *part, bool is_
   merged->duration_ns = max_u64(merged->duration_ns, part->duration_ns);
   merged->times_blocked = min_u64(merged->times_blocked + part->times_blocked, INT64_MAX);
   merged->has_times_blocked = part->has_times_blocked && (is_first || merged->has_times_blocked);
+  /* The least, since a process that was not stalled has no excuse for its long calls. */
+  merged->stalled_ns = is_first ? part->stalled_ns : min_u64(merged->stalled_ns, part->stalled_ns);
   uint64_t run_ns = min_u64(merged->overhead.run_ns + part->overhead.run_ns, INT64_MAX);
   if (!merged->overhead.timed_ps) merged->overhead = part->overhead;
   merged->overhead.run_ns = run_ns;

@@ -257,6 +257,7 @@ static void read_run(struct fields *fields, const json_t *root, struct profile *
   profile->duration_ns = field_count(fields, root, "duration_ns");
   profile->times_blocked = field_count(fields, root, "times_blocked");
   profile->has_times_blocked = field_is_present(root, "times_blocked");
+  profile->stalled_ns = field_count(fields, root, "stalled_ns");
   const json_t *overhead = field_of_type(fields, root, "overhead", JSON_OBJECT);
   profile->overhead = (struct profile_overhead){
       field_count(fields, overhead, "timed_ps"), field_count(fields, overhead, "inside_ps"),

@@ -15,8 +15,8 @@ enum { SHORTEST_STALL_NS = 200000 };
 /* With fewer calls, one cannot tell which were disturbed. */
 enum { FEWEST_CALLS_TO_SIFT = 5 };
 
-/* A measure that leaves out more than the rest of a label's total, in every run, leaves out real
- * work and not noise. */
+/* A measure that leaves out more than the rest of a label's total, beyond what the machine is known
+ * to have taken, leaves out real work and not noise. */
 static const double LEAST_SHARE_OF_TOTAL = 0.25;
 
 /* Of the time in all ranges. */
@@ -160,18 +160,36 @@ static void read_labels(struct reader *reader) {
   }
 }
 
-/* A measure serves only if all the label's runs have it. */
-static void drop_unsound(const struct comparison *comparison, struct change *change,
-                         enum measure measure, double least_share) {
-  double best_shares[SIDE_COUNT] = {0};
-  bool is_sound = true;
-  FOR_EACH_RUN (comparison) {
-    const double *of = change->readings[side][run].of;
+/* The part of a run that was not spent in waiting for a core. */
+static double unstalled_share(const struct profile *run) {
+  return run->stalled_ns < run->duration_ns ? 1 - (double)run->stalled_ns / (double)run->duration_ns
+                                            : 1;
+}
+
+/* How much of the label's true cost the measure holds: its share of the total in the best run or,
+ * where every run was stalled, of what the stalls leave. Those fall unevenly on the labels of one
+ * run, so the second is of all the runs together. 0 if a run has the label and not the measure. */
+static double share_of_cost(const struct runs *runs, const struct reading *readings,
+                            enum measure measure) {
+  double best = 0, sum = 0, unstalled_sum = 0;
+  for (size_t run = 0; run < runs->count; run++) {
+    const double *of = readings[run].of;
     if (of[TOTAL] == 0) continue;
-    is_sound &= of[measure] > 0;
-    best_shares[side] = fmax(best_shares[side], of[measure] / of[TOTAL]);
+    if (of[measure] == 0) return 0;
+    best = fmax(best, of[measure] / of[TOTAL]);
+    sum += of[measure];
+    unstalled_sum += of[TOTAL] * unstalled_share(&runs->profiles[run]);
   }
-  if (is_sound && fmin(best_shares[BASE], best_shares[NEW]) >= least_share) return;
+  return sum > 0 ? fmax(best, sum / unstalled_sum) : 0;
+}
+
+static void drop_unsound(const struct comparison *comparison, struct change *change,
+                         enum measure measure) {
+  bool is_sound = true;
+  for (enum side side = BASE; side < SIDE_COUNT; side++)
+    is_sound &= share_of_cost(&comparison->runs[side], change->readings[side], measure) >=
+                LEAST_SHARE_OF_TOTAL;
+  if (is_sound) return;
   FOR_EACH_RUN (comparison) change->readings[side][run].of[measure] = 0;
 }
 
@@ -332,8 +350,8 @@ void take_readings(struct comparison *comparison) {
   read_labels(&reader);
   if (!comparison->change_count) read_whole_runs(&reader);
   for (size_t i = 0; i < comparison->change_count; i++) {
-    drop_unsound(comparison, comparison->changes[i], WITHOUT_STALLS, LEAST_SHARE_OF_TOTAL);
-    drop_unsound(comparison, comparison->changes[i], AT_FULL_SPEED, LEAST_SHARE_OF_TOTAL);
+    drop_unsound(comparison, comparison->changes[i], WITHOUT_STALLS);
+    drop_unsound(comparison, comparison->changes[i], AT_FULL_SPEED);
   }
   double least_weight = weight_that_matters(comparison);
   if (needs_sum_of_ranges(comparison, least_weight)) add_up_ranges(&reader);

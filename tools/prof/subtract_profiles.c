@@ -287,6 +287,7 @@ static void describe_interval(struct profile *later, const struct profile *earli
   later->interval = (struct profile_interval){true, earlier->duration_ns, later->duration_ns};
   later->duration_ns -= earlier->duration_ns;
   subtract(&later->times_blocked, earlier->times_blocked);
+  subtract(&later->stalled_ns, earlier->stalled_ns);
   later->steps = (struct profile_steps){0};
   later->thread_count = 0;
 }
