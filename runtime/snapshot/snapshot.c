@@ -244,7 +244,8 @@ bool snapshot_take(struct profile *profile, enum snapshot_detail detail, struct 
   control_resume(&pause);
   if (!has_merged) return false;
   profile->duration_ns = clock_ns_since_start(merger.snapshot.rate, merger.snapshot.now);
-  if (detail == SNAPSHOT_WITH_THREADS) profile->stalled_ns = system_stalled_ns(profile->duration_ns);
+  if (detail == SNAPSHOT_WITH_THREADS)
+    profile->stalled_ns = system_stalled_ns(profile->duration_ns);
   finish_tree(&merger);
   return finish_ranges(&merger);
 }

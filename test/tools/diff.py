@@ -196,6 +196,11 @@ assert diff(partly_slow(0, 5, 30, 2, 10, 20, 0, 15, 5, 3),
 expect(FAILED, partly_slow(0, 1, 0), partly_slow(30, 31, 30))
 
 
+# A few calls at full speed are enough to judge by.
+runs = [[row("f", [MS] * 4 + [slow * MS] * 46)] for slow in (1.2, 1.9, 1.5, 1.8, 1.3, 1.5)]
+expect(PASSED, runs[:3], runs[3:], r"^  at full speed +50.0ms +50.0ms")
+
+
 def on_ranks(*times):
     return [{"ranks": list(range(len(times))), "ranges": [row("f", times, across_ranks={
         "count": len(times), "min_ns": min(times), "max_ns": max(times), "slowest_rank": 0})]}] * 3

@@ -19,7 +19,7 @@ enum { FEWEST_RUNS_FOR_GATE = 3 };
 enum measure {
   TOTAL,          /* for ranks, the slowest one's */
   WITHOUT_STALLS, /* as if each call far above the median had been an average one */
-  AT_FULL_SPEED, /* as if every call had been as fast as the fastest tenth; for ranks, the median */
+  AT_FULL_SPEED,  /* as if every call had been at the 5th percentile; for ranks, the median */
   CALL_COUNT,
   MEDIAN_CALL,
   PROCESSOR_TIME,

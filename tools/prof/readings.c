@@ -12,6 +12,9 @@
  * ordinary spread of short calls less. */
 enum { SHORTEST_STALL_NS = 200000 };
 
+/* A crowded machine may be slow for nine calls in ten, and the very fastest call is too erratic. */
+static const double FULL_SPEED_QUANTILE = 0.05;
+
 /* With fewer calls, one cannot tell which were disturbed. */
 enum { FEWEST_CALLS_TO_SIFT = 5 };
 
@@ -81,7 +84,7 @@ static void sift_calls(const struct distribution *time, double *of) {
   for (const struct point *point = time->points; point < time->points + time->point_count;
        point++) {
     if ((double)point->value > 2 * median + SHORTEST_STALL_NS) break;
-    if (kept_calls < calls / 10) fast = (double)point->value;
+    if (kept_calls < calls * FULL_SPEED_QUANTILE) fast = (double)point->value;
     kept_calls += (double)point->count;
     kept_sum += (double)point->count * (double)point->value;
   }
