@@ -1,5 +1,6 @@
 #include "base/system.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/futex.h>
@@ -137,6 +138,20 @@ bool system_thread_name(pid_t thread_id, char name[THREAD_NAME_SIZE]) {
   line[strcspn(line, "\n")] = '\0';
   memcpy(name, line, sizeof line);
   return true;
+}
+
+void system_visit_threads(int folder, void (*visit)(pid_t thread_id, void *context),
+                          void *context) {
+  _Alignas(struct dirent64) char buffer[8192];
+  syscall(SYS_lseek, folder, 0L, SEEK_SET);
+  for (long size; (size = syscall(SYS_getdents64, folder, buffer, sizeof buffer)) > 0;) {
+    for (const char *next = buffer; next < buffer + size;
+         next += ((const struct dirent64 *)next)->d_reclen) {
+      uint64_t thread_id;
+      if (word_to_number(word_trimmed(next + offsetof(struct dirent64, d_name)), &thread_id))
+        visit((pid_t)thread_id, context);
+    }
+  }
 }
 
 bool system_thread_is_asleep(pid_t thread_id) {

@@ -18,6 +18,9 @@ pid_t system_process_id(void);
 pid_t system_thread_id(void);
 bool system_thread_exists(pid_t thread_id);
 
+/* Lists the process's threads. `folder` is a descriptor of /proc/self/task. */
+void system_visit_threads(int folder, void (*visit)(pid_t thread_id, void *context), void *context);
+
 /* Whether the thread is blocked until something happens, and not just waiting for a core. */
 bool system_thread_is_asleep(pid_t thread_id);
 

@@ -3,6 +3,7 @@
  * calls exit when the program's last thread has ended, as libc would have. */
 #include "support/own_threads.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +23,11 @@
 enum { MOST_JOBS = 8 };
 enum { LOOK_PERIOD_NS = 100 * NS_PER_MS, CLOSE_RANGE_CALL = 436, CLOSE_RANGE_UNSHARING = 2 };
 
+/* A thread has its creator's name, so this one marks those that a library made for us. */
+#define ADOPTED_NAME "prof-library"
+
 static _Atomic uint64_t own_threads;
+static _Atomic pid_t adopter; /* the program's thread that has that name while the library starts */
 static sigset_t signals_of_program;
 
 static atomic_bool is_deferring, has_failed;
@@ -53,10 +58,27 @@ static void hand_to_supervisor(void *unused, const char *bytes, size_t size) {
 
 enum liveness { PROGRAM_LIVES, PROGRAM_IS_GONE, LIVENESS_UNKNOWN };
 
+static void count_if_adopted(pid_t thread_id, void *count) {
+  char name[THREAD_NAME_SIZE];
+  if (thread_id != adopter && system_thread_name(thread_id, name) && !strcmp(name, ADOPTED_NAME))
+    ++*(uint64_t *)count;
+}
+
+static uint64_t adopted_threads(void) {
+  if (!adopter) return 0;
+  uint64_t count = 0;
+  int folder = (int)syscall(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return 0;
+  system_visit_threads(folder, count_if_adopted, &count);
+  syscall(SYS_close, folder);
+  return count;
+}
+
 /* The main thread stays as a zombie until the process ends, so the count of threads includes it. */
 static enum liveness look_at_program(void) {
   enum { FIELDS_FROM_STATE_TO_THREADS = 17 };
   char status[512];
+  uint64_t adopted = adopted_threads();
   const char *field =
       system_read_file("/proc/self/stat", status, sizeof status) ? strrchr(status, ')') : NULL;
   if (!field) return LIVENESS_UNKNOWN;
@@ -65,7 +87,9 @@ static enum liveness look_at_program(void) {
   uint64_t threads;
   if (!field || !word_to_number((struct word){field + 1, strcspn(field + 1, " ")}, &threads))
     return LIVENESS_UNKNOWN;
-  return threads > own_threads + 1 ? PROGRAM_LIVES : PROGRAM_IS_GONE;
+  /* A library's thread that has begun or ended meanwhile must not hide one of the program's. */
+  adopted = min_u64(adopted, adopted_threads());
+  return threads > own_threads + adopted + 1 ? PROGRAM_LIVES : PROGRAM_IS_GONE;
 }
 
 /* Reading /proc borrows one of the program's descriptors, so it is put off until the main thread
@@ -151,8 +175,22 @@ bool own_thread_start(const struct own_thread_job *job) {
   return true;
 }
 
+void own_threads_adopt(void (*start_library)(void)) {
+  char name[THREAD_NAME_SIZE] = "";
+  sigset_t signals;
+  system_block_signals_of_program(&signals);
+  adopter = system_thread_id();
+  prctl(PR_GET_NAME, name);
+  prctl(PR_SET_NAME, ADOPTED_NAME);
+  start_library();
+  prctl(PR_SET_NAME, name);
+  system_restore_signals(&signals);
+  if (!own_threads && adopted_threads()) start_thread(run_supervisor, NULL);
+}
+
 void own_threads_after_fork(uintptr_t stack_position) {
   own_threads = 0;
+  adopter = 0;
   mailbox.state = MAILBOX_EMPTY;
   deferred_count = 0;
   has_failed = false;

@@ -15,7 +15,11 @@ struct own_thread_job {
 /* At the start of the process or of a forked child. False, after a warning, if it failed. */
 bool own_thread_start(const struct own_thread_job *job);
 
-/* Whether the kernel has allowed that. Call it from a job. */
+/* Calls a function that starts another library. The threads that it makes meanwhile take no signal
+ * either, and do not keep the program alive. Not in a fork handler. */
+void own_threads_adopt(void (*start_library)(void));
+
+/* Whether the kernel has allowed a table of descriptors. Call it from a job. */
 bool own_thread_has_own_descriptors(void);
 
 /* In a fork handler, with its stack position. Making a thread calls the allocator, which is not

@@ -21,6 +21,7 @@
 #include "record/slow_path.h"
 #include "snapshot/snapshot.h"
 #include "support/loader.h"
+#include "support/own_threads.h"
 
 enum { READING_ATTEMPTS = 5 };
 
@@ -182,12 +183,16 @@ static void start_module(void *unused) {
   idle_start(loaded->awaits_records);
 }
 
+static void start_here(void) { start_module(NULL); }
+static void start_aside(void) { loader_run_aside(start_module, NULL); }
+
+/* CUPTI starts a thread as it subscribes. */
 static void start(void) {
   loaded = loader_module_table("prof_activity", "PROF_GPU=1");
-  if (loaded) start_module(NULL);
+  if (loaded) own_threads_adopt(start_here);
 }
 
-static void restart(void) { loader_run_aside(start_module, NULL); }
+static void restart(void) { own_threads_adopt(start_aside); }
 
 static void before_fork(void) {
   if (module && cuda_is_initialised()) had_started_cuda_at_fork = true;

@@ -1,6 +1,5 @@
 #include "features/sampling/timers.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -9,7 +8,6 @@
 #include <unistd.h>
 
 #include "base/standard_error.h"
-#include "base/words.h"
 #include "features/sampling/sample.h"
 #include "features/sampling/signal.h"
 #include "record/control.h"
@@ -124,22 +122,16 @@ static void drop_unseen_timers(bool are_inherited) {
   }
 }
 
+static void mark_as_seen(pid_t thread_id, void *unused) {
+  (void)unused;
+  struct thread_timer *timer = timer_for(thread_id);
+  if (timer) timer->last_seen = searches;
+}
+
 static void search_threads(int folder) {
-  _Alignas(struct dirent64) char buffer[8192];
   lock_take(&table_lock, NO_DEADLINE);
   searches++;
-  syscall(SYS_lseek, folder, 0L, SEEK_SET);
-  for (long size; (size = syscall(SYS_getdents64, folder, buffer, sizeof buffer)) > 0;) {
-    for (const char *next = buffer; next < buffer + size;
-         next += ((const struct dirent64 *)next)->d_reclen) {
-      uint64_t thread_id;
-      struct thread_timer *timer =
-          word_to_number(word_trimmed(next + offsetof(struct dirent64, d_name)), &thread_id)
-              ? timer_for((pid_t)thread_id)
-              : NULL;
-      if (timer) timer->last_seen = searches;
-    }
-  }
+  system_visit_threads(folder, mark_as_seen, NULL);
   drop_unseen_timers(false);
   lock_release(&table_lock);
 }
