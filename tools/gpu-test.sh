@@ -182,6 +182,7 @@ run() {
   results=${1:-$folder}
   unset "${!PROF_@}"
   export LD_LIBRARY_PATH=$folder${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  PATH+=:${CUDA_HOME:-/usr/local/cuda}/bin
   require_gpu
   wide_path=$LD_LIBRARY_PATH$(library_folders)
   rm -rf "$folder/runs"

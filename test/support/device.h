@@ -10,7 +10,12 @@
 
 #include "testing.h"
 
-#define CUDA(call) REQUIRE((call) == CUDA_SUCCESS)
+NOT_PROFILED static inline int driver_succeeded(CUresult result) {
+  if (result != CUDA_SUCCESS) fprintf(stderr, "CUDA error %d\n", result);
+  return result == CUDA_SUCCESS;
+}
+
+#define CUDA(call) REQUIRE(driver_succeeded(call))
 
 /* The symbol of `demo::spin(unsigned long)`, which runs for so many nanoseconds. */
 #define SPIN_KERNEL "_ZN4demo4spinEm"

@@ -6,7 +6,12 @@
 
 #include "scenario.h"
 
-#define CUDART(call) REQUIRE((call) == cudaSuccess)
+static inline bool cudart_succeeded(cudaError_t error) {
+  if (error != cudaSuccess) fprintf(stderr, "%s\n", cudaGetErrorName(error));
+  return error == cudaSuccess;
+}
+
+#define CUDART(call) REQUIRE(cudart_succeeded(call))
 
 typedef void (*stream_work)(cudaStream_t stream);
 
