@@ -11,7 +11,8 @@ add_test(NAME build_test_programs
 set_tests_properties(build_test_programs PROPERTIES FIXTURES_SETUP test_programs)
 
 add_subdirectory(unit)
-if(TARGET profcupti)
+# The simulator needs the headers of CUDA 12.8 or later, which has this one.
+if(TARGET profcupti AND EXISTS ${CUPTI_INCLUDE_DIR}/cupti_range_profiler.h)
   add_subdirectory(gpu/simulator)
 endif()
 

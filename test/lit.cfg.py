@@ -47,7 +47,7 @@ cuda = lit_config.params["cuda"].replace("CUDA_FOLDER-NOTFOUND", "")
 config.build_folder, config.cuda_folder = build, cuda
 
 offer("openmp", openmp, "libomp-dev")
-offer("cuda", nvcc and os.path.exists(f"{build}/lib/libprofcupti.so"),
+offer("cuda", nvcc and os.path.isdir(f"{build}/test/gpu/simulator"),
       "the CUDA toolkit, 12.8 or later")
 offer("linker-wrapper", os.path.exists(f"{prefix}/bin/clang-linker-wrapper"),
       f"clang-tools-{version}")
@@ -85,6 +85,8 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 is_thorough = bool(os.environ.get("PROFREWRITE_THOROUGH"))
 if is_thorough:
     config.available_features.add("thorough")
+    offer("other-cuptis", len(glob.glob(f"{source}/build-cupti/*/lib/libcupti.so")) == 2,
+          "conda-forge's CUPTI, which tools/dev test installs if there is micromamba")
 plugin = shlex.quote(f"-fplugin={build}/lib/libprofrewrite.so")
 config.recursiveExpansionLimit = 4
 config.substitutions += [

@@ -60,6 +60,17 @@ install_for_building() {
   install_missing build-essential cmake ninja-build libjansson-dev libdw-dev "${plugin_packages[@]}"
 }
 
+# The oldest CUPTI that the module serves, and the newest, with the headers that they include.
+install_other_cuptis() {
+  command -v micromamba >/dev/null || return 0
+  local create=(micromamba create --yes --override-channels --channel conda-forge
+    cuda-{cupti,cudart}-dev)
+  [[ -d build-cupti/oldest ]] ||
+    "${create[@]}" --prefix "$PWD/build-cupti/oldest" cuda-version=12.1 cuda-nvcc-dev_linux-64
+  [[ -d build-cupti/newest ]] ||
+    "${create[@]}" --prefix "$PWD/build-cupti/newest" cuda-version=13 cuda-crt-dev_linux-64
+}
+
 install_for_testing() {
   install_for_building
   local version packages=(python3 libcmocka-dev duktape-dev googletest csmith libcsmith-dev
@@ -79,6 +90,7 @@ install_for_testing() {
   install_missing "${packages[@]}"
   npm ls --prefix test/support/npm &>/dev/null ||
     npm ci --silent --no-audit --no-fund --prefix test/support/npm
+  [[ -z ${PROFREWRITE_THOROUGH:-} ]] || install_other_cuptis
 }
 
 install_for_benchmarking() {

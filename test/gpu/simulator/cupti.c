@@ -3,6 +3,7 @@
  *
  * SIMULATED_CUPTI chooses a misfortune:
  *   held         another tool has subscribed
+ *   old          it is that of CUDA 11.6
  *   drops        every third record is dropped
  *   unannounced  every third launch has a record, but no callback
  *   fails        the sixth launch is a fatal error
@@ -83,7 +84,7 @@ static void on_destroy(CUcontext context) {
 }
 
 EXPORTED CUptiResult cuptiGetVersion(uint32_t *version) {
-  *version = CUPTI_API_VERSION;
+  *version = acts_as("old") ? 16 : CUPTI_API_VERSION;
   return CUPTI_SUCCESS;
 }
 

@@ -2,10 +2,12 @@
 // RUN: %clang %plugin %s -o %t -lcuda
 // RUN: env PROF_GPU=1 SIMULATED_CUPTI=held %t 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=prof: -DWHY='another tool holds CUPTI; run outside'
+// RUN: env PROF_GPU=1 SIMULATED_CUPTI=old %t 2>&1 \
+// RUN:   | FileCheck %s --implicit-check-not=prof: -DWHY='this CUPTI is too old; install that of'
 //
 // RUN: rm -rf %t.dir && mkdir %t.dir && cp %build/test/simulator/libcuda.so.1 %t.dir
-// RUN: touch %t.dir/$(basename %build/test/simulator/cupti/libcupti.so.*)
-// RUN: env PROF_GPU=1 LD_LIBRARY_PATH=%t.dir CUDA_HOME=%t.dir %t 2>&1 \
+// RUN: touch %t.dir/libcupti.so.{12,13}
+// RUN: env PROF_GPU=1 LD_LIBRARY_PATH=%t.dir CUDA_HOME=%t.dir PATH= HOME= %t 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=prof: -DWHY='libcupti.so.'
 //
 // RUN: cp %build/lib/libprofrt.so.1 %t.dir
