@@ -18,6 +18,9 @@ static _Atomic enum framework_state {
   FRAMEWORK_FOLLOWED
 } framework;
 
+/* Calls are redirected even so, since another tool can end the tracing at any time. */
+static atomic_bool is_traced;
+
 static void change_state(enum framework_state from, enum framework_state to) {
   atomic_compare_exchange_strong(&framework, &from, to);
 }
@@ -115,10 +118,10 @@ void cuda_libraries_follow(void) {
 
 bool cuda_libraries_may_be_capturing(void) {
   enum framework_state state = LOAD_ACQUIRE(framework);
-  if (state == FRAMEWORK_ABSENT || state == FRAMEWORK_FOLLOWED) return false;
+  if (state == FRAMEWORK_ABSENT || state == FRAMEWORK_FOLLOWED || is_traced) return false;
   if (cuda_is_initialised()) return true;
   change_state(FRAMEWORK_FOLLOWED_LATE, FRAMEWORK_FOLLOWED);
   return false;
 }
 
-void cuda_libraries_are_traced(void) { framework = FRAMEWORK_FOLLOWED; }
+void cuda_libraries_set_traced(bool is_on) { is_traced = is_on; }

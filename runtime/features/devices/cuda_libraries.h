@@ -12,7 +12,7 @@ void cuda_libraries_follow(void);
 /* Whether a framework may have begun a capture that nobody reported. It may call the driver. */
 bool cuda_libraries_may_be_capturing(void);
 
-/* From now on something else reports every capture, as CUPTI does. */
-void cuda_libraries_are_traced(void);
+/* Says whether something else reports every capture, as CUPTI does. */
+void cuda_libraries_set_traced(bool is_on);
 
 #endif

@@ -132,6 +132,7 @@ static void lost(uint64_t records) {
 }
 
 static void interrupted(const char *cause) {
+  cuda_libraries_set_traced(false);
   if (first_time(&is_interrupted)) warn("the GPU figures are too low, since %s", cause);
 }
 
@@ -175,7 +176,7 @@ static void start_module(void *unused) {
     warn("PROF_GPU=1 has no effect, since %s", failure);
     return;
   }
-  cuda_libraries_are_traced();
+  cuda_libraries_set_traced(true);
   module = loaded;
   is_stopped_by_fork = false;
   memory_track(MEMORY_DEVICE);

@@ -43,4 +43,6 @@ void start_profiler(void) {
     cuptiEnableDomain(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API);
 }
 
+void stop_cupti(void) { cuptiFinalize(); }
+
 int profiled_launches(void) { return launches; }

@@ -14,6 +14,10 @@ for step in sys.argv[2:]:
         extension = ctypes.CDLL(sys.argv[1])
     elif step == "cuda":
         torch.cuda.synchronize()
+    elif step == "finalize":
+        torch.library.stop_cupti()
+    elif step == "print":
+        extension.figure_now(b"bystander", b"Count")
     elif step == "range":
         extension.bystander()
     elif step == "capture":
