@@ -42,6 +42,8 @@ static CUpti_CallbackId id_of(const char *name) {
                    FUNCTION(cuModuleLoadData),
                    FUNCTION(cuMemAlloc_v2),
                    FUNCTION(cuMemFree_v2),
+                   FUNCTION(cuMemAllocAsync),
+                   FUNCTION(cuMemFreeAsync),
                    FUNCTION(cuMemcpyHtoDAsync_v2),
                    FUNCTION(cuCtxSynchronize),
                    FUNCTION(cuStreamBeginCapture_v2),

@@ -90,6 +90,19 @@ EXPORTED CUresult cuMemFree(CUdeviceptr address) {
   return end_call(&call, CUDA_SUCCESS);
 }
 
+/* In a capture the memory is the graph's, and there is none until the graph runs. */
+EXPORTED CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream) {
+  BEGIN_CALL_WITH(NEEDS_CONTEXT, &(cuMemAllocAsync_params){address, bytes, stream});
+  *address = (uintptr_t)malloc(1);
+  return end_call(&call, CUDA_SUCCESS);
+}
+
+EXPORTED CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
+  BEGIN_CALL_WITH(NEEDS_CONTEXT, &(cuMemFreeAsync_params){address, stream});
+  free((void *)(uintptr_t)address);
+  return end_call(&call, CUDA_SUCCESS);
+}
+
 EXPORTED CUresult cuMemAllocHost(void **address, size_t bytes) {
   BEGIN_CALL(NEEDS_CONTEXT);
   *address = pinned_block = malloc(bytes);
