@@ -31,7 +31,8 @@ has_directive() { grep -Eq "^(//|#) $1$" "$2"; }
 build_program() {
   local source=$1 name=$2 compiler extra_flags
   local plugin=("-fplugin=$build/lib/libprofrewrite.so" -fplugin-arg-profrewrite-link=explicit)
-  local launcher=("$build/bin/profrewrite" --link=explicit) nvcc=("$cuda/bin/nvcc" -arch=sm_75)
+  local launcher=("$build/bin/profrewrite" --link=explicit)
+  local nvcc=("$cuda/bin/nvcc" -arch=sm_75 -std=c++17)
   local libraries=(-lprofrt -lpthread "-L$cuda/lib64/stubs" -lcuda)
   case ${source##*.},$3 in
   c,plugin) compiler=(clang "${plugin[@]}") ;;
