@@ -1,5 +1,6 @@
 // With no waits, a pipeline is not stalled, each range still gets its own kernels, and time in
-// which two streams overlap counts once. Until the kernels finish, their figures are unknown.
+// which two streams overlap counts once. A query loses nothing of the running kernels. A report
+// counts them, and their time is then unknown.
 // ENV: PROF_GPU=1 PROF_SYNC=none
 #include "device.h"
 #include "scenario.h"
@@ -8,6 +9,7 @@ static struct device device;
 
 PROF static void first(CUstream stream) { launch(device.spin, 1000, stream); }
 PROF static void second(CUstream stream) { launch(device.spin, 800, stream); }
+PROF static void unfinished(CUstream stream) { launch(device.spin, 1, stream); }
 
 PROF static void both(CUstream streams[2]) {
   first(streams[0]);
@@ -24,7 +26,7 @@ int main(void) {
   double before_range = now_ms();
   both(streams);
   double after_range = now_ms();
-  expect(report(0), "first", "Kernels", -1);
+  REQUIRE(prof_query("first", &(struct prof_stats){.size = sizeof(struct prof_stats)}) == 0);
   double before_kernels = now_ms();
   is_released = 1;
   CUDA(cuCtxSynchronize());
@@ -38,4 +40,13 @@ int main(void) {
   // threads, which may start late, so it checks the calls of CUPTI instead.
   if (!is_simulated()) expect_within(text, "both", "Device", 999, 1700);
   expect(text, "both", "Kernels", 2);
+
+  is_released = 0;
+  hold_stream(streams[0], &is_released);
+  unfinished(streams[0]);
+  text = report(0);
+  is_released = 1;
+  CUDA(cuCtxSynchronize());
+  expect(text, "unfinished", "Kernels", 1);
+  expect(text, "unfinished", "Device", -1);
 }
