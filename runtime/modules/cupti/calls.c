@@ -27,6 +27,7 @@ static const struct {
     {"*cu*Launch*Kernel*", LAUNCHES}, /* <<<>>> calls __cudaLaunchKernel */
     {"cu*GraphLaunch*", LAUNCHES},
     {"cu*LaunchHostFunc*", IGNORED},
+    {"cu*Graph*Node*", IGNORED}, /* it only describes a copy or a fill */
     {"cu*Launch*", ASKS_FOR_WORK},
     {"cu*Memcpy*", ASKS_FOR_WORK},
     {"cu*Memset*", ASKS_FOR_WORK},

@@ -24,6 +24,8 @@ int main(void) {
       {"cudaFreeAsync", FREES},
       {"cudaStreamBeginCaptureToGraph", BEGINS_CAPTURE},
       {"cuStreamDestroy_v2", ENDS_CAPTURE},
+      {"cudaGraphExecMemcpyNodeSetParams", IGNORED},
+      {"cuGraphAddMemsetNode", IGNORED},
       {"cudaMallocHost", IGNORED},
       {"cudaFreeHost", IGNORED},
   };
