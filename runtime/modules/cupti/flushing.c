@@ -13,12 +13,15 @@ enum { GRACE_NS = 100 * NS_PER_MS, NAP_NS = NS_PER_MS };
 
 static atomic_bool has_exit_handler, has_lost_buffers;
 
-/* Another tool's cuptiFinalize ends our subscription without a word. */
+/* Another tool's cuptiFinalize ends our subscription without a word. CUPTI lets only one thread at
+ * a time ask about that, so any other leaves the check to that one. */
 static bool is_subscribed(void) {
+  static atomic_bool is_asking;
   uint32_t is_enabled = 0;
-  if (is_stopped) return false;
+  if (is_stopped || atomic_exchange(&is_asking, true)) return !is_stopped;
   cupti_calls.callback_state(&is_enabled, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
                              CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING);
+  is_asking = false;
   if (is_enabled) return true;
   is_stopped = true;
   host->interrupted("CUPTI was shut down; " OTHER_TOOL);
@@ -51,7 +54,8 @@ static void flush_for_exit(void) {
   if (!is_subscribed()) return;
   flush_with(has_lost_buffers ? 0 : CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
   if (origins_miss_records() && !records_were_lost())
-    host->interrupted("some launches gave no record; " OTHER_TOOL);
+    host->interrupted("some launches gave no record; " OTHER_TOOL
+                      ". Ignore this if they were of a graph with no kernel, copy or fill");
 }
 
 /* Exit handlers run in reverse order, so this one runs before cudart and the driver shut down. */

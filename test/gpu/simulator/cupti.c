@@ -7,9 +7,11 @@
  *   drops        every third record is dropped
  *   unannounced  every third launch has a record, but no callback
  *   fails        the sixth launch is a fatal error
- *   steps        the system's clock is set back while each kernel runs */
+ *   steps        the system's clock is set back while each kernel runs
+ *   slow         it takes a while to tell the state of a callback */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "activity.h"
 
@@ -46,6 +48,8 @@ static CUpti_CallbackId id_of(const char *name) {
                    FUNCTION(cuMemFreeAsync),
                    FUNCTION(cuMemcpyHtoDAsync_v2),
                    FUNCTION(cuCtxSynchronize),
+                   FUNCTION(cuCtxGetCurrent),
+                   FUNCTION(cuStreamIsCapturing),
                    FUNCTION(cuStreamBeginCapture_v2),
                    FUNCTION(cuStreamEndCapture),
                    FUNCTION(cuDeviceGet)};
@@ -124,9 +128,14 @@ EXPORTED CUptiResult cuptiEnableDomain(uint32_t enable, CUpti_SubscriberHandle h
   return CUPTI_SUCCESS;
 }
 
+/* "a subscriber must serialize access to cuptiGetCallbackState". */
 EXPORTED CUptiResult cuptiGetCallbackState(uint32_t *is_enabled, CUpti_SubscriberHandle handle,
                                            CUpti_CallbackDomain domain, CUpti_CallbackId id) {
+  static atomic_bool is_in_use;
   (void)handle, (void)id;
+  if (atomic_exchange(&is_in_use, true)) violation(__func__, "called it on two threads at once");
+  if (acts_as("slow")) usleep(20000);
+  is_in_use = false;
   *is_enabled = is_domain_on[domain];
   return CUPTI_SUCCESS;
 }

@@ -166,10 +166,11 @@ expect(run("prof", "diff", "each.json", "run.json").stdout,
 
 # Once CUPTI has failed, no call is seen, which must not pass for no time in them.
 text, *_ = profile("each", SIMULATED_CUPTI="fails")
-expect(text, r"^host_bound \S+ \S+\+ - \S+\+ - - ~", r"^transfers 1 .* 4.768MiB\+ 4.768MiB\+$",
+expect(text, r"^host_bound \S+ \S+\+ - \S+\+ - \S+\+ ~",
+       r"^transfers 1 .* 4.768MiB\+ 4.768MiB\+$",
        "^Note: CUPTI stopped early")
 run("prof", "merge", "-o", "merged.json", "each.json", "run.json")
-expect(run("prof", "report", "merged.json").stdout, r"^host_bound \S+ \S+\+ - \S+\+ - - ~")
+expect(run("prof", "report", "merged.json").stdout, r"^host_bound \S+ \S+\+ - \S+\+ - \S+\+ ~")
 
 # A name that is not mangled is shortened in the same way, so these are spelt out.
 NAMES = {
