@@ -60,9 +60,11 @@ bool csv_write(struct text *out, const struct profile *profile, enum csv_table t
   sort_indices(order, profile->range_count, by_label, profile->ranges);
 
   /* The mark has a last column of its own, so that figures stay numbers and keep their places. */
-  bool has_marks = table == CSV_TIMING && has_estimates(profile);
+  bool has_marks = table == CSV_TIMING ? has_estimates(profile) : profile->gpu.is_interrupted;
   text_string(out, "name,count,total,mean,median,min,max,p95,last,std");
-  text_string(out, has_marks ? ",estimated\r\n" : "\r\n");
+  text_string(out, !has_marks            ? "\r\n"
+                   : table == CSV_TIMING ? ",estimated\r\n"
+                                         : ",lower_bound\r\n");
   for (size_t i = 0; i < profile->range_count; i++) {
     const struct profile_range *range = &profile->ranges[order[i]];
     if (range->is_hidden) continue;
@@ -76,7 +78,7 @@ bool csv_write(struct text *out, const struct profile *profile, enum csv_table t
       bool needs_suffix = kind == MEMORY_HOST && profile->tracks_memory[MEMORY_DEVICE];
       write_name(out, range->label, needs_suffix ? " (host)" : "");
       write_figures(out, range->count, range->peak[kind].sum, &range->peak[kind], 0);
-      text_string(out, "\r\n");
+      text_string(out, !has_marks ? "\r\n" : kind == MEMORY_DEVICE ? ",1\r\n" : ",0\r\n");
     }
   }
   text_flush(out);

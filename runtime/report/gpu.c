@@ -49,9 +49,12 @@ void gpu_write_per_iteration(const struct report *report) {
                 gpu_mark_if_incomplete(profile, FIGURE_KERNELS,
                                        spell_quotient(launches, iterations), launches)
                     .text);
+  uint64_t bytes = profile->work[WORK_ALLOCATED];
   if (profile->tracks_memory[MEMORY_DEVICE])
-    text_format(report->out, "Device bytes allocated for each iteration: %s\n",
-                spell_quotient(profile->work[WORK_ALLOCATED], iterations).text);
+    text_format(
+        report->out, "Device bytes allocated for each iteration: %s\n",
+        gpu_mark_if_incomplete(profile, FIGURE_ALLOCATED, spell_quotient(bytes, iterations), bytes)
+            .text);
   if (profile->tracks_memory[MEMORY_HOST])
     text_format(report->out, "Host bytes allocated for each iteration: %s\n",
                 spell_quotient(profile->work[WORK_HOST_ALLOCATED], iterations).text);

@@ -20,6 +20,14 @@
 // CHECK: prof: the GPU figures are too low, since [[WHY]]
 // CHECK: launches 2 {{.*}} - - -
 // CHECK: Note: the latest GPU work may be missing
+//
+// Nor are allocations seen once CUPTI has stopped.
+// RUN: env PROF_GPU=1 SIMULATED_CUPTI=fails PROF_OUTPUT=%t-run.csv %t print 2>&1 \
+// RUN:   | grep 'Device bytes allocated for each iteration: 2048+$'
+// RUN: FileCheck %s --check-prefix=CSV <%t-run_memory.csv
+// CSV: ,std,lower_bound
+// CSV-NEXT: launches,2,{{.*}},1{{.?$}}
+// RUN: env PROF_GPU=1 PROF_OUTPUT=%t-run.csv %t && not grep lower_bound %t-run_memory.csv
 #include <cupti.h>
 #include <dlfcn.h>
 #include <prof/prof.h>
@@ -38,14 +46,18 @@ static void give(uint8_t **buffer, size_t *size, size_t *most) {
   *most = 0;
 }
 
-static void take(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size, size_t used) {}
+static void take(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size, size_t used) {
+  (void)context, (void)stream, (void)buffer, (void)size, (void)used;
+}
 
 int main(int argc, char **argv) {
   struct device device = use_device(0);
   launches(device);
   prof_reset();
+  CUDA(cuMemAlloc(&(CUdeviceptr){0}, 4096));
   launches(device);
   if (argc > 1 && strcmp(argv[1], "finalize") == 0) CUPTI(cuptiFinalize)();
   if (argc > 1 && strcmp(argv[1], "take") == 0) CUPTI(cuptiActivityRegisterCallbacks)(give, take);
   launches(device);
+  if (argc > 1 && strcmp(argv[1], "print") == 0) prof_print(stderr, NULL, 2);
 }
