@@ -110,6 +110,7 @@ static void add(const struct device_activity *activity) {
   }
   if (!is_timed) {
     atomic_fetch_add(&unfinished_records, 1);
+    trace_lacks_device_work();
     return;
   }
   work_add_busy_time(origin, activity->device, activity->start_ns, activity->end_ns);
@@ -126,6 +127,7 @@ static struct launch_origin origin_here(void) {
 static void lost(uint64_t records) {
   static atomic_bool warned;
   atomic_fetch_add(&lost_records, records);
+  trace_lacks_device_work();
   if (first_time(&warned))
     warn("CUPTI dropped records, so the GPU figures are too low; profile a shorter run, or call "
          "prof_print now and then to collect them");
@@ -133,8 +135,11 @@ static void lost(uint64_t records) {
 
 static void interrupted(const char *cause) {
   cuda_libraries_set_traced(false);
+  trace_lacks_device_work();
   if (first_time(&is_interrupted)) warn("the GPU figures are too low, since %s", cause);
 }
+
+static bool may_lag(void) { return module && (is_interrupted || module->awaits_records()); }
 
 /* With no call to go by, the work's own time decides whether it was recorded. */
 static struct work_origin origin_outside(uint64_t start_ns) {
@@ -182,6 +187,7 @@ static void start_module(void *unused) {
   memory_track(MEMORY_DEVICE);
   device_spans_start();
   idle_start(loaded->awaits_records);
+  trace_check_device_work_with(may_lag);
 }
 
 static void start_here(void) { start_module(NULL); }
@@ -239,8 +245,7 @@ static void collect(struct snapshot *snapshot) {
   gpu->lost_records = LOAD_RELAXED(lost_records);
   gpu->unfinished_records = LOAD_RELAXED(unfinished_records);
   gpu->is_interrupted = is_interrupted;
-  gpu->may_lag |=
-      profile->moment == PROFILE_AT_SIGNAL || is_interrupted || module->awaits_records();
+  gpu->may_lag |= profile->moment == PROFILE_AT_SIGNAL || may_lag();
 
   const struct kernel *first = LOAD_ACQUIRE(kernels);
   size_t most = 0;

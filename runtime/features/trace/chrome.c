@@ -78,6 +78,8 @@ static void name_track(uint32_t track) {
     strncat(name, spell_decimal(place >> TRACK_STREAM_BITS, 0, " stream ").text,
             sizeof(struct spelling));
     strncat(name, spell_integer(place % (1u << TRACK_STREAM_BITS)).text, sizeof(struct spelling));
+  } else if (track == TRACK_OF_DEVICE_WARNING) {
+    memcpy(name, "GPU warning", sizeof "GPU warning");
   } else if (track != TRACK_OF_STEPS && !system_thread_name((pid_t)track, name)) {
     return; /* it has finished, and left its name in an event */
   }

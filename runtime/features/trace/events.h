@@ -14,8 +14,13 @@ enum trace_kind {
   TRACE_THREAD_NAME,
 };
 
-/* A thread's track is its id, and those of steps and streams lie above any id. */
-enum { TRACK_OF_STEPS = 1 << 29, TRACK_OF_STREAMS = 1 << 30, TRACK_STREAM_BITS = 22 };
+/* A thread's track is its id, and the others lie above any id. */
+enum {
+  TRACK_OF_STEPS = 1 << 29,
+  TRACK_OF_DEVICE_WARNING,
+  TRACK_OF_STREAMS = 1 << 30,
+  TRACK_STREAM_BITS = 22
+};
 
 /* The most that a browser reads as one string. */
 enum { MAX_TRACE_BYTES = 500000000 };

@@ -17,6 +17,10 @@ enum { MOST_RANGES_TO_MOVE_ASIDE = 16 };
 
 extern HIDDEN struct observer trace_observer;
 
+static atomic_bool lacks_device_work;
+static bool (*_Atomic device_work_may_be_missing)(void);
+static _Atomic uint64_t warned_until; /* the file's first tick, or the end of its last warning */
+
 bool trace_is_on(void) { return trace_writer_exists(); }
 
 /* A recorder's slot is its ring, made on first use. */
@@ -82,11 +86,23 @@ static void thread_finished(struct recorder *recorder) {
   add(recorder, event);
 }
 
+/* Nothing tells when the missing work ran, so the warning covers the whole file. */
+static struct trace_event device_warning_until(uint64_t now) {
+  return (struct trace_event){.start = atomic_exchange(&warned_until, now),
+                              .end = now,
+                              .name = "some GPU work may be missing, so a gap may not be idle time",
+                              .track = TRACK_OF_DEVICE_WARNING,
+                              .kind = TRACE_RANGE};
+}
+
 static void cycle_began(uint64_t step, bool is_one_of_many) {
+  uint64_t now = clock_now();
+  warned_until = now;
+  lacks_device_work = false;
   trace_writer_open((struct file_name){.pattern = options.trace,
                                        .step = step,
                                        .is_one_of_cycles = is_one_of_many},
-                    clock_now());
+                    now);
 }
 
 static void add_open_range(const struct open_range *range, uint64_t end, bool is_suspended,
@@ -112,6 +128,8 @@ static void cycle_ended(void) {
     if (recorder->epoch == control_epoch())
       recorder_visit_ranges(recorder, now, add_open_range, recorder);
   tasks_visit_open(now, add_open_task, NULL);
+  if (lacks_device_work || (device_work_may_be_missing && device_work_may_be_missing()))
+    trace_ring_add(trace_writer_own_ring(), device_warning_until(now));
   trace_writer_close(now);
   control_resume(&pause);
 }
@@ -167,6 +185,16 @@ void trace_device_work(const struct device_details *details, uint32_t device, ui
     event.kind = TRACE_DEVICE_WORK;
   }
   add_on_this_thread(event);
+}
+
+/* The warning's first part is written at once, since the process may be killed. */
+void trace_lacks_device_work(void) {
+  if (trace_is_on() && first_time(&lacks_device_work))
+    add_on_this_thread(device_warning_until(clock_now()));
+}
+
+void trace_check_device_work_with(bool (*may_be_missing)(void)) {
+  device_work_may_be_missing = may_be_missing;
 }
 
 static bool is_wanted(void) { return options.trace.size && run_is_chosen(); }

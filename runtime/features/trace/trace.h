@@ -17,4 +17,11 @@ void trace_library_call(const char *name, uint64_t start, uint64_t end);
 void trace_device_work(const struct device_details *details, uint32_t device, uint32_t stream,
                        uint64_t start_ns, uint64_t end_ns);
 
+/* Marks the whole of the current file as lacking some of a device's work. */
+void trace_lacks_device_work(void);
+
+/* A file gets that mark too if this function, which must be safe in signal handlers, returns true
+ * as the file is closed. */
+void trace_check_device_work_with(bool (*may_be_missing)(void));
+
 #endif
