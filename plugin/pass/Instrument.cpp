@@ -71,10 +71,7 @@ bool instrumentModule(Module &M, const LinkOptions &Options) {
   if (HasSites) reportCatchesAndEndOfMain(M, Calls);
   // A library with no ranges of its own must still report CUDA's calls, so it needs the stub too.
   bool NeedsStub = Reported.HasCuda || HasSites || Options.DefaultOff;
-  if (NeedsStub)
-    addStub(M, Calls, Options);
-  else if (Reported.HasSignals)
-    addStub(M, Calls, LinkOptions{}); // with no path, it only joins a runtime that is there
+  if (NeedsStub || Reported.HasSignals) addStub(M, Calls, Options, /*IsPassive=*/!NeedsStub);
   return Found.HasChangedModule || Reported.HasAny || NeedsStub;
 }
 

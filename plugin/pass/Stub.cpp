@@ -59,19 +59,28 @@ static void copyStart(Function &Stub, ArrayRef<Constant *> Arguments) {
 }
 
 // With link=explicit there is nothing to find.
-static void attachDirectly(Function &Stub, Runtime &Calls, Constant *Flags) {
+static void attachDirectly(Function &Stub, Runtime &Calls, Constant *Flags, bool IsPassive) {
   IRBuilder<> Builder(BasicBlock::Create(Stub.getContext(), "", &Stub));
   FunctionCallee Attach = Stub.getParent()->getOrInsertFunction(
       "prof_abi_attach", Builder.getVoidTy(), Calls.link()->getType(), Calls.Int32, Calls.Int32);
+  BasicBlock *End = BasicBlock::Create(Stub.getContext(), "", &Stub);
+  ReturnInst::Create(Stub.getContext(), End);
+  if (IsPassive) {
+    auto *Declared = cast<Function>(Attach.getCallee()->stripPointerCasts());
+    if (Declared->isDeclaration()) Declared->setLinkage(GlobalValue::ExternalWeakLinkage);
+    BasicBlock *IfLinked = BasicBlock::Create(Stub.getContext(), "", &Stub, End);
+    Builder.CreateCondBr(Builder.CreateIsNotNull(Declared), IfLinked, End);
+    Builder.SetInsertPoint(IfLinked);
+  }
   Builder.CreateCall(Attach, {Calls.link(), Builder.getInt32(PROF_ABI_VERSION), Flags});
-  Builder.CreateRetVoid();
+  Builder.CreateBr(End);
 }
 
-void addStub(Module &M, Runtime &Calls, const LinkOptions &Options) {
+void addStub(Module &M, Runtime &Calls, const LinkOptions &Options, bool IsPassive) {
   // Files that were compiled with different arguments each keep their own stub.
   std::string Name = "__prof_start." + std::to_string(PROF_ABI_VERSION) +
                      (Options.IsExplicit ? ".explicit" : "") + (Options.DefaultOff ? ".off" : "") +
-                     (Options.RuntimePath.empty() ? ".passive" : "");
+                     (IsPassive ? ".passive" : "");
   if (M.getNamedValue(Name)) return;
   Function *Stub = Function::createWithDefaultAttr(
       FunctionType::get(Type::getVoidTy(M.getContext()), false), GlobalValue::PrivateLinkage,
@@ -86,11 +95,12 @@ void addStub(Module &M, Runtime &Calls, const LinkOptions &Options) {
   Stub->addFnAttr(Attribute::NoInline);
 
   Constant *Flags = ConstantInt::get(Calls.Int32, Options.DefaultOff ? PROF_ABI_DEFAULT_OFF : 0);
+  StringRef Path = IsPassive ? StringRef() : StringRef(Options.RuntimePath);
   if (Options.IsExplicit)
-    attachDirectly(*Stub, Calls, Flags);
+    attachDirectly(*Stub, Calls, Flags, IsPassive);
   else
-    copyStart(*Stub, {Calls.link(), Flags, Calls.string(Options.RuntimePath),
-                      ConstantInt::get(Calls.Int32, Options.RuntimePath.size())});
+    copyStart(*Stub, {Calls.link(), Flags, Calls.string(Path),
+                      ConstantInt::get(Calls.Int32, Path.size())});
   appendToGlobalCtors(M, Stub, PROF_STUB_PRIORITY, Stub);
 }
 

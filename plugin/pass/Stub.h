@@ -7,7 +7,8 @@
 
 namespace profrewrite {
 
-void addStub(llvm::Module &M, Runtime &Calls, const LinkOptions &Options);
+/// A passive one only joins a runtime that is there, and says nothing if there is none.
+void addStub(llvm::Module &M, Runtime &Calls, const LinkOptions &Options, bool IsPassive);
 
 } // namespace profrewrite
 

@@ -25,4 +25,11 @@
 #define PROF_REWRITTEN_START_EXPLICIT(flags)                                                       \
   PROF_REWRITTEN_CONSTRUCTOR(flags, prof_abi_attach(&prof_rewritten_link, PROF_ABI_VERSION, flags))
 
+/* For a file with no ranges, which must link and run with no runtime too. */
+#define PROF_REWRITTEN_JOIN_EXPLICIT                                                               \
+  PROF_REWRITTEN_CONSTRUCTOR(                                                                      \
+      0, prof_stub_linked_attach                                                                   \
+             ? prof_stub_linked_attach(&prof_rewritten_link, PROF_ABI_VERSION, 0)                  \
+             : (void)0)
+
 #endif

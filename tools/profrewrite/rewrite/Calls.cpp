@@ -19,6 +19,12 @@ bool isNameOfFunction(const Expr &Argument) {
          !Reference->hasExplicitTemplateArgs() && !Reference->hadMultipleCandidates();
 }
 
+const CallExpr *asCallByName(const Stmt &Statement) {
+  const auto *Call = dyn_cast<CallExpr>(&Statement);
+  return Call && Call->getDirectCallee() && Call->getDirectCallee()->getIdentifier() ? Call
+                                                                                     : nullptr;
+}
+
 CallShape shapeOf(const CallExpr &Call) {
   const FunctionDecl &Callee = *Call.getDirectCallee();
   QualType Type = Callee.getReturnType();
@@ -92,9 +98,10 @@ void Calls::wrap(const WrittenCall &Call, StringRef Macro) {
   Source.Text.replace(Call.Parenthesis, ", ");
 }
 
-void Calls::writeEvent(const CallExpr &Call, const FunctionDecl &Enclosing) {
+void Calls::writeEvent(const CallExpr &Call, const FunctionDecl *Enclosing) {
   const WatchedCall *Watched = watchedCallOf(Call);
-  if (!Watched) return;
+  // Outside a function, the other calls' macros would not compile.
+  if (!Watched || !(Enclosing || Watched->isAboutSignals())) return;
   auto Written = findText(Call, [&](StringRef Name) { return findWatchedCall(Name) == Watched; });
   bool IsCuda = Watched->isCuda();
   if (Written && Source.Text.canChange(Written->Start) &&
@@ -102,7 +109,7 @@ void Calls::writeEvent(const CallExpr &Call, const FunctionDecl &Enclosing) {
     wrap(*Written, Watched->Macro);
     HasCudaEvents |= IsCuda;
     HasSignalEvents |= Watched->isAboutSignals();
-  } else if (IsCuda && !isInCudaToolkit(Source.Sources, Enclosing.getLocation())) {
+  } else if (IsCuda && !isInCudaToolkit(Source.Sources, Enclosing->getLocation())) {
     // The runtime notices the other events by itself, if later.
     Source.Report.warning(Call.getExprLoc(),
                           "this call cannot be rewritten, so a range may wait for the device when "
@@ -113,13 +120,17 @@ void Calls::writeEvent(const CallExpr &Call, const FunctionDecl &Enclosing) {
 void Calls::addStatement(const Stmt &Statement, const FunctionDecl &Enclosing) {
   if (const auto *Catch = dyn_cast<CXXCatchStmt>(&Statement))
     Handlers.push_back(cast<CompoundStmt>(Catch->getHandlerBlock()));
-  const auto *Call = dyn_cast<CallExpr>(&Statement);
-  if (!Call || !Call->getDirectCallee() || !Call->getDirectCallee()->getIdentifier()) return;
+  const CallExpr *Call = asCallByName(Statement);
+  if (!Call) return;
   if (!llvm::is_contained(Source.Args.Markers, Call->getDirectCallee()->getName()))
-    return writeEvent(*Call, Enclosing);
+    return writeEvent(*Call, &Enclosing);
   EnclosingOfCandidate[Call] = &Enclosing;
   if (auto Written = findMarkerText(*Call))
     OtherCalls[Source.Text.spellingOf(Written->Parenthesis)].insert(Call);
+}
+
+void Calls::addInitializer(const Stmt &Statement) {
+  if (const CallExpr *Call = asCallByName(Statement)) writeEvent(*Call, nullptr);
 }
 
 void Calls::addMarker(const Marker &Found) {

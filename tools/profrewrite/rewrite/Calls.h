@@ -16,6 +16,9 @@ public:
 
   /// A marker's call comes here first.
   void addStatement(const clang::Stmt &Statement, const clang::FunctionDecl &Enclosing);
+
+  /// For an expression outside any function, which initializes a variable or a member.
+  void addInitializer(const clang::Stmt &Statement);
   void addMarker(const Marker &Found);
 
   /// Returns the functions that hold the markers.
@@ -38,7 +41,7 @@ private:
   const char *obstacleTo(const clang::CallExpr &MarkerCall) const;
   bool hasDirective(const WrittenCall &Written, const clang::CallExpr &Call) const;
   void wrap(const WrittenCall &Call, llvm::StringRef Macro);
-  void writeEvent(const clang::CallExpr &Call, const clang::FunctionDecl &Enclosing);
+  void writeEvent(const clang::CallExpr &Call, const clang::FunctionDecl *Enclosing);
 
   const Unit &Source;
   std::map<const clang::CallExpr *, const clang::FunctionDecl *> EnclosingOfCandidate;

@@ -56,7 +56,8 @@ private:
   void foundMarker(const Marker &Found) override { Events.addMarker(Found); }
 
   void foundStatement(Stmt &Statement, FunctionDecl *Enclosing) override {
-    if (!Enclosing || (Source.Language.CUDA && runsOnlyOnDevice(Enclosing))) return;
+    if (!Enclosing) return Events.addInitializer(Statement);
+    if (Source.Language.CUDA && runsOnlyOnDevice(Enclosing)) return;
     Functions.addStatement(Statement, *Enclosing);
     Events.addStatement(Statement, *Enclosing);
   }
@@ -80,6 +81,11 @@ private:
     return "PROF_REWRITTEN_START(" + asStringLiteral(Request.runtime) + ", " + Flags + ")";
   }
 
+  /// It only joins a runtime that is there.
+  std::string passiveConstructor() const {
+    return Args.ExplicitLink ? "PROF_REWRITTEN_JOIN_EXPLICIT" : "PROF_REWRITTEN_START(\"\", 0)";
+  }
+
   std::vector<SourceLocation> unseenRanges() const {
     std::vector<SourceLocation> All;
     if (!Compiler.getDiagnostics().getIgnoreAllWarnings())
@@ -91,8 +97,7 @@ private:
   void HandleTranslationUnit(ASTContext &) override {
     bool NeedsRuntime = writeSites() || Events.hasCudaEvents() || Args.DefaultOff;
     std::string Ending = NeedsRuntime ? Functions.ending() + constructor() : "";
-    // With no path, the stub only joins a runtime that is there.
-    if (!NeedsRuntime && Events.hasSignalEvents()) Ending = "PROF_REWRITTEN_START(\"\", 0)";
+    if (!NeedsRuntime && Events.hasSignalEvents()) Ending = passiveConstructor();
     for (FileID File : Source.History.files()) removeAnnotations(Source, File);
 
     if (!Request.overlay_folder) {
