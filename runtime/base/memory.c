@@ -17,6 +17,7 @@ struct chunk {
   _Alignas(CACHE_LINE) _Atomic size_t used;
   size_t size;
   struct chunk *next_with_reserve;
+  atomic_bool is_reserve_taken;
 };
 
 /* Chunks grow with the pool, since a process may have only so many mappings. */
@@ -28,11 +29,11 @@ struct pool {
 struct scratch_block {
   _Alignas(CACHE_LINE) struct scratch_block *next;
   size_t size;
+  struct chunk *lender; /* if the block is that chunk's reserve */
 };
 
-/* Each chunk of the first pool is mapped with a reserve behind it, which is never touched. It holds
- * address space for the report, which must still be made when the program has used up all the rest.
- */
+/* Each chunk of the first pool is mapped with a reserve behind it. That is for reports, which must
+ * still be made when the program has used up its address space or its mappings. */
 static struct pool with_reserve, of_pages;
 static struct chunk *_Atomic chunks_with_reserve;
 
@@ -105,10 +106,34 @@ void *arena_allocate(struct arena *arena, size_t size) {
   return take(arena, size);
 }
 
-static void release_reserves(void) {
-  struct chunk *chunk = atomic_exchange(&chunks_with_reserve, NULL);
-  for (; chunk; chunk = chunk->next_with_reserve)
-    system_unmap((char *)chunk + chunk->size, RESERVE_FACTOR * chunk->size);
+static size_t reserve_size(const struct chunk *chunk) { return RESERVE_FACTOR * chunk->size; }
+static void *reserve_of(struct chunk *chunk) { return (char *)chunk + chunk->size; }
+
+static struct scratch_block *block_at(void *pages, size_t size, struct chunk *lender) {
+  if (pages)
+    *(struct scratch_block *)pages = (struct scratch_block){.size = size, .lender = lender};
+  return pages;
+}
+
+/* A reserve is lent, so that the next report has it too. If none is large enough, they are all
+ * given up, since together they may be. */
+static struct scratch_block *block_from_reserves(size_t size) {
+  for (struct chunk *each = chunks_with_reserve; each; each = each->next_with_reserve)
+    if (reserve_size(each) >= size && first_time(&each->is_reserve_taken))
+      return block_at(reserve_of(each), reserve_size(each), each);
+  for (struct chunk *each = chunks_with_reserve; each; each = each->next_with_reserve)
+    if (first_time(&each->is_reserve_taken)) system_unmap(reserve_of(each), reserve_size(each));
+  return block_at(system_map(size), size, NULL);
+}
+
+static void free_block(struct scratch_block *block) {
+  struct chunk *lender = block->lender;
+  if (lender) {
+    system_zero_pages(block, block->size);
+    lender->is_reserve_taken = false;
+  } else {
+    system_unmap(block, block->size);
+  }
 }
 
 void *scratch_allocate(struct scratch *scratch, size_t count, size_t size) {
@@ -116,22 +141,19 @@ void *scratch_allocate(struct scratch *scratch, size_t count, size_t size) {
   size = round_up(size ? size : 1, PERMANENT_ALIGNMENT);
   if (size <= scratch->rest.left) return take(&scratch->rest, size);
   size_t block_size = round_up(sizeof(struct scratch_block) + size, SCRATCH_BLOCK_SIZE);
-  struct scratch_block *block = system_map(block_size);
-  if (!block) {
-    release_reserves();
-    block = system_map(block_size);
-    if (!block) return NULL;
-  }
-  *block = (struct scratch_block){.next = scratch->blocks, .size = block_size};
+  struct scratch_block *block = block_at(system_map(block_size), block_size, NULL);
+  if (!block) block = block_from_reserves(block_size);
+  if (!block) return NULL;
+  block->next = scratch->blocks;
   scratch->blocks = block;
-  refill(&scratch->rest, (char *)(block + 1), block_size - sizeof *block);
+  refill(&scratch->rest, (char *)(block + 1), block->size - sizeof *block);
   return take(&scratch->rest, size);
 }
 
 void scratch_free(struct scratch *scratch) {
   for (struct scratch_block *block = scratch->blocks, *next; block; block = next) {
     next = block->next;
-    system_unmap(block, block->size);
+    free_block(block);
   }
   *scratch = (struct scratch){0};
 }

@@ -22,11 +22,13 @@ static bool may_go_on(struct wait *wait) {
   return wait_time_left(wait);
 }
 
-/* A descriptor of -1 makes it a plain sleep. */
+/* A descriptor of -1 makes it a plain sleep. A sandbox may forbid polling, as `ulimit -n 0` does,
+ * and then only a write can tell. */
 static bool becomes_writable(int descriptor) {
   struct pollfd request = {.fd = descriptor, .events = POLLOUT};
-  return syscall(SYS_ppoll, &request, 1, &(struct timespec){.tv_nsec = LOOK_PERIOD_NS}, NULL, 0) >
-         0;
+  long ready =
+      syscall(SYS_ppoll, &request, 1, &(struct timespec){.tv_nsec = LOOK_PERIOD_NS}, NULL, 0);
+  return ready > 0 || (ready < 0 && errno != EINTR);
 }
 
 int stream_open(const char *path, int flags) {

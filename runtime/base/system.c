@@ -38,6 +38,10 @@ void *system_map(size_t size) {
   return pages == MAP_FAILED ? NULL : pages;
 }
 
+void system_zero_pages(void *pages, size_t size) {
+  if (syscall(SYS_madvise, pages, size, MADV_DONTNEED) != 0) memset(pages, 0, size);
+}
+
 pid_t system_process_id(void) { return (pid_t)syscall(SYS_getpid); }
 pid_t system_thread_id(void) { return (pid_t)syscall(SYS_gettid); }
 

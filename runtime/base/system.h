@@ -14,6 +14,9 @@
 void *system_map(size_t size);
 void system_unmap(void *pages, size_t size);
 
+/* Gives their memory back too, unless the program has locked it. */
+void system_zero_pages(void *pages, size_t size);
+
 pid_t system_process_id(void);
 pid_t system_thread_id(void);
 bool system_thread_exists(pid_t thread_id);

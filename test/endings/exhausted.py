@@ -1,5 +1,5 @@
-"""There is a report when the program has used up its descriptors, its memory or the loader's static
-thread-local storage, and threads cost it little of either."""
+"""There is a report when the program has used up its descriptors, memory or mappings, or the
+loader's static thread-local storage, and threads cost it little of either."""
 # RUN: %in-new-folder %clang %plugin -pthread %S/Inputs/greedy.c -o greedy %link
 # RUN: %clang -DPROF_DISABLE -pthread %S/Inputs/greedy.c -o %t/plain
 # RUN: %clang %S/Inputs/host.c -o %t/host
@@ -18,10 +18,21 @@ result = run("./greedy", "descriptors", PROF_OUTPUT="run.json", PROF_SAMPLE="1")
 assert "prof: " not in result.stderr and saved_counts("run.json")["take_descriptor"] > 50, result
 assert load("run.json")["command"] and Path("log.txt").read_text() == "written at exit"
 
+said = run("./greedy", "no-descriptors", PROF_OUTPUT="none.json").stderr
+assert ranges.table(said)["first"].count == 1 and "raise ulimit -n" in said, said
+assert "prof: " not in run("./greedy", "four-descriptors", PROF_OUTPUT="four.json").stderr
+assert saved_counts("four.json") == {"first": 1}
+
 for way in ("labels", "histograms", "depth"):
     result = run("./greedy", way, PROF_OUTPUT=f"{way}/", PROF_REPORT="table,stats,tree")
     assert result.stderr.count("prof: ") == 1 and "(other)" in result.stderr, result.stderr[:1000]
     assert saved_counts(f"{way}/profile.json")["first"] == 1
+
+# Some systems allow so many that the kernel would run out of memory first.
+if int(Path("/proc/sys/vm/max_map_count").read_text()) <= 1 << 20:
+    result = run("./greedy", "mappings", PROF_OUTPUT="mappings.json")
+    assert "prof: " not in result.stderr, result
+    assert saved_counts("early.json") == saved_counts("mappings.json") == {"first": 1}
 
 
 def cost_of_threads(program, **variables):

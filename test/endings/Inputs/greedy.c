@@ -21,6 +21,12 @@ static void use_up_descriptors(void) {
   while (take_descriptor() >= 0) {}
 }
 
+/* As a sandbox does. */
+static void limit_descriptors(rlim_t most) {
+  prof_begin("first"), prof_end("first");
+  setrlimit(RLIMIT_NOFILE, &(struct rlimit){most, most});
+}
+
 static void use_up_memory(int calls, int is_nested) {
   prof_begin("first"), prof_end("first");
   setrlimit(RLIMIT_AS, &(struct rlimit){500 << 20, 500 << 20});
@@ -32,6 +38,18 @@ static void use_up_memory(int calls, int is_nested) {
     for (int call = 0; call < calls; call++) prof_begin(label), prof_end(label);
     if (is_nested) prof_begin(label);
   }
+}
+
+/* Neighbours differ in their protection, so that the kernel cannot join them. */
+static void take_mappings(void) {
+  for (int i = 0; mmap(NULL, 1, i % 2, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED; i++) {}
+}
+
+static void use_up_mappings(void) {
+  prof_begin("first"), prof_end("first");
+  take_mappings();
+  REQUIRE(prof_save("early.json") == 0);
+  take_mappings();
 }
 
 PROF static void *record_and_stay(void *unused) {
@@ -70,8 +88,11 @@ static void make_threads(void) {
 int main(int argc, char **argv) {
   const char *way = argv[argc - 1];
   if (!strcmp(way, "descriptors")) use_up_descriptors();
+  if (!strcmp(way, "no-descriptors")) limit_descriptors(0);
+  if (!strcmp(way, "four-descriptors")) limit_descriptors(4);
   if (!strcmp(way, "labels")) use_up_memory(1, 0);
   if (!strcmp(way, "histograms")) use_up_memory(100, 0);
   if (!strcmp(way, "depth")) use_up_memory(0, 1);
+  if (!strcmp(way, "mappings")) use_up_mappings();
   if (!strcmp(way, "threads")) make_threads();
 }
