@@ -9,10 +9,16 @@
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 __attribute__((weak)) void __msan_scoped_disable_interceptor_checks(void);
 __attribute__((weak)) void __msan_scoped_enable_interceptor_checks(void);
+__attribute__((weak)) void __msan_unpoison(const volatile void *bytes, size_t size);
 __attribute__((weak)) void __tsan_init(void);
 /* NOLINTEND(bugprone-reserved-identifier) */
 __attribute__((weak)) void AnnotateIgnoreWritesBegin(const char *file, int line);
 __attribute__((weak)) void AnnotateIgnoreWritesEnd(const char *file, int line);
+
+/* For bytes that go to libc while the checks are on. */
+static inline void sanitizers_mark_initialized(const void *bytes, size_t size) {
+  if (__msan_unpoison) __msan_unpoison(bytes, size);
+}
 
 #ifdef PROF_SANITIZED
 /* This copy of the runtime is itself under test. */

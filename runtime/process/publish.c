@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/sanitizers.h"
 #include "base/standard_error.h"
 #include "base/strings.h"
 #include "config/options.h"
@@ -208,9 +209,14 @@ struct stream {
   int error;
 };
 
+/* The stream may block for ever. Meanwhile signals and cancellation must act as in any other call
+ * of fwrite. No lock is held by now, so a jump out of it loses only the scratch memory. */
 static void deliver_to_stream(void *destination, const char *bytes, size_t size) {
   struct stream *stream = destination;
+  sanitizers_mark_initialized(bytes, size);
+  critical_leave();
   if (fwrite(bytes, 1, size, stream->file) != size) stream->error = errno;
+  critical_enter();
 }
 
 void publish_to_stream(FILE *file, const char *label, size_t iterations) {

@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/raw_signals.h"
 #include "base/standard_error.h"
 #include "base/system.h"
 
@@ -42,11 +43,24 @@ static bool has_descriptors(int count) {
   return has_rest;
 }
 
-static int free_descriptors_and_call(void *function) {
+static void (*requested)(void);
+
+/* The caller may be a handler on the signal stack. Once this thread has left that stack, the kernel
+ * takes it to be free, and would put the next handler's frame over the caller's. */
+static void call_without_signal_stack(void) {
+  stack_t previous;
+  bool is_disabled = syscall(SYS_sigaltstack, &(stack_t){.ss_flags = SS_DISABLE}, &previous) == 0;
+  requested();
+  signal_change_mask(SIG_BLOCK, UINT64_MAX);
+  if (is_disabled) syscall(SYS_sigaltstack, &previous, NULL);
+}
+
+static int free_descriptors_and_call(void *unused) {
+  (void)unused;
   for (int descriptor = STDERR_FILENO + 1; descriptor <= STDERR_FILENO + DESCRIPTORS_NEEDED;
        descriptor++)
     if (!standard_error_is_copy(descriptor)) syscall(SYS_close, descriptor);
-  (*(void (**)(void))function)();
+  call_without_signal_stack();
   return 0;
 }
 
@@ -54,8 +68,9 @@ static int free_descriptors_and_call(void *function) {
  * copy of the table closes some of its copies. It borrows the thread-local storage of the caller,
  * which sleeps meanwhile. */
 void reserves_call(void (*function)(void)) {
+  requested = function;
   int flags = CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM | CLONE_VFORK;
   if (has_descriptors(DESCRIPTORS_NEEDED) ||
-      __clone(free_descriptors_and_call, stack + STACK_SIZE, flags, (void *)&function) < 0)
-    call_on_stack(function, stack + STACK_SIZE);
+      __clone(free_descriptors_and_call, stack + STACK_SIZE, flags, NULL) < 0)
+    call_on_stack(call_without_signal_stack, stack + STACK_SIZE);
 }

@@ -2,6 +2,7 @@
 # RUN: %in-new-folder %clang %plugin -pthread %S/Inputs/stalled.c -o app %link
 # RUN: %python %s
 
+import fcntl
 import json
 import os
 import resource
@@ -50,6 +51,7 @@ os.mkfifo("held.json")
 assert interrupt_report("abort", tell) == (-signal.SIGABRT, b"")
 assert interrupt_report("abort", terminate_twice) == (-signal.SIGABRT, b"")
 assert interrupt_report("exit", terminate_twice) == (0, b"")
+assert interrupt_report("exit-in-signal", terminate_twice) == (signal.SIGUSR2, b"")
 assert interrupt_report("two-exits", tell_to_exit) == (0, b"")
 assert interrupt_report("step", subprocess.Popen.terminate, **ONE_CYCLE) == (-signal.SIGTERM, b"")
 
@@ -74,3 +76,13 @@ for process in [*stalled, with_fifo]:
     assert exited_first or process.wait(timeout=120) == -signal.SIGTERM, process
 assert handled.wait(timeout=120) == signal.SIGTERM
 assert "give it a reader" in open("table.txt").read()
+
+# prof_print waits for its stream like any other output, and signals act meanwhile.
+for way, status in (("print", -signal.SIGTERM), ("handle-print", signal.SIGTERM)):
+    small_reader, small_writer = os.pipe()
+    fcntl.fcntl(small_writer, fcntl.F_SETPIPE_SZ, 4096)
+    process = start(way, small_writer, PROF_OUTPUT=f"{way}.json", PROF_REPORT="none")
+    os.read(small_reader, 1)
+    process.terminate()
+    assert process.wait(timeout=120) == status
+assert os.path.exists("print.json")

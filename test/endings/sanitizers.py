@@ -27,6 +27,7 @@ for compiler, sanitizers, errors in [
             said = run("./app", way, status=status, ASAN_OPTIONS="", **variables).stderr
             assert said.count("Ranges:") == 1 and "Sanitizer" not in said, said
         assert saved_counts("run.json") == {"work": 6}
+    assert "Sanitizer" not in run("./app", "cancel").stderr
     for way, message in errors.items():
         result = subprocess.run(["env", "ASAN_OPTIONS=", "./app", way], capture_output=True,
                                 text=True)

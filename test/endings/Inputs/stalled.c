@@ -26,6 +26,11 @@ static void *exit_when_told(void *unused) {
 
 static void leave(int number) { _exit(number); }
 
+static void exit_from_signal_stack(void) {
+  sigaction(SIGUSR2, &(struct sigaction){.sa_handler = exit, .sa_flags = SA_ONSTACK}, NULL);
+  raise(SIGUSR2);
+}
+
 int main(int argc, char **argv) {
   const char *way = argv[argc - 1];
   char label[16];
@@ -37,10 +42,12 @@ int main(int argc, char **argv) {
   pthread_t thread;
   if (!strcmp(way, "abort")) pthread_create(&thread, NULL, echo_and_exit, NULL);
   if (!strcmp(way, "two-exits")) pthread_create(&thread, NULL, exit_when_told, NULL);
-  if (!strcmp(way, "handle")) signal(SIGTERM, leave);
+  if (strstr(way, "handle")) signal(SIGTERM, leave);
   REQUIRE(write(STDOUT_FILENO, "ready\n", 6) == 6);
   if (!strcmp(way, "abort")) abort();
+  if (!strcmp(way, "exit-in-signal")) exit_from_signal_stack();
   if (strstr(way, "exit")) return 0;
+  if (strstr(way, "print")) prof_print(stderr, NULL, 0);
   prof_step();
   for (;;) pause();
 }
