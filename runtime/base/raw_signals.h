@@ -24,6 +24,11 @@ static inline bool signal_repeats(int number) {
   return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL;
 }
 
+/* Whether an instruction raised it, and not a call such as kill. */
+static inline bool signal_is_fault(int number, const siginfo_t *information) {
+  return signal_repeats(number) && information->si_code > 0;
+}
+
 /* NULL for a signal that cannot be caught, or whose default action does not end the process. */
 const char *fatal_signal_name(int number);
 

@@ -8,21 +8,28 @@
 #include "base/raw_signals.h"
 #include "base/wait.h"
 #include "record/recorder.h"
+#include "support/own_threads.h"
 
 enum { DEADLINE_MS = 2500, KILL_AFTER_MS = 4000, STOPS_AT_A_TIME = 16 };
+enum { SHELL_STATUS_OF_SIGNALS = 128 };
 
-static atomic_int fatal_signal, kill_timer = -1;
+static atomic_int fatal_signal, kill_timer = -1, finishing_thread;
 
-/* Either is one that the runtime never blocks. */
+/* It is one of two that the runtime never blocks, and must differ from the fatal one. */
 NOT_SANITIZED static int deadline_signal(void) { return fatal_signal == SIGSYS ? SIGTRAP : SIGSYS; }
 
 void dying_admit_deadline(void) { signal_change_mask(SIG_UNBLOCK, SIGNAL_BIT(deadline_signal())); }
 
+/* The kernel drops a signal that the first process of a container raises. That process dies only
+ * when its instruction faults again, so this thread must not be stopped before it gets there. */
 void dying_finish(int number, bool on_return) {
   syscall(SYS_timer_delete, kill_timer); /* it would cut a long core dump short */
+  finishing_thread = system_thread_id();
   signal_set_action(number, (struct signal_action){0});
   signal_raise(number);
-  if (!on_return) signal_change_mask(SIG_UNBLOCK, SIGNAL_BIT(number));
+  if (on_return) return;
+  signal_change_mask(SIG_UNBLOCK, SIGNAL_BIT(number));
+  if (system_process_id() == 1) syscall(SYS_exit_group, SHELL_STATUS_OF_SIGNALS + number);
 }
 
 static void on_deadline(int number, siginfo_t *information, void *context) {
@@ -63,7 +70,8 @@ NOT_SANITIZED static void on_stop(int number, siginfo_t *information, void *cont
   (void)information;
   int saved_errno = errno;
   send_stop();
-  if (this_thread != &no_recorder) dying_wait();
+  bool is_ours = this_thread == &no_recorder || own_threads_include_caller();
+  if (!is_ours && finishing_thread != syscall(SYS_gettid)) dying_wait();
   signal_block_on_return(context, number);
   errno = saved_errno;
 }

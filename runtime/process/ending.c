@@ -115,7 +115,7 @@ void ending_by_signal(int number, const siginfo_t *information, void *context) {
   if (is_first) dying_stop_other_threads();
 
   /* A critical section is finished first, unless it is what has faulted. */
-  if (critical_is_entered() && !(signal_repeats(number) && information->si_code > 0)) {
+  if (critical_is_entered() && !signal_is_fault(number, information)) {
     if (is_exiting()) return; /* without the profiler, the process would be gone by now */
     signal_block_on_return(context, number);
     signal_raise(number);

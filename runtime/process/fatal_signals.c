@@ -10,12 +10,19 @@
 #include "record/observer.h"
 #include "record/threads.h"
 
+static void on_fatal_signal(int number, siginfo_t *information, void *context);
+
+static bool would_end_process(int number, const siginfo_t *information) {
+  /* Code that sees our handler may call it from its own, and expect to go on. */
+  signal_handler current = signal_action_of(number).handler;
+  if (current && current != on_fatal_signal) return signal_repeats(number);
+  /* The first process of a container dies by nothing but a fault. */
+  return system_process_id() != 1 || signal_is_fault(number, information);
+}
+
 static void on_fatal_signal(int number, siginfo_t *information, void *context) {
   int saved_errno = errno;
-  /* Code that sees this handler may call it from its own, and expect to go on. */
-  struct signal_action current = signal_action_of(number);
-  bool is_chained = current.handler && current.handler != on_fatal_signal;
-  if (!is_chained || signal_repeats(number)) {
+  if (would_end_process(number, information)) {
     uint64_t mask = signal_change_mask(SIG_BLOCK, UINT64_MAX);
     ending_by_signal(number, information, context);
     signal_change_mask(SIG_SETMASK, mask | SIGNAL_BIT(number));
@@ -23,9 +30,14 @@ static void on_fatal_signal(int number, siginfo_t *information, void *context) {
   errno = saved_errno;
 }
 
+/* In the first process of a container, a handler for a signal that is sent would only cut sleeps
+ * short. */
 static void handle_if_default(int number) {
-  /* The kernel drops the signals that the first process of a container does not handle. */
-  if (signal_action_of(number).handler || (!signal_repeats(number) && this_run.pid == 1)) return;
+  signal_handler current = signal_action_of(number).handler;
+  bool is_wanted = this_run.pid != 1 || signal_repeats(number);
+  if (current == on_fatal_signal && !is_wanted)
+    signal_set_action(number, (struct signal_action){0});
+  if (current || !is_wanted) return;
   struct signal_action previous =
       signal_set_action(number, signal_action_for(on_fatal_signal, UINT64_MAX));
   if (previous.handler) signal_set_action(number, previous); /* another thread came in between */
@@ -52,13 +64,25 @@ static void follow_action(int number) {
   handle_if_default(number);
 }
 
+static bool were_set_for_first_process;
+
+static void handle_all_defaults(void) {
+  were_set_for_first_process = this_run.pid == 1;
+  for (int number = 1; number <= LAST_SIGNAL; number++)
+    if (fatal_signal_name(number)) handle_if_default(number);
+}
+
 /* The handlers are installed only once recording is on, so that a program that never records is
  * left alone. */
 static void install(void) {
   if (critical_own_handler || !control_is_recording()) return;
   critical_own_handler = on_fatal_signal;
-  for (int number = 1; number <= LAST_SIGNAL; number++)
-    if (fatal_signal_name(number)) handle_if_default(number);
+  handle_all_defaults();
+}
+
+static void after_fork(void) {
+  if (critical_own_handler && were_set_for_first_process != (this_run.pid == 1))
+    handle_all_defaults();
 }
 
 /* A sampled program may have no instrumented module to attach. */
@@ -100,5 +124,6 @@ static bool is_wanted(void) { return options.signals == SWITCH_ON; }
 struct observer fatal_signals_observer = {.is_wanted = is_wanted,
                                           .start = start,
                                           .event = event,
+                                          .after_fork = after_fork,
                                           .module_attached = module_attached,
                                           .poll = install};

@@ -28,6 +28,7 @@ enum { LOOK_PERIOD_NS = 100 * NS_PER_MS, CLOSE_RANGE_CALL = 436, CLOSE_RANGE_UNS
 
 static _Atomic uint64_t own_threads;
 static _Atomic pid_t adopter; /* the program's thread that has that name while the library starts */
+static pthread_t identities[MOST_JOBS + 1];
 static sigset_t signals_of_program;
 
 static atomic_bool is_deferring, has_failed;
@@ -146,13 +147,20 @@ static void *run_job(void *argument) {
 
 /* Returns 0 or an errno value. */
 static int start_thread(void *(*run)(void *), const void *argument) {
-  pthread_t thread;
+  ASSERT(own_threads < LENGTH_OF(identities));
+  pthread_t *thread = &identities[own_threads];
   system_block_signals_of_program(&signals_of_program);
-  int error = pthread_create(&thread, NULL, run, (void *)argument);
+  int error = pthread_create(thread, NULL, run, (void *)argument);
   system_restore_signals(&signals_of_program);
   if (error) return error;
   own_threads++;
-  return pthread_detach(thread);
+  return pthread_detach(*thread);
+}
+
+NOT_SANITIZED bool own_threads_include_caller(void) {
+  for (uint64_t i = 0; i < own_threads; i++)
+    if (identities[i] == pthread_self()) return true;
+  return false;
 }
 
 static bool start_job(const struct own_thread_job *job) {

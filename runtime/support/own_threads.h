@@ -19,7 +19,10 @@ bool own_thread_start(const struct own_thread_job *job);
  * either, and do not keep the program alive. Not in a fork handler. */
 void own_threads_adopt(void (*start_library)(void));
 
-/* Whether the kernel has allowed a table of descriptors. Call it from a job. */
+/* True also of one that has not run any of our code yet. Safe in signal handlers. */
+bool own_threads_include_caller(void);
+
+/* Whether the kernel has given the thread its own descriptors. Call it from a job. */
 bool own_thread_has_own_descriptors(void);
 
 /* In a fork handler, with its stack position. Making a thread calls the allocator, which is not

@@ -1,11 +1,13 @@
 """No figure is lost in silence."""
 # RUN: %in-new-folder %clang %plugin %S/Inputs/workers.c -o app
+# RUN: %clang %plugin -D_GNU_SOURCE -rdynamic %S/Inputs/slow_threads.c -o %t/slow_threads
 # RUN: %clang %S/Inputs/host.c -o %t/host
 # RUN: %clang %plugin -shared -fPIC %S/../cases/marked_library.inc.c -o %t/on.so
 # RUN: %clang %plugin %arg-default=off -shared -fPIC %S/../cases/marked_library.inc.c -o %t/off.so
 # RUN: %python %s
 
 import re
+import signal
 import subprocess
 from pathlib import Path
 
@@ -34,6 +36,9 @@ assert [re.sub(r"\d+", "", name) for name in names_in("names")] == [
 
 assert ranges.table(run("./host", "./on.so", "./off.so", "./on.so").stderr)["work"].count == 3
 assert not run("./host", "./off.so", "./on.so").stderr
+
+run("./slow_threads", status=-signal.SIGTERM, PROF_TRACE="trace.json")
+assert '"work"' in Path("trace.json").read_text()
 
 assert "name another place" in run("./app", "work", PROF_OUTPUT="app/run.json").stderr
 assert "space" not in run("./app", "work", PROF_OUTPUT="app/run.json").stderr
