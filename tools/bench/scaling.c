@@ -2,6 +2,7 @@
  *
  * usage: scaling JOB N [CALLS OF EACH LABEL], or with no arguments to list the jobs */
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -98,6 +99,21 @@ static void *work_among_others(void *unused) {
   return unused;
 }
 
+/* Each thread has labels of its own, nested, and shares a counter with its neighbours. */
+static void *nest_among_others(void *unused) {
+  static _Atomic long labels_taken;
+  long first = atomic_fetch_add(&labels_taken, SIZE_FOR_EACH_THREAD);
+  for (long i = first; i < first + SIZE_FOR_EACH_THREAD; i++) {
+    prof_begin(name(i));
+    prof_tag("%ld", i % TAGS);
+    prof_count(name(first / SIZE_FOR_EACH_COUNTER), 1);
+    do_work();
+  }
+  pthread_barrier_wait(&all_alive);
+  for (long i = first + SIZE_FOR_EACH_THREAD; i-- > first;) prof_end(name(i));
+  return unused;
+}
+
 static void run_threads(void *(*body)(void *)) {
   long count = size / SIZE_FOR_EACH_THREAD;
   pthread_t *threads = calloc((size_t)count, sizeof *threads);
@@ -119,6 +135,8 @@ static void threads_with_work(void) {
   for (long i = 0; i < size; i++) do_work();
 }
 
+static void threads_with_everything(void) { run_threads(nest_among_others); }
+
 int main(int argc, char **argv) {
   static const struct job {
     const char *name;
@@ -131,7 +149,8 @@ int main(int argc, char **argv) {
               {"overlaps+tags+work", overlaps_with_work},
               {"leaks+work", leaks_with_work},
               {"leaks+depth+work", leaks_in_recursion},
-              {"threads+work", threads_with_work}};
+              {"threads+work", threads_with_work},
+              {"threads+labels+depth+tags+work", threads_with_everything}};
   if (argc > 2) size = strtol(argv[2], NULL, 10);
   if (argc > 3) calls = strtol(argv[3], NULL, 10);
   for (const struct job *job = jobs; job < jobs + sizeof jobs / sizeof *jobs; job++) {
