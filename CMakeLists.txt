@@ -50,7 +50,7 @@ endif()
 
 include(page/embed.cmake)
 add_subdirectory(runtime)
-add_subdirectory(runtime/modules/preload)
+add_subdirectory(runtime/modules)
 add_subdirectory(plugin)
 add_subdirectory(tools/prof)
 add_subdirectory(tools/profrewrite)

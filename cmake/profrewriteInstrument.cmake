@@ -1,4 +1,5 @@
-# profrewrite_instrument(target [FUNCTIONS glob...] [FILES glob...] [COUNT glob...] [EXCLUDE glob...])
+# profrewrite_instrument(target [FUNCTIONS glob...] [FILES glob...] [COUNT glob...] [CALLS glob...]
+#                        [EXCLUDE glob...])
 #
 # Profiles the marked code of a target: with the plugin where a language's compiler is Clang, and
 # through the profrewrite launcher where it is gcc or nvcc. The global property PROFREWRITE_PREFIX
@@ -87,10 +88,10 @@ function(_profrewrite_link target)
 endfunction()
 
 function(profrewrite_instrument target)
-  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "FUNCTIONS;FILES;COUNT;EXCLUDE")
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "FUNCTIONS;FILES;COUNT;CALLS;EXCLUDE")
   if(DEFINED given_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "profrewrite_instrument: unknown argument '${given_UNPARSED_ARGUMENTS}'; "
-      "patterns go after FUNCTIONS, FILES, COUNT or EXCLUDE.")
+      "patterns go after FUNCTIONS, FILES, COUNT, CALLS or EXCLUDE.")
   elseif(NOT TARGET ${target})
     message(FATAL_ERROR "profrewrite_instrument: there is no target named ${target}.")
   endif()
@@ -102,7 +103,7 @@ function(profrewrite_instrument target)
   set_property(TARGET ${target} PROPERTY PROFREWRITE_INSTRUMENTED ON)
 
   set(arguments "")
-  foreach(keyword IN ITEMS FUNCTIONS FILES COUNT EXCLUDE)
+  foreach(keyword IN ITEMS FUNCTIONS FILES COUNT CALLS EXCLUDE)
     string(TOLOWER ${keyword} name)
     list(TRANSFORM given_${keyword} PREPEND ${name}=)
     list(APPEND arguments ${given_${keyword}})

@@ -16,13 +16,14 @@ std::vector<std::string> Arguments::parse(const std::vector<std::string> &Words)
   std::vector<std::string> Mistakes, NamedMarkers;
   for (StringRef Word : Words) {
     auto [Name, Value] = Word.split('=');
-    std::vector<std::string> *Patterns = Name == "functions" ? &Functions
-                                         : Name == "files"   ? &Files
-                                         : Name == "count"   ? &Count
-                                         : Name == "exclude" ? &Exclude
-                                                             : nullptr;
-    if (Patterns && !Value.empty())
-      Patterns->push_back(Value.str());
+    Patterns *Globs = Name == "functions" ? &Functions
+                      : Name == "files"   ? &Files
+                      : Name == "count"   ? &Count
+                      : Name == "calls"   ? &Calls
+                      : Name == "exclude" ? &Exclude
+                                          : nullptr;
+    if (Globs && !Value.empty())
+      Globs->add(Value.str());
     else if (Name == "markers" && isIdentifier(Value))
       NamedMarkers.push_back(Value.str());
     else if (Word == "default=off")
@@ -34,7 +35,7 @@ std::vector<std::string> Arguments::parse(const std::vector<std::string> &Words)
     else
       Mistakes.push_back(
           "unknown argument '" + Word.str() +
-          "'; the valid ones are functions=GLOB, files=GLOB, count=GLOB, "
+          "'; the valid ones are functions=GLOB, files=GLOB, count=GLOB, calls=GLOB, "
           "exclude=GLOB, markers=NAME, markers=none, default=off, link=explicit and verbose");
   }
   if (is_contained(NamedMarkers, "none"))

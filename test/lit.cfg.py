@@ -23,7 +23,8 @@ config.excludes = ["support", "unit", "Inputs", "duktape", "simulator",
 config.available_features.add(f"clang-{version}")
 # These test nothing of the plugin, so they run with the newest Clang alone.
 if not lit_config.params.get("sanitized"):
-    config.excludes += ["tools", "metrics", "long_runs", "releases", "sampling", "endings"]
+    config.excludes += ["tools", "metrics", "long_runs", "releases", "sampling", "endings",
+                        "unedited"]
 
 
 def prepend(variable, *folders):
@@ -67,6 +68,8 @@ offer("speedscope", os.path.exists(f"{source}/test/support/npm/node_modules/spee
       "speedscope (npm ci, in test/support/npm)")
 offer("mpi", shutil.which("mpicc") and shutil.which("mpirun"), "openmpi-bin and libopenmpi-dev")
 offer("duktape", os.path.exists("/usr/share/duktape/duktape.c"), "duktape-dev")
+offer("kokkos", os.path.exists("/usr/include/trilinos/Kokkos_Core.hpp"), "libtrilinos-kokkos-dev")
+offer("jemalloc", glob.glob("/usr/lib/*/libjemalloc.so.2"), "libjemalloc2")
 offer("valgrind", shutil.which("valgrind"), "valgrind")
 offer("googletest", os.path.exists("/usr/src/googletest"), "googletest")
 offer("csmith", shutil.which("csmith") and os.path.exists("/usr/include/csmith"),

@@ -39,7 +39,7 @@ tidy() {
     "clang-tidy-$LINT_CLANG_VERSION" --quiet {} "$@" -D_GNU_SOURCE -Iinclude -Iruntime -Iplugin -Itools/prof \
     -Itools/profrewrite -DPROF_VERSION='""' -DCLANG_VERSION='""' -DCLANG_RESOURCE_FOLDER='""' \
     -Itest/support -isystem test/plugin/Inputs/system -isystem "$cuda/include" \
-    -DBUILT_WITH_TOOLKIT='""' \
+    -DBUILT_WITH_TOOLKIT='""' -isystem /usr/include/trilinos \
     -isystem /usr/share/duktape -isystem "$(mpicc --showme:incdirs | cut -d' ' -f1)" \
     -isystem "/usr/lib/llvm-$LINT_CLANG_VERSION/include" 2>&1 |
     sed '/warnings\? generated/d'

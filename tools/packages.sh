@@ -75,7 +75,8 @@ install_for_testing() {
   install_for_building
   local version packages=(python3 libcmocka-dev duktape-dev googletest csmith libcsmith-dev
     libdevel-nytprof-perl jq pocl-opencl-icd ocl-icd-opencl-dev openmpi-bin libopenmpi-dev
-    ccache clangd clang-tidy git pkg-config man-db file dpkg-dev valgrind)
+    ccache clangd clang-tidy git pkg-config man-db file dpkg-dev valgrind
+    libtrilinos-kokkos-dev libjemalloc2)
   for version in $(installed_clang_versions); do
     packages+=({libclang,llvm,libclang-rt}-"$version"-dev "llvm-$version-tools"
       {lld,clang-tools}-"$version")
@@ -95,7 +96,8 @@ install_for_testing() {
 
 install_for_benchmarking() {
   install_for_building
-  local packages=(python3 time valgrind uftrace duktape-dev googletest libfmt-dev libeigen3-dev
+  local packages=(python3 time valgrind uftrace heaptrack
+    duktape-dev googletest libfmt-dev libeigen3-dev
     "libclang-rt-$(default_clang_version)-dev")
   compgen -G '/usr/lib/llvm-*/lib/libomp.so' >/dev/null || packages+=(libomp-dev)
   command -v llvm-symbolizer >/dev/null || packages+=(llvm)

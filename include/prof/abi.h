@@ -23,13 +23,17 @@ extern "C" {
 enum prof_abi_site_flag {
   PROF_ABI_SITE_NOSYNC = 1,     /* never wait for the device */
   PROF_ABI_SITE_MARKER_END = 2, /* a marker that ends its label */
+  /* A range around a call, from calls=. It comes with NOSYNC, which PROF_SYNC then overrides. */
+  PROF_ABI_SITE_AROUND_CALL = 4,
 };
 
 /* One for each instrumented function and each marker, in writable static storage. */
 struct prof_abi_site {
-  void *resolved;     /* the runtime's; starts null */
-  uint32_t idle_gate; /* the runtime's; starts 0. A marker calls only when the gate differs */
-  uint32_t notes;     /* the runtime's; starts 0 */
+  void *resolved; /* the runtime's; starts null */
+  /* The runtime's; starts 0. A marker calls only when the gate differs. A function need not call
+   * unless the gate's PROF_ABI_GATE_OPEN bit is greater. */
+  uint32_t idle_gate;
+  uint32_t notes; /* the runtime's; starts 0 */
   const char *label;
   const char *file;
   uint32_t line;
@@ -53,6 +57,9 @@ enum prof_abi_event {
   PROF_ABI_HOST_FUNCTION = 13,     /* 1 on entering a CUDA host function, 0 on leaving it */
   PROF_ABI_FIND_COUNTERS = 14,     /* see struct prof_abi_counted_file */
   PROF_ABI_SIGNAL_ACTION_SET = 15, /* see struct prof_abi_signal_call */
+  /* At the start, from each source file that was compiled with patterns: the address of a text with
+   * a line for each, such as "+calls=MPI_*" if it matched there, or "-calls=MPI_*" if not. */
+  PROF_ABI_PATTERNS = 16,
 };
 
 /* Its address is reported when signal or sigaction has returned. The runtime changes what the

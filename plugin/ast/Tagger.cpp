@@ -6,6 +6,7 @@
 #include "clang/AST/StmtCXX.h"
 
 #include "Compat.h"
+#include "pass/Registration.h"
 #include "select/Functions.h"
 
 using namespace clang;
@@ -50,9 +51,35 @@ private:
       Report.remark(Location, Twine("marker ") + (Found.isEnd() ? "ends" : "begins") + " '" +
                                   Found.Where.Label + "' (" + symbolOf(Original) + ")");
 
+    FunctionDecl *StandIn = replaceCallee(*Found.Call, Context->getTranslationUnitDecl(),
+                                          Context->Idents.get(Found.Where.encode()));
+    StandIn->addAttr(NoThrowAttr::CreateImplicit(*Context));
+  }
+
+  // A call has no place for a tag, so the pass gets the symbol, and finds its calls.
+  void foundCall(CallExpr &Call, FunctionDecl *, const std::optional<Site> &Where) override {
+    if (!Where || !shouldTag(Call.getExprLoc())) return;
+    FunctionDecl &Callee = *Call.getDirectCallee();
+    if (Args.Verbose) Report.remark(Call.getExprLoc(), "call of '" + Where->Label + "' is a range");
+    if (Mode != TagMode::Tag) return;
+    findings().Callees.try_emplace(symbolOf(Callee), *Where);
+    // Clang turns the likes of memcpy into instructions. A copy of the declaration stays a call.
+    if (!Callee.getBuiltinID() || Callee.hasBody()) return;
+    FunctionDecl *Copy = replaceCallee(Call, Callee.getDeclContext(), *Callee.getIdentifier());
+    for (const Attr *Kept : Callee.attrs())
+      if (isa<AsmLabelAttr, NoThrowAttr>(Kept)) Copy->addAttr(Kept->clone(*Context));
+  }
+
+  void HandleTranslationUnit(ASTContext &) override {
+    findings().Patterns = Args.outcomeOfPatterns();
+  }
+
+  // Has the call go to a new declaration of the same type, and returns that.
+  FunctionDecl *replaceCallee(CallExpr &Call, DeclContext *Scope, IdentifierInfo &NewName) {
+    const FunctionDecl &Original = *Call.getDirectCallee();
+    SourceLocation Location = Call.getBeginLoc();
     QualType Type = Original.getType();
-    auto *StandIn = FunctionDecl::Create(*Context, Context->getTranslationUnitDecl(), Location,
-                                         Location, &Context->Idents.get(Found.Where.encode()), Type,
+    auto *StandIn = FunctionDecl::Create(*Context, Scope, Location, Location, &NewName, Type,
                                          Context->getTrivialTypeSourceInfo(Type), SC_Extern);
     SmallVector<ParmVarDecl *, 2> Parameters;
     for (const ParmVarDecl *Parameter : Original.parameters())
@@ -60,14 +87,14 @@ private:
                                                Parameter->getType(), nullptr, SC_None, nullptr));
     StandIn->setParams(Parameters);
     StandIn->setImplicit();
-    StandIn->addAttr(NoThrowAttr::CreateImplicit(*Context));
     StandIn->addAttr(NoDebugAttr::CreateImplicit(*Context));
 
     auto *Name = DeclRefExpr::Create(*Context, {}, {}, StandIn, false, Location, Type,
                                      Context->getLangOpts().CPlusPlus ? VK_LValue : VK_PRValue);
-    Found.Call->setCallee(ImplicitCastExpr::Create(*Context, Context->getPointerType(Type),
-                                                   CK_FunctionToPointerDecay, Name, nullptr,
-                                                   VK_PRValue, FPOptionsOverride()));
+    Call.setCallee(ImplicitCastExpr::Create(*Context, Context->getPointerType(Type),
+                                            CK_FunctionToPointerDecay, Name, nullptr, VK_PRValue,
+                                            FPOptionsOverride()));
+    return StandIn;
   }
 
   bool shouldTag(SourceLocation Location) {

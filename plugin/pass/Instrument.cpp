@@ -7,6 +7,7 @@
 #include "pass/Coroutines.h"
 #include "pass/Counters.h"
 #include "pass/Events.h"
+#include "pass/LibraryCalls.h"
 #include "pass/Runtime.h"
 #include "pass/Stub.h"
 #include "pass/Tags.h"
@@ -50,7 +51,8 @@ static void wrapFunction(Function &F, const Site &Where, Runtime &Calls) {
 
 bool instrumentModule(Module &M, const LinkOptions &Options) {
   Tags Found = takeTags(M);
-  bool HasSites = !Found.Functions.empty() || !Found.Markers.empty();
+  auto LibraryCalls = findLibraryCalls(M, findings());
+  bool HasSites = !Found.Functions.empty() || !Found.Markers.empty() || !LibraryCalls.empty();
   Runtime Calls(M, Options.IsExplicit && HasSites);
   Constant *Personality = HasSites ? anyPersonality(M) : nullptr;
 
@@ -60,6 +62,7 @@ bool instrumentModule(Module &M, const LinkOptions &Options) {
     Call->replaceAllUsesWith(UndefValue::get(Call->getType()));
     Call->eraseFromParent();
   }
+  for (auto &[Call, Where] : LibraryCalls) wrapLibraryCall(*Call, Where, Personality, Calls);
   addCounters(M, Found, Calls);
   for (auto &[F, Where] : Found.Functions) {
     dropPurity(*F);
@@ -70,9 +73,14 @@ bool instrumentModule(Module &M, const LinkOptions &Options) {
   ReportedCalls Reported = reportWatchedCalls(M, Calls);
   if (HasSites) reportCatchesAndEndOfMain(M, Calls);
   // A library with no ranges of its own must still report CUDA's calls, so it needs the stub too.
-  bool NeedsStub = Reported.HasCuda || HasSites || Options.DefaultOff;
-  if (NeedsStub || Reported.HasSignals) addStub(M, Calls, Options, /*IsPassive=*/!NeedsStub);
-  return Found.HasChangedModule || Reported.HasAny || NeedsStub;
+  // So does a program whose patterns have matched nothing, to say so.
+  bool HasPatterns = !findings().Patterns.empty();
+  bool NeedsStub =
+      Reported.HasCuda || HasSites || Options.DefaultOff || (HasPatterns && !Options.IsExplicit);
+  if (NeedsStub || Reported.HasSignals || HasPatterns)
+    addStub(M, Calls, Options, /*IsPassive=*/!NeedsStub);
+  if (HasPatterns) addListOfPatterns(M, Calls, findings().Patterns);
+  return Found.HasChangedModule || Reported.HasAny || NeedsStub || HasPatterns;
 }
 
 } // namespace profrewrite

@@ -38,7 +38,15 @@ struct LowerCountersPass : PassInfoMixin<LowerCountersPass> {
 
 } // namespace
 
-void configurePass(LinkOptions Options) { currentOptions() = std::move(Options); }
+Findings &findings() {
+  static Findings Found;
+  return Found;
+}
+
+void configurePass(LinkOptions Options) {
+  currentOptions() = std::move(Options);
+  findings() = {};
+}
 
 void registerPass(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback(

@@ -3,7 +3,10 @@
 #ifndef PROFREWRITE_PASS_REGISTRATION_H
 #define PROFREWRITE_PASS_REGISTRATION_H
 
+#include <map>
 #include <string>
+
+#include "Site.h"
 
 namespace llvm {
 class PassBuilder;
@@ -19,6 +22,13 @@ struct LinkOptions {
 
 /// For the file that is being compiled. Older Clangs give a pass plugin no arguments of its own.
 void configurePass(LinkOptions Options);
+
+/// What the AST action has found and cannot write into the program. configurePass empties it.
+struct Findings {
+  std::map<std::string, Site> Callees; ///< The symbols that calls= has chosen
+  std::string Patterns;                ///< See PROF_ABI_PATTERNS
+};
+Findings &findings();
 
 void registerPass(llvm::PassBuilder &Builder);
 

@@ -26,6 +26,10 @@ Value *loadRelaxed(IRBuilder<> &Builder, Value *Word) {
   return Load;
 }
 
+Value *idleGateOf(IRBuilder<> &Builder, GlobalVariable *Site) {
+  return Builder.CreateConstInBoundsGEP2_32(Site->getValueType(), Site, 0, IdleGateField);
+}
+
 } // namespace
 
 BuilderAt::BuilderAt(Instruction *Before) : IRBuilder<>(Before) {
@@ -164,10 +168,16 @@ Value *Runtime::frame(Instruction *Before) {
 }
 
 Value *Runtime::begin(Instruction *Before, const Site &Where) {
-  return emitIf(Before, isRecording(Before), [&](IRBuilder<> &Builder) {
-    return call(Builder, Begin,
-                {Builder.CreatePointerCast(siteVariable(Where), BytePointer),
-                 frame(&*Builder.GetInsertPoint())});
+  GlobalVariable *Variable = siteVariable(Where);
+  Value *Open = isRecording(Before);
+  BuilderAt Test(Before);
+  // A stale value does no harm, and a plain load folds into the comparison.
+  LoadInst *Idle = Test.CreateLoad(Int32, idleGateOf(Test, Variable));
+  Idle->setMetadata("nosanitize", MDNode::get(M.getContext(), {}));
+  return emitIf(Before, Test.CreateICmpUGT(Open, Idle), [&](IRBuilder<> &Builder) {
+    return call(
+        Builder, Begin,
+        {Builder.CreatePointerCast(Variable, BytePointer), frame(&*Builder.GetInsertPoint())});
   });
 }
 
@@ -179,8 +189,7 @@ void Runtime::marker(Instruction *Before, const Site &Where) {
   GlobalVariable *Variable = siteVariable(Where);
   Value *Word = loadGate(Before);
   BuilderAt Test(Before);
-  Value *Idle = loadRelaxed(
-      Test, Test.CreateConstInBoundsGEP2_32(Variable->getValueType(), Variable, 0, IdleGateField));
+  Value *Idle = loadRelaxed(Test, idleGateOf(Test, Variable));
   emitIf(Before, Test.CreateICmpNE(Word, Idle), [&](IRBuilder<> &Builder) {
     return call(Builder, Marker, Builder.CreatePointerCast(Variable, BytePointer));
   });

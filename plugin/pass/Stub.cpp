@@ -2,8 +2,10 @@
 // instructions are copied, so the target, the attributes and the module flags are the program's.
 #include "pass/Stub.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/MD5.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -76,20 +78,27 @@ static void attachDirectly(Function &Stub, Runtime &Calls, Constant *Flags, bool
   Builder.CreateBr(End);
 }
 
+// It has no body yet.
+static Function *addConstructor(Module &M, const std::string &Name, int Priority) {
+  Function *Added = Function::createWithDefaultAttr(
+      FunctionType::get(Type::getVoidTy(M.getContext()), false), GlobalValue::PrivateLinkage,
+      M.getDataLayout().getProgramAddressSpace(), Name, &M);
+  makeShared(*Added);
+  Added->setDoesNotThrow();
+  // It is no part of the program, so it must not show in coverage or in a PGO profile.
+  Added->addFnAttr(Attribute::NoProfile);
+  Added->addFnAttr(Attribute::NoSanitizeCoverage);
+  appendToGlobalCtors(M, Added, Priority, Added);
+  return Added;
+}
+
 void addStub(Module &M, Runtime &Calls, const LinkOptions &Options, bool IsPassive) {
   // Files that were compiled with different arguments each keep their own stub.
   std::string Name = "__prof_start." + std::to_string(PROF_ABI_VERSION) +
                      (Options.IsExplicit ? ".explicit" : "") + (Options.DefaultOff ? ".off" : "") +
                      (IsPassive ? ".passive" : "");
   if (M.getNamedValue(Name)) return;
-  Function *Stub = Function::createWithDefaultAttr(
-      FunctionType::get(Type::getVoidTy(M.getContext()), false), GlobalValue::PrivateLinkage,
-      M.getDataLayout().getProgramAddressSpace(), Name, &M);
-  makeShared(*Stub);
-  Stub->setDoesNotThrow();
-  // The stub is no part of the program, so it must not show in coverage or in a PGO profile.
-  Stub->addFnAttr(Attribute::NoProfile);
-  Stub->addFnAttr(Attribute::NoSanitizeCoverage);
+  Function *Stub = addConstructor(M, Name, PROF_STUB_PRIORITY);
   // The bitcode is optimised already, and doing it again would cost each file milliseconds.
   Stub->addFnAttr(Attribute::OptimizeNone);
   Stub->addFnAttr(Attribute::NoInline);
@@ -101,7 +110,15 @@ void addStub(Module &M, Runtime &Calls, const LinkOptions &Options, bool IsPassi
   else
     copyStart(*Stub, {Calls.link(), Flags, Calls.string(Path),
                       ConstantInt::get(Calls.Int32, Path.size())});
-  appendToGlobalCtors(M, Stub, PROF_STUB_PRIORITY, Stub);
+}
+
+void addListOfPatterns(Module &M, Runtime &Calls, StringRef Patterns) {
+  // Most files have the same text, and the linker keeps one of those.
+  std::string Name = "__prof_patterns." + utohexstr(MD5Hash(Patterns));
+  if (M.getNamedValue(Name)) return;
+  BasicBlock *Body =
+      BasicBlock::Create(M.getContext(), "", addConstructor(M, Name, PROF_PATTERNS_PRIORITY));
+  Calls.notify(ReturnInst::Create(M.getContext(), Body), PROF_ABI_PATTERNS, Calls.string(Patterns));
 }
 
 } // namespace profrewrite

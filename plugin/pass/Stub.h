@@ -10,6 +10,9 @@ namespace profrewrite {
 /// A passive one only joins a runtime that is there, and says nothing if there is none.
 void addStub(llvm::Module &M, Runtime &Calls, const LinkOptions &Options, bool IsPassive);
 
+/// A later constructor, which reports PROF_ABI_PATTERNS.
+void addListOfPatterns(llvm::Module &M, Runtime &Calls, llvm::StringRef Patterns);
+
 } // namespace profrewrite
 
 #endif

@@ -146,6 +146,8 @@ void Finder::visitCode(Stmt *Root, FunctionDecl *Enclosing, std::vector<Marker> 
     } else if (auto *Call = dyn_cast<CallExpr>(Statement)) {
       if (std::optional<Marker> Found = matchMarker(*Call, IsUsed, *Context, Args, Report))
         Markers.push_back(std::move(*Found));
+      else if (!Args.Calls.empty())
+        foundCall(*Call, Enclosing, selectCall(*Call, Args, Report));
     }
     SmallVector<Stmt *> Parts = partsOf(*Statement);
     for (Stmt *Part : llvm::reverse(Parts))

@@ -34,6 +34,10 @@ protected:
   virtual void foundFunction(clang::FunctionDecl &Function, const Site &Where) = 0;
   virtual void foundMarker(const Marker &Found) = 0;
 
+  /// A call that is no marker. `Where` is set if it is to have a range around it.
+  virtual void foundCall(clang::CallExpr &Call, clang::FunctionDecl *Enclosing,
+                         const std::optional<Site> &Where) = 0;
+
   /// An annotated function that is not defined here, or not yet.
   virtual void foundPrototype(clang::FunctionDecl &) {}
 

@@ -1,10 +1,10 @@
 #include "select/Functions.h"
 
-#include <fnmatch.h>
-
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/AST/Expr.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -80,26 +80,19 @@ static bool isMadeByNvcc(const FunctionDecl &Function) {
          });
 }
 
-// Equality comes first, so that a label with brackets or a star can be given as it is.
-static bool matchesAny(const std::vector<std::string> &Patterns, const std::string &Text) {
-  return llvm::any_of(Patterns, [&](const std::string &Pattern) {
-    return Pattern == Text || fnmatch(Pattern.c_str(), Text.c_str(), 0) == 0;
-  });
-}
-
 // Build systems differ in how they spell a path, so any tail of the full one may match too.
-static bool matchesFile(const std::vector<std::string> &Patterns, const FunctionDecl &Function) {
-  if (Patterns.empty()) return false;
+static bool matchesFile(const Patterns &Globs, const FunctionDecl &Function) {
+  if (Globs.empty()) return false;
   PresumedLoc Place =
       Function.getASTContext().getSourceManager().getPresumedLoc(Function.getLocation());
   if (Place.isInvalid()) return false;
-  if (matchesAny(Patterns, Place.getFilename())) return true;
+  bool Matches = Globs.match(Place.getFilename());
   SmallString<256> Path(Place.getFilename());
-  if (llvm::sys::fs::make_absolute(Path)) return false;
+  if (llvm::sys::fs::make_absolute(Path)) return Matches;
   llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
   for (StringRef Tail = Path; !Tail.empty(); Tail = Tail.split('/').second)
-    if (matchesAny(Patterns, Tail.str())) return true;
-  return false;
+    Matches |= Globs.match(Tail.str());
+  return Matches;
 }
 
 static bool isOpenToPatterns(const FunctionDecl &Function, const Arguments &Args) {
@@ -124,11 +117,12 @@ std::optional<Site> selectFunction(const FunctionDecl &Definition, const Argumen
       Report.warning(Definition.getLocation(), "'" + Label + "' is not profiled: " + Obstacle);
     return std::nullopt;
   }
-  IsOpen = IsOpen && !matchesAny(Args.Exclude, Label);
-  bool IsRange =
-      Marks.Selects ||
-      (IsOpen && (matchesAny(Args.Functions, Label) || matchesFile(Args.Files, Definition)));
-  bool IsCounted = IsOpen && matchesAny(Args.Count, Label);
+  // Every pattern is tried, so that each knows whether it has matched.
+  bool ByLabel = IsOpen && Args.Functions.match(Label),
+       ByFile = IsOpen && matchesFile(Args.Files, Definition);
+  bool IsExcluded = Args.Exclude.match(Label);
+  bool IsRange = Marks.Selects || ((ByLabel || ByFile) && !IsExcluded);
+  bool IsCounted = IsOpen && Args.Count.match(Label) && !IsExcluded;
   if (!IsRange && !IsCounted) return std::nullopt;
 
   Site Result = siteAt(Definition.getASTContext(), Definition.getLocation());
@@ -136,6 +130,37 @@ std::optional<Site> selectFunction(const FunctionDecl &Definition, const Argumen
   Result.IsRange = IsRange;
   Result.IsCounted = IsCounted;
   Result.Flags = Marks.NoSync ? PROF_ABI_SITE_NOSYNC : 0;
+  return Result;
+}
+
+// Whether the compiler makes a plain call of it that returns once, and it is none of ours.
+static bool isOrdinaryCall(const CallExpr &Call, const FunctionDecl &Callee) {
+  const ASTContext &Context = Callee.getASTContext();
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreParenImpCasts());
+  unsigned Builtin = Callee.getBuiltinID();
+  if (Builtin && (!Context.BuiltinInfo.isPredefinedLibFunction(Builtin) ||
+                  Callee.getName() == "alloca" || Call.isEvaluatable(Context)))
+    return false;
+  return !Callee.isNoReturn() && !Callee.hasAttr<ReturnsTwiceAttr>() && !Callee.isConstexpr() &&
+         !Callee.hasAttr<CUDAGlobalAttr>() && !isMadeByNvcc(Callee) &&
+         !(Method && Method->isVirtual()) && !(Name && Name->isNonOdrUse()) &&
+         Callee.getName().take_front(5) != "prof_";
+}
+
+std::optional<Site> selectCall(const CallExpr &Call, const Arguments &Args, Reporter &Report) {
+  const FunctionDecl *Callee = Args.Calls.empty() ? nullptr : Call.getDirectCallee();
+  if (!Callee || !Callee->getIdentifier() || !isOrdinaryCall(Call, *Callee)) return std::nullopt;
+  const SourceManager &Sources = Callee->getASTContext().getSourceManager();
+  SourceLocation Where = Sources.getExpansionLoc(Call.getExprLoc());
+  if (isInSystemHeader(Sources, Where) || isInCudaToolkit(Sources, Where)) return std::nullopt;
+  std::string Label = labelOf(*Callee);
+  Annotations Marks = readAnnotations(*Callee->getMostRecentDecl(), Report);
+  if (!Args.Calls.match(Label) || Args.Exclude.match(Label) || Marks.Selects || Marks.Skips)
+    return std::nullopt;
+  Site Result = siteAt(Callee->getASTContext(), Where);
+  Result.Label = Label;
+  Result.Flags = PROF_ABI_SITE_AROUND_CALL | PROF_ABI_SITE_NOSYNC;
   return Result;
 }
 

@@ -1,4 +1,5 @@
-// Which functions are ranges or are counted: by annotation, or by the patterns of the arguments.
+// Which functions and calls are ranges or are counted: by annotation, or by the arguments'
+// patterns.
 #ifndef PROFREWRITE_SELECT_FUNCTIONS_H
 #define PROFREWRITE_SELECT_FUNCTIONS_H
 
@@ -8,6 +9,7 @@
 
 namespace clang {
 class ASTContext;
+class CallExpr;
 class FunctionDecl;
 } // namespace clang
 
@@ -31,6 +33,10 @@ Annotations readAnnotations(const clang::FunctionDecl &Function, Reporter &Repor
 /// cannot be.
 std::optional<Site> selectFunction(const clang::FunctionDecl &Definition, const Arguments &Args,
                                    Reporter &Report);
+
+/// The site of a call that calls= puts a range around.
+std::optional<Site> selectCall(const clang::CallExpr &Call, const Arguments &Args,
+                               Reporter &Report);
 
 } // namespace profrewrite
 

@@ -27,10 +27,9 @@ struct option {
 };
 
 static bool parse_sync(struct word value, void *target) {
-  static const char *const names[] = {
-      [SYNC_DEVICE] = "device", [SYNC_ALL] = "all", [SYNC_NONE] = "none"};
+  static const char *const names[] = {"device", "all", "none"};
   int scope = word_find(value, names, LENGTH_OF(names));
-  if (scope >= 0) *(enum sync_scope *)target = (enum sync_scope)scope;
+  if (scope >= 0) *(enum sync_scope *)target = (enum sync_scope)(SYNC_DEVICE + scope);
   return scope >= 0;
 }
 
@@ -103,6 +102,8 @@ static const struct option table[] = {
     {"PROF_HELP", parse_switch, &options.help, "0", "0", SWITCH_VALUES, "Print this table"},
     {"PROF_ENABLE", parse_switch, &options.enable, NULL, "1", SWITCH_VALUES,
      "Start with recording on; overrides default=off"},
+    {"PROF_EXCLUDE", exclusions_parse, &options.exclusions, NULL, "none",
+     "a list of patterns, such as get_*,tiny", "Labels not to record"},
     {"PROF_REPORT", style_parse_parts, &options.report, "table", "table",
      "a list of table, stats and tree, or none", "What to print at exit"},
     {"PROF_SORT", style_parse_sort, &options.report, "entry", "entry",
@@ -121,7 +122,7 @@ static const struct option table[] = {
      "Let the same user ask for the profile, with prof fetch"},
     {"PROF_SIGNALS", parse_switch, &options.signals, "1", "1", SWITCH_VALUES,
      "Report on a fatal signal that the program does not handle"},
-    {"PROF_SYNC", parse_sync, &options.sync, "device", "device", "device, all or none",
+    {"PROF_SYNC", parse_sync, &options.sync, NULL, "device", "device, all or none",
      "Which devices a range waits for"},
     {"PROF_GPU", parse_switch, &options.gpu, "0", "0", SWITCH_VALUES,
      "Add kernel launches, device time, copies and device memory, through CUPTI"},

@@ -3,11 +3,12 @@
 #define PROF_CONFIG_OPTIONS_H
 
 #include "base/words.h"
+#include "config/exclusions.h"
 #include "config/schedule_plan.h"
 #include "report/style.h"
 
 enum switch_setting { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON };
-enum sync_scope { SYNC_DEVICE, SYNC_ALL, SYNC_NONE };
+enum sync_scope { SYNC_UNSET, SYNC_DEVICE, SYNC_ALL, SYNC_NONE };
 
 struct hw_metrics_option {
   enum switch_setting setting;
@@ -23,6 +24,7 @@ struct options {
   uint64_t sample_rate; /* for each second of a thread's processor time */
   uint64_t flush_ns;    /* 0: never */
   struct schedule_plan schedule;
+  struct exclusion *exclusions;
   bool is_adaptive;
   struct hw_metrics_option hw_metrics;
 };

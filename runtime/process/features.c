@@ -31,6 +31,9 @@
   EACH(gpu_idle_log) /* after the wait for the devices */                                          \
   EACH(cpu_time)                                                                                   \
   EACH(functions)                                                                                  \
+  EACH(unmatched) /* after functions, which may be all that a profile has */                       \
+  EACH(nesting)                                                                                    \
+  EACH(foreign_marks)                                                                              \
   EACH(missing_reports)                                                                            \
   EACH(flush)                                                                                      \
   EACH(listen)                                                                                     \

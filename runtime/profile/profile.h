@@ -227,7 +227,8 @@ struct profile {
   struct profile_run run;
   struct profile_steps steps;
   struct profile_view view;
-  uint64_t *ranks; /* of a merged profile; ascending */
+  uint64_t *ranks;       /* of a merged profile; ascending */
+  uint64_t *rank_run_ns; /* the overhead.run_ns of each; NULL or 0 where that is not known */
   size_t rank_count;
   uint64_t process_count;     /* of a merged profile; else 0 */
   uint64_t missing_processes; /* those that recorded ranges and made no last report */

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/clock.h"
+#include "config/options.h"
 #include "record/control.h"
 #include "record/jumps.h"
 #include "record/observer.h"
@@ -20,18 +21,39 @@ static bool recurses(const struct recorder *recorder, const struct label_stats *
   }
 }
 
+/* A function that is marked, and whose call has a range around it too, takes that range over, so as
+ * to count once. The caller's end then finds no range with its token. Returns the new token, or 0
+ * if this is another call. */
+static uint64_t take_over(struct recorder *recorder, const struct label_stats *stats,
+                          struct range_begin begin) {
+  struct open_range *range = recorder->top;
+  if (!(range->token & TOKEN_AROUND_CALL) || begin.token_flags & TOKEN_AROUND_CALL ||
+      range->stats != stats)
+    return 0;
+  begin.is_recursive = range->is_recursive;
+  range_prepare(range, begin, clock_now());
+  return range->token = (range->token & ~(uint64_t)TOKEN_FLAGS_OF_SITE) | begin.token_flags;
+}
+
 uint64_t calls_begin(struct prof_abi_site *site, struct range_begin begin,
                      uintptr_t stack_position) {
   struct label *label = label_for_site(site);
+  if (label == &excluded_label) {
+    __atomic_store_n(&site->idle_gate, PROF_ABI_GATE_OPEN, __ATOMIC_RELAXED);
+    return 0;
+  }
   uint64_t token = label->is_step ? TOKEN_ENDS_STEP : 0;
   if (!control_is_recording()) return token;
-  begin.token_flags = site->flags & TOKEN_NOSYNC;
-  struct slow_path path = slow_path_enter(stack_position, !begin.token_flags);
+  begin.token_flags = site->flags & TOKEN_FLAGS_OF_SITE;
+  if (begin.token_flags & TOKEN_AROUND_CALL && options.sync != SYNC_UNSET)
+    begin.token_flags = TOKEN_AROUND_CALL;
+  struct slow_path path = slow_path_enter(stack_position, !(begin.token_flags & TOKEN_NOSYNC));
   if (path.recorder) {
     const struct label_stats *stats = tree_stats(&path.recorder->tree, label);
     jumps_notice_at_begin(path.recorder, stats, begin.frame, begin.call_address);
     begin.is_recursive = recurses(path.recorder, stats, begin.frame);
-    token |= stack_open(path.recorder, label, begin);
+    uint64_t taken = take_over(path.recorder, stats, begin);
+    token = taken ? taken : token | stack_open(path.recorder, label, begin);
   } else {
     slow_path_count_lost_call();
   }

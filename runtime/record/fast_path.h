@@ -26,7 +26,7 @@ ALWAYS_INLINE const struct edge *fast_path_edge(const struct recorder *recorder,
   if (UNLIKELY(edge->stats->innermost)) {
     range->is_recursive = true;
     if (begin.kind == RANGE_CALL &&
-        (!recorder_owns_frame(recorder, begin.frame) ||
+        (top->token & TOKEN_AROUND_CALL || !recorder_owns_frame(recorder, begin.frame) ||
          jumps_find_repeat(edge->stats, begin.frame, range->call_address)))
       return NULL;
   }
@@ -43,7 +43,7 @@ ALWAYS_INLINE uint64_t fast_path_push(struct recorder *recorder, struct open_ran
                                       const struct prof_abi_site *site) {
   edge->node->count++;
   edge->stats->totals.count++;
-  return stack_push(recorder, range, edge, kind, site->flags & TOKEN_NOSYNC);
+  return stack_push(recorder, range, edge, kind, site->flags & TOKEN_FLAGS_OF_SITE);
 }
 
 /* How an end names its range: a call by its token, and a marker by its label. */

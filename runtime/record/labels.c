@@ -8,7 +8,15 @@
  * the trie. */
 static struct label other = {.text = "(other)", .slots = {[MOST_LABEL_SLOT_BYTES - 1] = 0}};
 struct label *const other_label = &other;
+struct label excluded_label = {.text = "(excluded)"};
 static _Atomic uint32_t label_count = 1;
+
+static bool is_step(const char *text) { return options.step.size && word_is(options.step, text); }
+
+/* The schedule needs the ends of its label. */
+static bool is_excluded(const char *text) {
+  return options.exclusions && exclusions_match(options.exclusions, text) && !is_step(text);
+}
 
 static struct label *new_label(const char *text, uint64_t hash, const char *file, uint32_t line) {
   size_t text_size = string_size(text), file_size = string_size(file);
@@ -20,7 +28,7 @@ static struct label *new_label(const char *text, uint64_t hash, const char *file
   label->file = string_copy(strings + text_size, file, file_size);
   label->line = line;
   label->hash = hash;
-  label->is_step = options.step.size && word_is(options.step, text);
+  label->is_step = is_step(text);
   label->index = atomic_fetch_add(&label_count, 1);
   return label;
 }
@@ -59,6 +67,7 @@ struct label *label_for_text(const char *text, const char *file, uint32_t line, 
   static struct limit limit = {
       .most = 250000, "labels made at run time", "keep changing values out of labels"};
   static _Atomic uint32_t made;
+  if (is_excluded(text)) return &excluded_label;
   struct label *label = is_recorded ? label_intern(text, file, line, &made, &limit)
                                     : find_or_add(text, file, line, &made, limit.most);
   return label ? label : other_label;
@@ -67,7 +76,9 @@ struct label *label_for_text(const char *text, const char *file, uint32_t line, 
 struct label *label_for_site(struct prof_abi_site *site) {
   struct label *label = label_cached_in(site);
   if (label) return label;
-  if (!(label = find_or_add(site->label, site->file, site->line, NULL, 0))) label = other_label;
+  label = is_excluded(site->label) ? &excluded_label
+                                   : find_or_add(site->label, site->file, site->line, NULL, 0);
+  if (!label) label = other_label;
   __atomic_fetch_or(&site->notes, label_key(label), __ATOMIC_RELAXED);
   if (!label->is_step) __atomic_store_n(&site->resolved, label, __ATOMIC_RELEASE);
   return label;

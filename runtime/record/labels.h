@@ -30,6 +30,9 @@ struct label {
 /* The row "(other)", which takes whatever is past a limit. Its index is 0. */
 extern HIDDEN struct label *const other_label;
 
+/* Stands for every label that PROF_EXCLUDE drops. No range is ever opened with it. */
+extern HIDDEN struct label excluded_label;
+
 uint32_t labels_count(void);
 
 /* Finds or makes a label. `made`, unless it is NULL, counts the new labels against `limit`. The

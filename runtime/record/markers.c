@@ -49,21 +49,22 @@ static void open_marker(struct recorder *recorder, struct label *label, uint32_t
   tree_stats(&recorder->tree, label)->excess_markers++;
 }
 
-/* While recording is off, a label that was never recorded has no markers to pair. In that case this
- * returns the gate's value, which the site keeps so as to skip its calls until the gate changes.
- * Otherwise it returns 0. */
+/* An excluded label has no markers to pair, nor has one that was never recorded while recording is
+ * off. In those cases this returns the gate's value, which the site keeps so as to skip its calls
+ * until the gate changes. Otherwise it returns 0. */
 static uint32_t gate_if_idle(struct label *label) {
   uint32_t gate = atomic_load(&control_gate);
-  bool is_followed = gate & GATE_RECORDING || label->is_step;
+  bool is_followed = (gate & GATE_RECORDING && label != &excluded_label) || label->is_step;
   return is_followed || atomic_load(&label->has_recorded_marker) ? 0 : gate;
 }
 
-static void begin_marker(struct label *label, uint32_t call_address, uintptr_t stack_position) {
+static void begin_marker(struct label *label, bool may_wait, uint32_t call_address,
+                         uintptr_t stack_position) {
   /* Set this before reading the gate again. Otherwise gate_if_idle, on another thread, could turn
    * off a site of this label while a recorded marker is open. */
   if (!LOAD_RELAXED(label->has_recorded_marker)) atomic_store(&label->has_recorded_marker, true);
   bool is_recorded = atomic_load(&control_gate) & GATE_RECORDING;
-  struct slow_path path = slow_path_enter(stack_position, is_recorded);
+  struct slow_path path = slow_path_enter(stack_position, may_wait && is_recorded);
   if (!path.recorder) {
     STORE_RELAXED(label->has_unseen_begin, true);
     if (is_recorded) slow_path_count_lost_call();
@@ -101,12 +102,12 @@ static enum pairing pair_end(struct recorder *recorder, struct label *label, boo
 }
 
 /* Returns false for an end that surely had no begin. */
-static bool end_marker(struct label *label, uintptr_t stack_position) {
+static bool end_marker(struct label *label, bool may_wait, uintptr_t stack_position) {
   enum pairing pairing = NEEDS_WAIT;
   /* A device wait is wasted on an end that closes nothing. So while recording is off, first try
    * without one, and repeat with it if a recorded marker turns out to be open. */
   for (bool waits = control_is_recording(); pairing == NEEDS_WAIT; waits = true) {
-    struct slow_path path = slow_path_enter(stack_position, waits);
+    struct slow_path path = slow_path_enter(stack_position, may_wait && waits);
     pairing = path.recorder ? pair_end(path.recorder, label, waits) : PAIRED;
     slow_path_leave(path);
   }
@@ -127,13 +128,15 @@ static void warn_of_lone_end(struct prof_abi_site *site, struct label *label) {
 void markers_mark(struct prof_abi_site *site, uint32_t call_address, uintptr_t stack_position) {
   struct label *label = label_for_site(site);
   bool is_end = site->flags & PROF_ABI_SITE_MARKER_END;
+  bool may_wait = !(site->flags & PROF_ABI_SITE_NOSYNC);
   uint32_t idle_gate = gate_if_idle(label);
   if (idle_gate) {
-    if (!is_end) STORE_RELAXED(label->has_unseen_begin, true);
+    if (!is_end && !LOAD_RELAXED(label->has_unseen_begin))
+      STORE_RELAXED(label->has_unseen_begin, true);
     __atomic_store_n(&site->idle_gate, idle_gate, __ATOMIC_RELAXED);
   } else if (!is_end) {
-    begin_marker(label, call_address, stack_position);
-  } else if (!end_marker(label, stack_position)) {
+    begin_marker(label, may_wait, call_address, stack_position);
+  } else if (!end_marker(label, may_wait, stack_position)) {
     warn_of_lone_end(site, label);
   }
 }

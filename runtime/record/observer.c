@@ -4,14 +4,14 @@
 
 struct observer *observers[MOST_OBSERVERS + 1];
 void (*observers_polling[MOST_OBSERVERS + 1])(void);
-_Atomic uint32_t observers_watching;
+_Atomic uint64_t observers_watching;
 
 void observers_install(struct observer *const *list) {
   for (size_t count = 0, polling = 0; *list; list++) {
     struct observer *observer = *list;
     if (observer->is_wanted && !observer->is_wanted()) continue;
     ASSERT(!recorders_count());
-    observer->bit = UINT32_C(1) << count;
+    observer->bit = UINT64_C(1) << count;
     observers[count++] = observer;
     if (observer->poll) observers_polling[polling++] = observer->poll;
     for (int kind = 0; kind < SLOT_KIND_COUNT; kind++) {

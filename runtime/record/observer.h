@@ -69,7 +69,7 @@ struct observer {
   void (*span_ended)(struct recorder *recorder, struct task *span);
 
   /* Set by observers_install. */
-  uint32_t bit;
+  uint64_t bit;
   size_t slot_offsets[SLOT_KIND_COUNT];
 };
 
@@ -77,7 +77,7 @@ struct observer {
 #define SLOT(observer, kind, object) slot_at((object)->slots, (observer).slot_offsets[kind])
 ALWAYS_INLINE void *slot_at(const char *slots, size_t offset) { return (char *)slots + offset; }
 
-enum { MOST_OBSERVERS = 32 };
+enum { MOST_OBSERVERS = 64 };
 
 /* Takes a list that ends with NULL, and keeps the wanted ones. Once, before anything is recorded.
  */
@@ -88,7 +88,7 @@ void observers_install(struct observer *const *list);
 void observer_watch_ranges(const struct observer *observer);
 
 extern HIDDEN struct observer *observers[]; /* ends with NULL */
-extern HIDDEN _Atomic uint32_t observers_watching;
+extern HIDDEN _Atomic uint64_t observers_watching;
 
 /* The poll comes often enough to show in a range's cost, so its hooks have a list of their own. */
 extern HIDDEN void (*observers_polling[])(void);
@@ -101,8 +101,8 @@ static inline void observers_poll(void) {
     if ((*each_)->hook) (*each_)->hook(__VA_ARGS__)
 
 #define NOTIFY_WATCHING(hook, recorder, ...)                                                       \
-  for (uint32_t bits_ = (recorder)->observers; bits_; bits_ &= bits_ - 1)                          \
-    if (observers[__builtin_ctz(bits_)]->hook)                                                     \
-  observers[__builtin_ctz(bits_)]->hook(recorder, __VA_ARGS__)
+  for (uint64_t bits_ = (recorder)->observers; bits_; bits_ &= bits_ - 1)                          \
+    if (observers[__builtin_ctzll(bits_)]->hook)                                                   \
+  observers[__builtin_ctzll(bits_)]->hook(recorder, __VA_ARGS__)
 
 #endif

@@ -13,8 +13,14 @@ enum range_kind {
 /* A token identifies one range, and is never reused. From the top bit down it holds the recorder's
  * index, a serial number and flags. TOKEN_ENDS_STEP is set only in the copy that the program holds,
  * so its end matches no open range and takes the slow path. */
-enum { TOKEN_NOSYNC = 1, TOKEN_ENDS_STEP = 2, TOKEN_SERIAL = 4, TOKEN_RECORDER_SHIFT = 48 };
-_Static_assert((int)TOKEN_NOSYNC == (int)PROF_ABI_SITE_NOSYNC, "a site's flag is copied as it is");
+enum {
+  TOKEN_NOSYNC = PROF_ABI_SITE_NOSYNC,
+  TOKEN_ENDS_STEP = 2,
+  TOKEN_AROUND_CALL = PROF_ABI_SITE_AROUND_CALL,
+  TOKEN_FLAGS_OF_SITE = TOKEN_NOSYNC | TOKEN_AROUND_CALL,
+  TOKEN_SERIAL = 8,
+  TOKEN_RECORDER_SHIFT = 48
+};
 
 /* The token of a range that memory or a limit kept from opening; see stack_begin_excess. */
 #define TOKEN_EXCESS (UINT64_MAX - (TOKEN_SERIAL - 1))

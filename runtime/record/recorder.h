@@ -34,7 +34,7 @@ struct recorder {
   uint64_t *pending_bucket, no_bucket; /* see fast_path_raise */
   uintptr_t stack_top, stack_size;     /* of the thread's own stack */
   size_t open_markers;
-  uint32_t observers; /* a bit for each observer that watches its ranges */
+  uint64_t observers; /* a bit for each observer that watches its ranges */
   uint32_t index;
   /* Changes when a range joins or leaves the stack out of order, so that features can tell that
    * what they cached about the stack is stale. It is never 0. */

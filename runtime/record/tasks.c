@@ -126,7 +126,7 @@ static void record_end(struct recorder *recorder, const struct task *task) {
 
 uint64_t tasks_begin(struct label *label, enum task_kind kind, uint32_t site_flags) {
   bool is_recorded = control_is_recording();
-  if (!is_recorded && !label->is_step) return 0;
+  if ((!is_recorded && !label->is_step) || label == &excluded_label) return 0;
   bool may_wait = is_recorded && !(site_flags & PROF_ABI_SITE_NOSYNC);
   struct slow_path path = slow_path_enter(STACK_POSITION(), may_wait);
   struct recorder *recorder = path.recorder;

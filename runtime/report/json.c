@@ -367,6 +367,9 @@ static void write_coverage(struct text *out, const struct profile *profile) {
   text_string(out, ",\n \"ranks\": [");
   for (size_t i = 0; i < profile->rank_count; i++)
     text_format(out, "%s%lu", i ? ", " : "", profile->ranks[i]);
+  if (profile->rank_run_ns) text_string(out, "],\n \"rank_run_ns\": [");
+  for (size_t i = 0; profile->rank_run_ns && i < profile->rank_count; i++)
+    text_format(out, "%s%lu", i ? ", " : "", profile->rank_run_ns[i]);
   text_string(out, "]");
 }
 

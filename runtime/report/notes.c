@@ -100,6 +100,24 @@ static void note_gaps_in_gpu_figures(struct report *report) {
                 "PROF_GPU=1 does not reach a forked child, unless it is the first to use CUDA\n");
 }
 
+static void note_heap(struct report *report) {
+  const struct profile *profile = report->profile;
+  if (!profile->measures[FIGURE_HOST_ALLOCATIONS]) return;
+  uint64_t count = profile->work[WORK_HOST_ALLOCATIONS], bytes = profile->work[WORK_HOST_ALLOCATED];
+  text_format(notes_begin(report), "the heap gave out %lu blocks, of %s in all", count,
+              spell_bytes(bytes).text);
+  for (size_t i = 0; i < profile->node_count; i++) {
+    count -= min_u64(count, profile->nodes[i].work[WORK_HOST_ALLOCATIONS]);
+    bytes -= min_u64(bytes, profile->nodes[i].work[WORK_HOST_ALLOCATED]);
+  }
+  if (!profile->range_count)
+    text_string(report->out, "; to see where, give the program ranges, as with functions='*'");
+  else if (count && profile->node_count)
+    text_format(report->out, "; %lu of them, of %s, were in no range", count,
+                spell_bytes(bytes).text);
+  text_string(report->out, "\n");
+}
+
 static uint64_t earlier_calls(const struct profile_range *range) {
   return range->begun_before_count;
 }
@@ -199,6 +217,7 @@ void notes_write(struct report *report) {
   note_open_ranges(report);
   note_waits(report);
   note_gaps_in_gpu_figures(report);
+  note_heap(report);
   note_merge(report);
   note_coverage(report);
   sampling_write_notes(report);

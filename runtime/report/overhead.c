@@ -98,20 +98,20 @@ static int by_cost(uint32_t a, uint32_t b, const void *report) {
 static void deliver_in_quotes(void *out, const char *bytes, size_t size) {
   for (size_t i = 0; i < size; i++) {
     if (bytes[i] == '\'') text_string(out, "'\\'");
-    if (strchr("*?[", bytes[i])) text_string(out, "\\");
+    if (strchr("*?[,", bytes[i])) text_string(out, "\\");
     text_bytes(out, bytes + i, 1);
   }
 }
 
 /* As a pattern, for a shell, and without its tag. */
-static void write_exclusion(const struct report *report, const char *flag, uint32_t row) {
+static void write_exclusion(const struct report *report, const char *before, uint32_t row) {
   const char *label = report_row(report, row)->label;
   size_t size = strlen(label);
   const char *tag = size && label[size - 1] == ']' ? strstr(label, " [") : NULL;
   char *plain = tag ? scratch_allocate(report->scratch, size, 1) : NULL;
   if (plain) label = memcpy(plain, label, (size_t)(tag - label));
   struct text quoted = {.deliver = deliver_in_quotes, .destination = report->out};
-  text_format(report->out, "%s='", flag);
+  text_format(report->out, "%s'", before);
   text_escaped(&quoted, label);
   text_flush(&quoted);
   text_string(report->out, "'");
@@ -122,19 +122,24 @@ static void write_advice(const struct report *report, uint64_t cost) {
   text_string(report->out, " To cut it here, ");
   if (!report->profile->overhead.untimed_ps)
     text_string(report->out, "set PROF_TIMING=adaptive, or ");
-  text_string(report->out, "unmark these or, if a pattern chose them, give Clang:\n");
+  text_string(report->out, "drop the costliest labels, with no rebuild:\n");
   uint32_t *rows = scratch_allocate(report->scratch, report->row_count, sizeof *rows);
   if (!rows) return;
   for (uint32_t row = 0; row < report->row_count; row++) rows[row] = row;
   sort_indices(rows, report->row_count, by_cost, report);
   size_t blamed = 0;
   for (; blamed < min_u64(MOST_BLAMED, report->row_count) && is_notable(report, cost); blamed++) {
-    write_exclusion(report, "  -fplugin-arg-profrewrite-exclude", rows[blamed]);
-    text_format(report->out, "  # %s\n", spell_duration(row_cost_ns(report, rows[blamed])).text);
+    write_exclusion(report, blamed ? "," : "  PROF_EXCLUDE=", rows[blamed]);
     cost -= row_cost_ns(report, rows[blamed]);
   }
+  text_string(report->out,
+              "\n  or for good: unmark them or, if a pattern chose them, give Clang:\n");
+  for (size_t i = 0; i < blamed; i++) {
+    write_exclusion(report, "  -fplugin-arg-profrewrite-exclude=", rows[i]);
+    text_format(report->out, "  # %s\n", spell_duration(row_cost_ns(report, rows[i])).text);
+  }
   text_string(report->out, "  or, for gcc and nvcc, give profrewrite:");
-  for (size_t i = 0; i < blamed; i++) write_exclusion(report, " --exclude", rows[i]);
+  for (size_t i = 0; i < blamed; i++) write_exclusion(report, " --exclude=", rows[i]);
   text_string(report->out, "\n");
 }
 

@@ -83,6 +83,7 @@ const char *overhead_remark(const struct accuracy *accuracy); /* may be NULL */
 bool overhead_is_notable(const struct report *report);
 void overhead_write_note(const struct report *report);
 
+bool mpi_write(const struct report *report); /* nothing, unless ranks have ranges named MPI_... */
 bool balance_write(const struct report *report);
 bool summary_write(struct report *report); /* nothing, unless the table is long */
 bool counters_write(const struct report *report);

@@ -32,8 +32,8 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
   bool has_kernels = profile->gpu.kernel_count && !style->only_label;
   bool has_copies = profile->gpu.copies && !style->only_label;
   bool has_functions = (profile->function_count || profile->sampling.rate) && !style->only_label;
-  bool is_empty =
-      !report.row_count && !has_kernels && !has_copies && !has_functions && !profile->counted;
+  bool is_empty = !report.row_count && !has_kernels && !has_copies && !has_functions &&
+                  !profile->counted && !profile->measures[FIGURE_HOST_ALLOCATIONS];
   if ((is_empty && !view_is_cut(&profile->view)) || !style->parts) return true;
 
   if (style->parts & ~(1u << REPORT_TABLE) && !overhead_assess(&report)) return false;
@@ -48,6 +48,7 @@ bool report_write(struct text *out, const struct profile *profile, const struct 
     complete &= profile->sampling.samples ? sampled_tree_write(&report) : tree_write(&report);
   if (style->parts & 1u << REPORT_TABLE && has_functions) complete &= functions_write(&report);
   if (style->parts & (1u << REPORT_TABLE | 1u << REPORT_TREE)) complete &= balance_write(&report);
+  if (style->parts & 1u << REPORT_TABLE && !style->only_label) complete &= mpi_write(&report);
   complete &= counters_write(&report);
   if (style->parts & 1u << REPORT_TABLE) complete &= gpu_time_write(&report);
   if (has_kernels) complete &= kernels_write(&report);

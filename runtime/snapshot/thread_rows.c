@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "support/thread_names.h"
 
 /* One thread's figures for one label, in ticks. */
 struct row {
@@ -40,7 +41,9 @@ void thread_lister_begin(struct thread_lister *lister, const struct recorder *re
   struct thread *thread = &lister->threads[lister->thread_count++];
   thread->result.id = (uint64_t)LOAD_RELAXED(recorder->thread->thread_id);
   thread->result.earlier_threads = LOAD_RELAXED(recorder->thread->earlier_threads);
-  thread->result.name = recorder == recorder->thread ? thread->name : "signal handlers";
+  thread->result.name = recorder == recorder->thread
+                            ? thread_name_given((uint32_t)thread->result.id, thread->name)
+                            : "signal handlers";
   memcpy(thread->name, recorder->name, sizeof recorder->name);
 }
 

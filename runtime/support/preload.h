@@ -1,10 +1,12 @@
-/* What passes between the runtime and libprofpreload.so, which prof run --sample preloads. That
+/* What passes between the runtime and libprofpreload.so, which prof run preloads. That
  * library wraps a few functions of libc, to tell the runtime what only a compiler could otherwise.
  * The two are built and shipped together, so this is no public interface. */
 #ifndef PROF_SUPPORT_PRELOAD_H
 #define PROF_SUPPORT_PRELOAD_H
 
 #include <stdint.h>
+
+#include "support/foreign_marks.h"
 
 /* These go the way of enum prof_abi_event. */
 enum preload_event {
@@ -21,6 +23,7 @@ enum preload_event {
 /* The library exports one as prof_preload, and the runtime fills it in. */
 struct preload {
   uint64_t (*notify)(uint32_t event, uint64_t value);
+  const struct foreign_marks *marks;
 };
 
 #endif

@@ -8,6 +8,7 @@ from typing import Callable, Dict, Sequence
 import cost
 import fixed_costs
 import gate
+import heap
 import long_runs
 import sampling
 from common import (OUT, PLUGIN, RUNTIME, compile_program, environment, figures, missed,
@@ -43,7 +44,8 @@ PARTS: Dict[str, Callable[[], None]] = {
     "duktape": cost.duktape, "accuracy": cost.accuracy,
     "counters": cost.counters, "start": fixed_costs.start, "build": fixed_costs.build,
     "memory": memory, "scaling": scaling, "trace": long_runs.trace, "merge": long_runs.merge,
-    "sampling": sampling.sampling, "gate": gate.gate}
+    "sampling": sampling.sampling, "gate": gate.gate, "heap": heap.heap,
+    "exclusion": heap.exclusion}
 
 
 def main(names: Sequence[str]) -> None:

@@ -15,7 +15,7 @@ struct contest {
   char **commands[SIDE_COUNT];
   const char *folder;
   uint64_t runs;
-  bool is_sampled;
+  struct preloading preloading;
 };
 
 /* The order is base, new, new, base and so on. Each run then has a partner that met nearly the same
@@ -27,7 +27,7 @@ static void alternate(const struct contest *contest, struct comparison *comparis
       enum side side = (pair + turn) % SIDE_COUNT;
       const char *path, *folder = joined(contest->folder, "/", side_names[side]);
       /* Its own status could be taken for a verdict. */
-      if (run_for_profile(contest->commands[side], folder, contest->is_sampled, &path))
+      if (run_for_profile(contest->commands[side], folder, &contest->preloading, &path))
         fail("nothing was compared, since run %lu of the %s command failed or was stopped",
              pair + 1, side_names[side]);
       comparison_add_run(comparison, side, path);
@@ -37,7 +37,7 @@ static void alternate(const struct contest *contest, struct comparison *comparis
 static int run(int argc, char **argv) {
   static const struct option options[] = {{"fail-above", required_argument, NULL, 'f'},
                                           {"markdown", no_argument, NULL, 'm'},
-                                          {"sample", optional_argument, NULL, 's'},
+                                          PRELOADING_OPTIONS,
                                           {"help", no_argument, NULL, 'h'},
                                           {0}};
   struct comparison comparison = {0};
@@ -48,8 +48,7 @@ static int run(int argc, char **argv) {
     if (option == 'm') comparison.is_markdown = true;
     if (option == 'n') contest.runs = option_count("-n");
     if (option == 'o') contest.folder = optarg;
-    if (option == 's' && !contest.is_sampled) preloading_start(optarg);
-    contest.is_sampled |= option == 's';
+    preloading_take_option(&contest.preloading, option);
   }
   comparison_refuse_late_gate(&comparison, argv + optind);
   int separator = optind;
@@ -59,6 +58,7 @@ static int run(int argc, char **argv) {
          "compare --help");
   if (comparison.has_gate && contest.runs < FEWEST_RUNS_FOR_GATE)
     fail("too few runs for a gate: -n must be at least %d", FEWEST_RUNS_FOR_GATE);
+  preloading_start(&contest.preloading);
   argv[separator] = NULL;
   contest.commands[BASE] = argv + optind;
   contest.commands[NEW] = argv + separator + 1;
@@ -77,6 +77,7 @@ const struct command compare_command = {
     "usage: prof compare [OPTION...] BASE_COMMAND... -- NEW_COMMAND...\n\n" COMPARISON_OPTIONS_HELP
     "  -n N                   run each command N times (default: 10)\n"
     "  -o DIR                 save the runs in DIR/base and DIR/new (default: profiles)\n"
-    "  --sample[=RATE]        sample them, as prof run does\n\n"
+    "  --sample[=RATE]        sample them, as prof run does\n"
+    "  --nvtx, --kokkos, --heap  record these too, as prof run does\n\n"
     "What the commands print goes to standard error. A run that fails gives exit status 2.\n",
     run};

@@ -89,16 +89,17 @@ void gather_take_style(bool is_only_report) {
   take_variable("PROF_FOLD", style_parse_fold);
 }
 
-/* Reads each file once. Sampling sees the launcher of a job too, which is no part of the job, so
- * the files with no rank then have a sum of their own, which is used only if there are no ranks. */
-static struct profile *add_up(struct files cycle, bool is_sampled) {
+/* Reads each file once. Preloading reaches the launcher of a job too, which is no part of the job,
+ * so the files with no rank then have a sum of their own, which is used only if there are no ranks.
+ */
+static struct profile *add_up(struct files cycle, bool is_preloaded) {
   struct merger *of_job = merger_new(), *of_others = merger_new();
   size_t other_count = 0;
   for (size_t i = 0; i < cycle.count; i++) {
     struct scratch scratch = {0};
     struct profile part;
     load(cycle.paths[i], &part, &scratch);
-    bool is_other = is_sampled && !part.run.has_rank;
+    bool is_other = is_preloaded && !part.run.has_rank;
     merger_add(is_other ? of_others : of_job, cycle.paths[i], &part, &scratch);
     other_count += is_other;
     scratch_free(&scratch);
@@ -107,8 +108,8 @@ static struct profile *add_up(struct files cycle, bool is_sampled) {
 }
 
 /* A lone process keeps what a merge leaves out, unless it is one rank of several. */
-static struct profile *read_cycle(struct files cycle, bool is_sampled) {
-  if (cycle.count > 1) return add_up(cycle, is_sampled);
+static struct profile *read_cycle(struct files cycle, bool is_preloaded) {
+  if (cycle.count > 1) return add_up(cycle, is_preloaded);
   struct profile *profile = allocate(1, sizeof *profile);
   load(cycle.paths[0], profile, &heap);
   if (profile->run.world_size <= 1) return profile;
@@ -118,10 +119,10 @@ static struct profile *read_cycle(struct files cycle, bool is_sampled) {
 }
 
 static void save_and_print(struct files cycle, const char *path, struct gathering how) {
-  struct profile *profile = read_cycle(cycle, how.is_sampled);
-  bool is_one_program = how.is_sampled && !profile->rank_count && !profile->run.has_rank;
+  struct profile *profile = read_cycle(cycle, how.is_preloaded);
+  bool is_one_program = how.is_preloaded && !profile->rank_count && !profile->run.has_rank;
   /* The rest was spent in processes that saved nothing. */
-  if (is_one_program && !profile->steps.is_scheduled)
+  if (is_one_program && profile->sampling.rate && !profile->steps.is_scheduled)
     profile->sampling.cpu_ns += how.cpu_ns - min_u64(profile->sampling.process_ns, how.cpu_ns);
   profile->missing_processes += how.missing_processes;
   if (profile->process_count || is_one_program || how.missing_processes) {

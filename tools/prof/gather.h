@@ -7,7 +7,7 @@
 
 struct gathering {
   bool is_only_report; /* the processes printed none; else one is printed only for a sum */
-  bool is_sampled;
+  bool is_preloaded;
   uint64_t cpu_ns;            /* of all the run's processes */
   uint64_t missing_processes; /* filled in here */
 };

@@ -10,8 +10,7 @@
 
 #include "base/words.h"
 #include "cli.h"
-
-#define LIBRARY "/libprofpreload.so"
+#include "support/foreign_marks.h"
 
 static char link_folder[] = "/tmp/prof-XXXXXX";
 
@@ -39,22 +38,81 @@ static void append_to(const char *variable, const char *item) {
   require_memory(setenv(variable, before && *before ? joined(before, ":", item) : item, 1) == 0);
 }
 
-void preloading_start(const char *rate) {
-  uint64_t number;
-  if (rate &&
-      (!word_to_number(word_trimmed(rate), &number) || !number || number > HIGHEST_SAMPLE_RATE))
-    fail("--sample takes a rate from 1 to %d, not \"%s\"", HIGHEST_SAMPLE_RATE, rate);
+static void set(const char *variable, const char *value) {
+  require_memory(setenv(variable, value, 1) == 0);
+}
+
+void preloading_take_option(struct preloading *preloading, int option) {
+  uint64_t rate;
+  if (option == 's' && (preloading->rate = optarg) &&
+      (!word_to_number(word_trimmed(optarg), &rate) || !rate || rate > HIGHEST_SAMPLE_RATE))
+    fail("--sample takes a rate from 1 to %d, not \"%s\"", HIGHEST_SAMPLE_RATE, optarg);
+  preloading->samples |= option == 's';
+  preloading->has_nvtx |= option == 'N';
+  preloading->has_kokkos |= option == 'K';
+  preloading->has_heap |= option == 'H';
+}
+
+static const char *find_library(const char *folder, const char *name) {
   struct utsname system;
   uname(&system);
-  const char *folder = joined(usable_prefix(), "/lib/profrewrite/", ""),
-             *library = joined(folder, system.machine, LIBRARY);
+  const char *library = joined(folder, system.machine, name);
   if (access(library, R_OK) != 0)
-    fail("cannot sample without %s: %s; build or install all of profrewrite", library,
-         strerror(errno));
-  append_to("LD_PRELOAD", joined(folder, "$PLATFORM", LIBRARY));
+    fail("cannot profile an unchanged program without %s: %s; build or install all of profrewrite",
+         library, strerror(errno));
+  return library;
+}
+
+static const char *for_preloading(const char *folder, const char *name) {
+  find_library(folder, name);
+  return joined(folder, "$PLATFORM", name);
+}
+
+/* NVTX and Kokkos each load one tool. */
+static void attach_tool(const char *option, const char *variable, const char *library) {
+  const char *other = getenv(variable);
+  if (other && *other && strcmp(basename(other), basename(library)) != 0)
+    fail("--%s cannot be used, since %s already attaches the tool %s, and there can be only one; "
+         "unset it, or run outside that tool",
+         option, variable, other);
+  set(variable, library);
+}
+
+void preloading_start(const struct preloading *preloading) {
+  if (!preloading_is_on(preloading)) return;
+  const char *folder = joined(usable_prefix(), "/lib/profrewrite/", "");
+  if (preloading->has_heap) { /* first, so that it wraps an allocator that is preloaded too */
+    const char *others = copy_text(getenv("LD_PRELOAD") ? getenv("LD_PRELOAD") : "");
+    set("LD_PRELOAD",
+        joined(for_preloading(folder, "/libprofheap.so"), *others ? ":" : "", others));
+  }
+  append_to("LD_PRELOAD", for_preloading(folder, "/libprofpreload.so"));
   append_to("ASAN_OPTIONS", "verify_asan_link_order=0"); /* or gcc's ASan refuses to come second */
-  require_memory(setenv("PROF_SAMPLE", "1", 1) == 0 &&
-                 (!rate || setenv("PROF_SAMPLE_RATE", rate, 1) == 0));
+  if (preloading->samples) set("PROF_SAMPLE", "1");
+  if (preloading->rate) set("PROF_SAMPLE_RATE", preloading->rate);
+  if (preloading->has_nvtx) {
+    attach_tool("nvtx", "NVTX_INJECTION64_PATH", find_library(folder, "/libprofnvtx.so"));
+    set("PROF_NVTX", "0"); /* or our own ranges would come back to us */
+  }
+  if (preloading->has_kokkos) { /* the variable was renamed in Kokkos 3.7 */
+    attach_tool("kokkos", "KOKKOS_TOOLS_LIBS", find_library(folder, "/libprofkokkos.so"));
+    attach_tool("kokkos", "KOKKOS_PROFILE_LIBRARY", getenv("KOKKOS_TOOLS_LIBS"));
+  }
+}
+
+static bool has_found(const char *parts, const char *option) {
+  return unlink(joined(parts, "/", joined(option, FOUND_MARKS_ENDING, ""))) == 0;
+}
+
+void preloading_check_marks(const struct preloading *preloading, const char *parts, bool explains) {
+  if (!has_found(parts, "nvtx") && preloading->has_nvtx && explains)
+    caution("--nvtx found no range. The program may have none, or have been built with "
+            "NVTX_DISABLE, or need a setting that turns them on; or another tool, such as nsys, "
+            "took NVTX over");
+  if (!has_found(parts, "kokkos") && preloading->has_kokkos && explains)
+    caution(
+        "--kokkos found no kernel, region or allocation. The program may not use Kokkos, or its "
+        "Kokkos may have been built without Kokkos_ENABLE_LIBDL");
 }
 
 static const char *find_on_path(const char *command) {

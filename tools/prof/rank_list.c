@@ -6,7 +6,7 @@
 #include "cli.h"
 
 struct entry {
-  uint64_t rank, pid, first_step;
+  uint64_t rank, pid, first_step, run_ns;
   bool is_merged;
   const char *path;
 };
@@ -20,9 +20,14 @@ void rank_list_add(struct rank_list *list, const char *path, const struct profil
   const struct profile_run *run = &profile->run;
   if (run->is_before_exec && run->has_rank) return; /* the next program stands for that process */
   for (size_t i = 0; i < profile->rank_count; i++)
-    add_entry(list, (struct entry){.rank = profile->ranks[i], .is_merged = true, .path = path});
+    add_entry(list, (struct entry){.rank = profile->ranks[i],
+                                   .run_ns = profile->rank_run_ns ? profile->rank_run_ns[i] : 0,
+                                   .is_merged = true,
+                                   .path = path});
+  /* A process with no ranges, such as a script that starts the rank, is no part of its time. */
+  uint64_t run_ns = profile->range_count ? profile->overhead.run_ns : 0;
   if (run->has_rank)
-    add_entry(list, (struct entry){run->rank, run->pid, profile->steps.first, false, path});
+    add_entry(list, (struct entry){run->rank, run->pid, profile->steps.first, run_ns, false, path});
   else if (!profile->rank_count)
     list->path_with_no_rank = path;
 }
@@ -40,6 +45,8 @@ void rank_list_finish(struct rank_list *list, struct profile *merged) {
          list->path_with_no_rank, list->entries->path);
   qsort(list->entries, list->count, sizeof *list->entries, compare_entries);
   merged->ranks = allocate(list->count, sizeof *merged->ranks);
+  merged->rank_run_ns = allocate(list->count, sizeof *merged->rank_run_ns);
+  merged->rank_run_ns[0] = list->entries->run_ns;
   merged->ranks[merged->rank_count++] = list->entries->rank;
   bool has_cautioned = false;
   for (const struct entry *next = list->entries + 1; next < list->entries + list->count; next++) {
@@ -54,6 +61,7 @@ void rank_list_finish(struct rank_list *list, struct profile *merged) {
               next->path, next->rank);
       has_cautioned = true;
     }
+    merged->rank_run_ns[merged->rank_count - 1] += next->run_ns;
   }
   free(list->entries);
 }

@@ -301,6 +301,11 @@ static void read_coverage(struct fields *fields, const json_t *root, struct prof
     if (i && profile->ranks[i] <= profile->ranks[i - 1])
       fields_reject(fields, "\"ranks\" is not in ascending order");
   }
+  const json_t *times = field_of_type(fields, root, "rank_run_ns", JSON_ARRAY);
+  if (!times || json_array_size(times) != profile->rank_count) return;
+  profile->rank_run_ns = fields_allocate(fields, profile->rank_count, sizeof(uint64_t));
+  for (size_t i = 0; i < profile->rank_count && fields_are_sound(fields); i++)
+    profile->rank_run_ns[i] = fields_to_count(fields, json_array_get(times, i), "rank_run_ns");
 }
 
 static void check_format(struct fields *fields, const json_t *root) {

@@ -29,7 +29,8 @@ struct series {
   char **command;
   const char *folder;
   const char *trace; /* the name to gather traces under; may be NULL */
-  bool has_many_runs, prints_merged, is_sampled;
+  bool has_many_runs, prints_merged;
+  const struct preloading *preloading;
   const char *latest_stem;
 };
 
@@ -135,6 +136,7 @@ static int run_once(struct series *series) {
   char **command = series->command;
   const char *trace_parts = series->trace ? make_trace_parts(series->trace) : NULL;
   const char *stem = reserve_stem(series->folder), *parts = joined(stem, PARTS, "");
+  bool is_first_run = !series->latest_stem;
   series->latest_stem = stem;
   set_output("PROF_OUTPUT", parts);
   char whole_path[PATH_MAX];
@@ -142,20 +144,23 @@ static int run_once(struct series *series) {
   struct rusage usage = {0};
   int status = spawn_and_wait(command, &usage);
   const char *run_suffix = series->has_many_runs ? joined(".", basename(stem), "") : "";
+  bool is_preloaded = preloading_is_on(series->preloading);
   struct gathered gathered = gather_profiles(
       parts, stem, run_suffix,
-      (struct gathering){series->prints_merged, series->is_sampled, system_usage_ns(&usage), 0});
+      (struct gathering){series->prints_merged, is_preloaded, system_usage_ns(&usage), 0});
   bool has_saved = gathered.has_saved;
+  preloading_check_marks(series->preloading, parts, has_saved && is_first_run);
   rmdir(parts);
   if (trace_parts) {
     gather_traces(trace_parts, series->trace, run_suffix);
     rmdir(trace_parts);
   }
   if (status < 0) fail("cannot run %s: %s", command[0], strerror(-status));
-  const char *obstacle = !has_saved && series->is_sampled ? preloading_obstacle(command[0]) : NULL;
+  const char *obstacle = !has_saved && is_preloaded ? preloading_obstacle(command[0]) : NULL;
   if (obstacle)
-    caution("%s was not sampled, since %s", command[0], obstacle);
-  else if (!has_saved && series->is_sampled)
+    caution("%s was not %s, since %s", command[0],
+            series->preloading->samples ? "sampled" : "profiled", obstacle);
+  else if (!has_saved && is_preloaded)
     caution("%s saved no profile, as when a program is killed or clears its environment; "
             "PROF_FLUSH=1 saves one each second",
             command[0]);
@@ -168,11 +173,12 @@ static int run_once(struct series *series) {
   return status || !stopping_signal ? status : EXIT_BY_SIGNAL + stopping_signal;
 }
 
-int run_for_profile(char **command, const char *folder, bool is_sampled, const char **path) {
+int run_for_profile(char **command, const char *folder, const struct preloading *preloading,
+                    const char **path) {
   require_memory(setenv("PROF_RANKS", "all", 0) == 0 && setenv("PROF_REPORT", "none", 0) == 0);
   gather_take_style(false);
-  struct series series = {command, folder, .prints_merged = is_sampled || is_launcher(command[0]),
-                          .is_sampled = is_sampled};
+  struct series series = {command, folder, .preloading = preloading,
+                          .prints_merged = preloading_is_on(preloading) || is_launcher(command[0])};
   catch_stopping_signals();
   int status = run_once(&series);
   *path = joined(series.latest_stem, ".json", "");
@@ -181,27 +187,28 @@ int run_for_profile(char **command, const char *folder, bool is_sampled, const c
 
 static int run(int argc, char **argv) {
   static const struct option options[] = {
-      {"sample", optional_argument, NULL, 's'}, {"help", no_argument, NULL, 'h'}, {0}};
+      PRELOADING_OPTIONS, {"help", no_argument, NULL, 'h'}, {0}};
   uint64_t runs = 1;
   const char *folder = "profiles";
-  bool is_sampled = false;
+  struct preloading preloading = {0};
   for (int option; (option = next_option(&run_command, argc, argv, "+:hn:o:", options)) != -1;) {
     if (option == 'n') runs = option_count("-n");
     if (option == 'o') folder = optarg;
-    if (option == 's' && !is_sampled) preloading_start(optarg);
-    is_sampled |= option == 's';
+    preloading_take_option(&preloading, option);
   }
   if (optind == argc || !*folder)
     fail("run needs a command, and a folder if -o is given; see prof run --help");
 
+  preloading_start(&preloading);
   outputs_take_names();
   /* One report of all the processes takes the place of each one's own. */
-  bool prints_merged = is_sampled || (is_launcher(argv[optind]) && !getenv("PROF_REPORT"));
+  bool prints_merged =
+      preloading_is_on(&preloading) || (is_launcher(argv[optind]) && !getenv("PROF_REPORT"));
   gather_take_style(prints_merged);
   require_memory(setenv("PROF_RANKS", "all", 0) == 0 &&
                  (!prints_merged || setenv("PROF_REPORT", "none", 1) == 0));
   struct series series = {argv + optind, folder, trace_to_gather(), runs > 1, prints_merged,
-                          is_sampled,    NULL};
+                          &preloading,   NULL};
   catch_stopping_signals();
   int status = 0;
   while (!status && runs--) status = run_once(&series);
@@ -210,9 +217,12 @@ static int run(int argc, char **argv) {
 
 const struct command run_command = {
     "run", "run a program, and save its profile",
-    "usage: prof run [--sample[=RATE]] [-n N] [-o DIR] -- COMMAND...\n\n"
+    "usage: prof run [OPTION...] -- COMMAND...\n\n"
     "  --sample profile every function of any dynamically linked program, with no rebuild;\n"
     "           RATE is the most samples for a second of processor time (default: 1000)\n"
+    "  --nvtx   record its NVTX ranges, with no rebuild\n"
+    "  --kokkos record its Kokkos kernels, regions, fences, copies and allocations, likewise\n"
+    "  --heap   give each range its calls of malloc and new, their bytes and their peak\n"
     "  -n N     run it N times\n"
     "  -o DIR   save run-001.json and so on there, beside any earlier runs (default: profiles)\n\n"
     "The ranks of an mpirun, and other processes of one run, are merged.\n"

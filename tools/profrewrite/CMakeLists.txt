@@ -21,7 +21,7 @@ file(GLOB launcher CONFIGURE_DEPENDS *.c)
 file(GLOB rewriter CONFIGURE_DEPENDS rewrite/*.cpp)
 file(GLOB selection CONFIGURE_DEPENDS ${plugin}/select/*.cpp)
 add_executable(profrewrite_command ${launcher} ${rewriter} ${selection} ${plugin}/Arguments.cpp
-  ${plugin}/Watched.cpp)
+  ${plugin}/Patterns.cpp ${plugin}/Watched.cpp)
 target_include_directories(profrewrite_command PRIVATE . ${plugin} ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(profrewrite_command SYSTEM PRIVATE ${prefix}/include)
 target_compile_definitions(profrewrite_command PRIVATE PROF_VERSION="${PROJECT_VERSION}"

@@ -18,6 +18,7 @@ static const char usage[] =
     "  --functions=GLOB  also select each function whose label matches\n"
     "  --files=GLOB      also select each function whose file matches\n"
     "  --count=GLOB      count the calls of each function whose label matches, with no clock\n"
+    "  --calls=GLOB      put a range around each call of a matching function, such as MPI_*\n"
     "  --exclude=GLOB    drop matching labels from what the patterns selected\n"
     "  --markers=NAME    use these names for markers; none leaves every call alone\n"
     "  --default=off     record nothing until PROF_ENABLE=1 or prof_enable()\n"

@@ -5,6 +5,7 @@
 /* The stub runs after Clang's sanitizers have started, and before the program's constructors. gcc's
  * sanitizers start before any constructor. */
 #define PROF_STUB_PRIORITY 2
+#define PROF_PATTERNS_PRIORITY 3 /* see PROF_ABI_PATTERNS */
 
 /* The driver and cudart share these results. After either, the stream is still being captured. */
 enum { PROF_CUDA_ALREADY_CAPTURING = 401, PROF_CUDA_WRONG_THREAD = 908 };

@@ -15,6 +15,11 @@
 #define PROF_REWRITTEN_TALLY_INSTANCE(...)
 #define PROF_REWRITTEN_COUNTED(...)
 #define PROF_REWRITTEN_LAUNCH(...) __VA_ARGS__
+#define PROF_REWRITTEN_AROUND_CALL(...)
+#define PROF_REWRITTEN_CALLED
+#define PROF_REWRITTEN_ARGUMENT
+#define PROF_REWRITTEN_EVALUATED
+#define PROF_REWRITTEN_PATTERNS(text)
 #define PROF_REWRITTEN_MAIN
 #define PROF_REWRITTEN_KEEP_INLINED
 #define PROF_REWRITTEN_CAUGHT
@@ -79,6 +84,9 @@ PROF_REWRITTEN_INLINE __UINT32_TYPE__ prof_rewritten_gate(void) {
 #include "rewritten_ranges.h"
 #include "rewritten_start.h"
 #include "rewritten_tally.h"
+
+/* This one builds on the others. */
+#include "rewritten_calls.h"
 
 /* The rewriter puts this in conditional code that Clang's preprocessor skipped. If the real
  * compiler does not skip it, the pragma opens a file, which tells the launcher so. */

@@ -135,11 +135,16 @@ PROF_REWRITTEN_INLINE int prof_rewritten_is_described(struct prof_abi_site *site
   return __builtin_expect(__atomic_load_n(&site->label, __ATOMIC_ACQUIRE) != 0, 1) != 0;
 }
 
+PROF_REWRITTEN_INLINE int prof_rewritten_is_idle(struct prof_abi_site *site) {
+  return (prof_rewritten_gate() & PROF_ABI_GATE_OPEN) <=
+         __atomic_load_n(&site->idle_gate, __ATOMIC_RELAXED);
+}
+
 PROF_REWRITTEN_INLINE __UINT64_TYPE__ prof_rewritten_begin(struct prof_abi_site *site,
                                                            const char *label, const char *file,
                                                            unsigned line, unsigned flags,
                                                            const char *frame) {
-  if (!(prof_rewritten_gate() & PROF_ABI_GATE_OPEN)) return 0;
+  if (prof_rewritten_is_idle(site)) return 0;
   if (!prof_rewritten_is_described(site)) prof_rewritten_describe(site, label, file, line, flags);
   return prof_rewritten_link.begin(site, frame);
 }
@@ -148,7 +153,7 @@ PROF_REWRITTEN_INLINE __UINT64_TYPE__ prof_rewritten_begin(struct prof_abi_site 
 PROF_REWRITTEN_INLINE __UINT64_TYPE__ prof_rewritten_begin_instance(
     struct prof_abi_site *site, const char *table, const char *spelled, const char *otherwise,
     const char *file, unsigned line, unsigned flags, const char *frame) {
-  if (!(prof_rewritten_gate() & PROF_ABI_GATE_OPEN)) return 0;
+  if (prof_rewritten_is_idle(site)) return 0;
   if (!prof_rewritten_is_described(site))
     prof_rewritten_describe(site, prof_rewritten_choose(table, spelled, otherwise), file, line,
                             flags);

@@ -19,6 +19,13 @@
   static __attribute__((__used__, PROF_REWRITTEN_SECTION(PROF_STUB_PRIORITY))) void (              \
       *prof_rewritten_constructor)(void) = prof_rewritten_start;
 
+#define PROF_REWRITTEN_PATTERNS(text)                                                              \
+  static __attribute__((__no_instrument_function__)) void prof_rewritten_list_patterns(void) {     \
+    prof_rewritten_notify(PROF_ABI_PATTERNS, (__UINTPTR_TYPE__)(text));                            \
+  }                                                                                                \
+  static __attribute__((__used__, PROF_REWRITTEN_SECTION(PROF_PATTERNS_PRIORITY))) void (          \
+      *prof_rewritten_patterns)(void) = prof_rewritten_list_patterns;
+
 #define PROF_REWRITTEN_START(runtime, flags)                                                       \
   PROF_REWRITTEN_CONSTRUCTOR(                                                                      \
       flags, prof_stub_start(&prof_rewritten_link, flags, runtime, sizeof(runtime) - 1))

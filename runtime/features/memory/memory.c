@@ -34,12 +34,23 @@ void memory_track(enum memory_kind kind) {
   STORE_RELEASE(is_tracked[kind], true);
 }
 
-void memory_change_level(enum memory_kind kind, int64_t bytes) {
+static void move_level(enum memory_kind kind, int64_t bytes) {
   memory_track(kind);
   uint64_t level = (uint64_t)atomic_fetch_add(&levels[kind], bytes) + (uint64_t)bytes;
   trace_memory(kind, (int64_t)level);
+  if (bytes > 0) water_marks_raise(kind, (int64_t)level);
+}
+
+void memory_add_heap_block(uint64_t bytes) {
+  move_level(MEMORY_HOST, (int64_t)bytes);
+  struct work_origin origin = work_origin_here();
+  work_add(&origin, WORK_HOST_ALLOCATED, bytes);
+  work_add(&origin, WORK_HOST_ALLOCATIONS, 1);
+}
+
+void memory_change_level(enum memory_kind kind, int64_t bytes) {
+  move_level(kind, bytes);
   if (bytes <= 0) return;
-  water_marks_raise(kind, (int64_t)level);
   struct work_origin origin = work_origin_here();
   work_add(&origin, kind == MEMORY_DEVICE ? WORK_ALLOCATED : WORK_HOST_ALLOCATED, (uint64_t)bytes);
 }

@@ -11,6 +11,7 @@
 #include "record/recorder.h"
 #include "report/files.h"
 #include "report/spelling.h"
+#include "support/thread_names.h"
 
 enum { NAMED_TRACK_BITS = 12, ROOM_FOR_NAMES = MAX_TRACE_BYTES / 500, MICROSECOND_DECIMALS = 3 };
 
@@ -83,7 +84,7 @@ static void name_track(uint32_t track) {
   } else if (track != TRACK_OF_STEPS && !system_thread_name((pid_t)track, name)) {
     return; /* it has finished, and left its name in an event */
   }
-  write_name("thread", track, name);
+  write_name("thread", track, thread_name_given(track, name));
 }
 
 static uint64_t nanoseconds_of(const struct trace_event *event, uint64_t time) {
@@ -145,7 +146,7 @@ bool chrome_add(const struct trace_event *event) {
     return false;
   if (!trace.has_header) write_header();
   if (event->kind == TRACE_THREAD_NAME) {
-    write_name("thread", event->track, event->thread_name);
+    write_name("thread", event->track, thread_name_given(event->track, event->thread_name));
   } else if (event->kind == TRACE_MEMORY) {
     write_memory(event);
   } else if (event->kind == TRACE_OVERLAPPING_RANGE) {

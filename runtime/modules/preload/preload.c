@@ -1,5 +1,5 @@
-/* libprofpreload.so: wraps the few functions of libc that a sampled program's runtime must hear of.
- * Each does exactly what libc's does. It also makes the loader bring in the runtime. */
+/* libprofpreload.so: wraps the few functions of libc that the runtime must hear of under prof
+ * run. Each does exactly what libc's does. It also makes the loader bring in the runtime. */
 #include "support/preload.h"
 
 #include <dlfcn.h>
@@ -50,27 +50,40 @@ static void notify(uint32_t event, uint64_t value) {
   if (prof_preload.notify) prof_preload.notify(event, value);
 }
 
-struct thread_start {
+/* Threads that have been made and have yet to run. The program's heap is not ours to use. */
+enum { MOST_STARTING_THREADS = 1024 };
+static struct thread_start {
+  atomic_bool is_taken;
   void *(*run)(void *);
   void *argument;
-};
+} starts[MOST_STARTING_THREADS];
 
-static void *start_thread(void *argument) {
-  struct thread_start start = *(struct thread_start *)argument;
-  free(argument);
+static struct thread_start *take_start(void *(*run)(void *), void *argument) {
+  for (struct thread_start *start = starts; start < starts + MOST_STARTING_THREADS; start++) {
+    if (!first_time(&start->is_taken)) continue;
+    start->run = run;
+    start->argument = argument;
+    return start;
+  }
+  return NULL;
+}
+
+static void *start_thread(void *taken) {
+  struct thread_start *start = taken;
+  void *(*run)(void *) = start->run, *argument = start->argument;
+  start->is_taken = false;
   notify(PRELOAD_THREAD_STARTED, 0);
-  return start.run(start.argument); /* a tail call, so this frame is in no stack */
+  return run(argument); /* a tail call, so this frame is in no stack */
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,bugprone-reserved-identifier) */
 EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                             void *(*run)(void *), void *argument) {
   __typeof__(&pthread_create) create = REAL(pthread_create);
-  struct thread_start *start = is_first_wrapper ? malloc(sizeof *start) : NULL;
+  struct thread_start *start = is_first_wrapper ? take_start(run, argument) : NULL;
   bool is_announced = start;
-  if (start) *start = (struct thread_start){run, argument};
   int error = create(thread, attributes, start ? start_thread : run, start ? start : argument);
-  if (error) free(start);
+  if (error && start) start->is_taken = false;
   notify(PRELOAD_THREAD_MADE, is_announced);
   return error;
 }

@@ -1,4 +1,4 @@
-// Changes to the text of files. None adds or removes a line, so every line keeps its number.
+// Changes to the text of files. Every line keeps its number: one that adds lines ends with #line.
 #ifndef PROFREWRITE_REWRITE_EDITS_H
 #define PROFREWRITE_REWRITE_EDITS_H
 

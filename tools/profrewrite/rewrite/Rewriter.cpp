@@ -7,6 +7,7 @@
 #include "prof/abi.h"
 #include "rewrite/Bodies.h"
 #include "rewrite/Calls.h"
+#include "rewrite/LibraryCalls.h"
 #include "rewrite/Output.h"
 #include "rewrite/RawText.h"
 #include "select/Finder.h"
@@ -55,6 +56,11 @@ private:
   void foundPrototype(FunctionDecl &Function) override { Functions.dropPurity(Function); }
   void foundMarker(const Marker &Found) override { Events.addMarker(Found); }
 
+  void foundCall(CallExpr &Call, FunctionDecl *Enclosing,
+                 const std::optional<Site> &Where) override {
+    if (!runsOnlyOnDevice(Enclosing)) IntoLibraries.add(Call, Enclosing, Where);
+  }
+
   void foundStatement(Stmt &Statement, FunctionDecl *Enclosing) override {
     if (!Enclosing) return Events.addInitializer(Statement);
     if (Source.Language.CUDA && runsOnlyOnDevice(Enclosing)) return;
@@ -69,7 +75,8 @@ private:
       Functions.dropPurity(*Function);
       Functions.keepInlined(*Function);
     }
-    if (!Functions.write() && WithMarkers.empty()) return false;
+    bool HasCalls = IntoLibraries.write();
+    if (!Functions.write() && WithMarkers.empty() && !HasCalls) return false;
     Functions.writeExitOfMain();
     Events.writeCatches();
     return true;
@@ -95,9 +102,13 @@ private:
   }
 
   void HandleTranslationUnit(ASTContext &) override {
-    bool NeedsRuntime = writeSites() || Events.hasCudaEvents() || Args.DefaultOff;
+    std::string Patterns = Args.outcomeOfPatterns();
+    bool NeedsRuntime = writeSites() || Events.hasCudaEvents() || Args.DefaultOff ||
+                        (!Patterns.empty() && !Args.ExplicitLink);
     std::string Ending = NeedsRuntime ? Functions.ending() + constructor() : "";
-    if (!NeedsRuntime && Events.hasSignalEvents()) Ending = passiveConstructor();
+    if (!NeedsRuntime && (Events.hasSignalEvents() || !Patterns.empty()))
+      Ending = passiveConstructor();
+    if (!Patterns.empty()) Ending += " PROF_REWRITTEN_PATTERNS(" + asStringLiteral(Patterns) + ")";
     for (FileID File : Source.History.files()) removeAnnotations(Source, File);
 
     if (!Request.overlay_folder) {
@@ -117,6 +128,7 @@ private:
   const Unit Source;
   Bodies Functions{Source};
   Calls Events{Source};
+  LibraryCalls IntoLibraries{Source};
 };
 
 } // namespace
