@@ -45,6 +45,14 @@ static void read_build_id(const struct mapping *mapping, char *hex) {
       copy_build_id((const char *)(mapping->bias + segments[i].p_vaddr), segments[i].p_memsz, hex);
 }
 
+static bool is_profilers(const char *path) {
+  static const char *const names[] = {"/libprofrt.so", "/libprofpreload.so", "/libprofheap.so",
+                                      "/libprofnvtx.so", "/libprofkokkos.so"};
+  for (size_t i = 0; i < LENGTH_OF(names); i++)
+    if (string_contains(path, names[i])) return true;
+  return false;
+}
+
 /* A library that was rebuilt and loaded again under its old name has another build id. */
 static const struct library *library_for(const struct mapping *mapping, const char *name) {
   char build_id[sizeof((struct library *)0)->build_id] = "";
@@ -63,12 +71,10 @@ static const struct library *library_for(const struct mapping *mapping, const ch
   string_copy(library->path + (folder_size > 0 ? folder_size : 0), name, string_size(name));
   string_copy(library->build_id, build_id, sizeof build_id);
   library->name_hash = hash;
-  library->role =
-      string_contains(name, "/libc.so")        ? LIBRARY_LIBC
-      : string_equals(name, "linux-vdso.so.1") ? LIBRARY_VDSO
-      : string_contains(name, "/libprofrt.so") || string_contains(name, "/libprofpreload.so")
-          ? LIBRARY_PROFILER
-          : LIBRARY_OTHER;
+  library->role = string_contains(name, "/libc.so")        ? LIBRARY_LIBC
+                  : string_equals(name, "linux-vdso.so.1") ? LIBRARY_VDSO
+                  : is_profilers(name)                     ? LIBRARY_PROFILER
+                                                           : LIBRARY_OTHER;
   library->next = libraries;
   while (!atomic_compare_exchange_weak(&libraries, &library->next, library)) {}
   return library;
