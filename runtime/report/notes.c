@@ -104,8 +104,8 @@ static void note_heap(struct report *report) {
   const struct profile *profile = report->profile;
   if (!profile->measures[FIGURE_HOST_ALLOCATIONS]) return;
   uint64_t count = profile->work[WORK_HOST_ALLOCATIONS], bytes = profile->work[WORK_HOST_ALLOCATED];
-  text_format(notes_begin(report), "the heap gave out %lu blocks, of %s in all", count,
-              spell_bytes(bytes).text);
+  text_format(notes_begin(report), "the heap gave out %lu block%s, of %s in all", count,
+              count == 1 ? "" : "s", spell_bytes(bytes).text);
   for (size_t i = 0; i < profile->node_count; i++) {
     count -= min_u64(count, profile->nodes[i].work[WORK_HOST_ALLOCATIONS]);
     bytes -= min_u64(bytes, profile->nodes[i].work[WORK_HOST_ALLOCATED]);
