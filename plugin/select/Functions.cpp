@@ -148,6 +148,14 @@ static bool isOrdinaryCall(const CallExpr &Call, const FunctionDecl &Callee) {
          Callee.getName().take_front(5) != "prof_";
 }
 
+std::string withoutTemplateArguments(const std::string &Label, const FunctionDecl &Function) {
+  if (!Function.getPrimaryTemplate() || Label.empty() || Label.back() != '>') return Label;
+  size_t End = Label.size();
+  for (int Depth = 0; End--;)
+    if (!(Depth += (Label[End] == '>') - (Label[End] == '<'))) return Label.substr(0, End);
+  return Label;
+}
+
 std::optional<Site> selectCall(const CallExpr &Call, const Arguments &Args, Reporter &Report) {
   const FunctionDecl *Callee = Args.Calls.empty() ? nullptr : Call.getDirectCallee();
   if (!Callee || !Callee->getIdentifier() || !isOrdinaryCall(Call, *Callee)) return std::nullopt;
@@ -156,8 +164,11 @@ std::optional<Site> selectCall(const CallExpr &Call, const Arguments &Args, Repo
   if (isInSystemHeader(Sources, Where) || isInCudaToolkit(Sources, Where)) return std::nullopt;
   std::string Label = labelOf(*Callee);
   Annotations Marks = readAnnotations(*Callee->getMostRecentDecl(), Report);
-  if (!Args.Calls.match(Label) || Args.Exclude.match(Label) || Marks.Selects || Marks.Skips)
-    return std::nullopt;
+  // Few know that such a function as cudaMalloc is often a template.
+  std::string Name = withoutTemplateArguments(Label, *Callee);
+  bool ByLabel = Args.Calls.match(Label), ByName = Name != Label && Args.Calls.match(Name);
+  bool IsExcluded = Args.Exclude.match(Label) || (Name != Label && Args.Exclude.match(Name));
+  if (!(ByLabel || ByName) || IsExcluded || Marks.Selects || Marks.Skips) return std::nullopt;
   Site Result = siteAt(Callee->getASTContext(), Where);
   Result.Label = Label;
   Result.Flags = PROF_ABI_SITE_AROUND_CALL | PROF_ABI_SITE_NOSYNC;

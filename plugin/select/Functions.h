@@ -34,6 +34,9 @@ Annotations readAnnotations(const clang::FunctionDecl &Function, Reporter &Repor
 std::optional<Site> selectFunction(const clang::FunctionDecl &Definition, const Arguments &Args,
                                    Reporter &Report);
 
+/// `Label`, which is that of `Function`, without the arguments of the function's own template.
+std::string withoutTemplateArguments(const std::string &Label, const clang::FunctionDecl &Function);
+
 /// The site of a call that calls= puts a range around.
 std::optional<Site> selectCall(const clang::CallExpr &Call, const Arguments &Args,
                                Reporter &Report);

@@ -16,7 +16,7 @@ IN_CXX = {"argument": 4, "lib::Meter::add": 3, "lib::size": 1, "lib::fail": 1, "
 for way in sys.argv[2:]:
     compile_with(way, [], f"{inputs}/library.c", "-c")
     for source, patterns, expected in (("caller.c", ["lib_*", "read", "memcpy"], IN_C),
-                                       ("caller.cpp", ["lib*"], IN_CXX)):
+                                       ("caller.cpp", ["lib_*", "lib::[!t]*", "lib::twice"], IN_CXX)):
         run("g++" if source.endswith("pp") else "gcc", "-w", f"{inputs}/{source}", "library.o",
             "-o", "app")
         output = run("./app").stdout

@@ -41,6 +41,10 @@ prof_rewritten_end_call(const struct prof_rewritten_call *call) {
 /* In C++ a block would end the lives of the argument's temporaries, so a function passes it on. */
 #ifdef __cplusplus
 namespace prof_rewritten {
+template <class T> PROF_REWRITTEN_INLINE T copied(prof_rewritten_call &call, T value) {
+  prof_rewritten_begin_if_ready(&call);
+  return value;
+}
 #if __cplusplus >= 201103L
 template <class T> PROF_REWRITTEN_INLINE T &&evaluated(prof_rewritten_call &call, T &&value) {
   prof_rewritten_begin_if_ready(&call);
@@ -59,9 +63,11 @@ PROF_REWRITTEN_INLINE const T &evaluated(prof_rewritten_call &call, const T &val
 #endif
 } // namespace prof_rewritten
 #define PROF_REWRITTEN_ARGUMENT ::prof_rewritten::evaluated(prof_call, (
+#define PROF_REWRITTEN_ARGUMENT_COPY ::prof_rewritten::copied(prof_call, (
 #define PROF_REWRITTEN_EVALUATED ))
 #else
 #define PROF_REWRITTEN_ARGUMENT __extension__({ __auto_type prof_argument = (
+#define PROF_REWRITTEN_ARGUMENT_COPY PROF_REWRITTEN_ARGUMENT
 #define PROF_REWRITTEN_EVALUATED ); prof_rewritten_begin_if_ready(&prof_call); prof_argument; })
 #endif
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -2,9 +2,13 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
+
+#include "Watched.h"
+#include "select/Functions.h"
 
 using namespace clang;
 
@@ -49,6 +53,49 @@ bool isRepeatedForPack(const Expr &Code, const FunctionDecl &Enclosing) {
          });
 }
 
+// gcc crashes on a block there.
+bool isAwaited(const Expr &Code, const FunctionDecl *Enclosing) {
+  const auto *Body = Enclosing ? dyn_cast<CoroutineBodyStmt>(Enclosing->getBody()) : nullptr;
+  auto IsCode = [&](const Stmt &Part) { return &Part == &Code; };
+  return Body && holdsAny(*Body, [&](const Stmt &Part) {
+           return isa<CoroutineSuspendExpr>(Part) && holdsAny(Part, IsCode);
+         });
+}
+
+// The uses of macros that a token has come through, in their bodies or as an argument.
+std::set<FileID> macrosOf(SourceLocation Token, const SourceManager &Sources) {
+  std::set<FileID> Macros;
+  for (; Token.isMacroID(); Token = Sources.getImmediateMacroCallerLoc(Token))
+    Macros.insert(Sources.getFileID(Sources.isMacroArgExpansion(Token)
+                                        ? Sources.getImmediateExpansionRange(Token).getBegin()
+                                        : Token));
+  return Macros;
+}
+
+// Whether a macro would see the same arguments as the function. In f(XY(p)) it might see one of
+// two.
+bool hasPlainCommas(const CallExpr &Call, const SourceManager &Sources) {
+  std::set<FileID> Outer = macrosOf(Call.getRParenLoc(), Sources);
+  for (unsigned I = 1; I < Call.getNumArgs(); I++) {
+    std::set<FileID> Earlier = macrosOf(Call.getArg(I - 1)->getEndLoc(), Sources);
+    for (FileID Macro : macrosOf(Call.getArg(I)->getBeginLoc(), Sources))
+      if (Earlier.count(Macro) && !Outer.count(Macro)) return false;
+  }
+  return !holdsAny(Call, mayHaveBareComma);
+}
+
+// A type that cannot be copied at all, such as std::atomic, counts as trivially copyable too.
+bool isPlainData(QualType Type, const ASTContext &Context) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Type.isTriviallyCopyableType(Context) && (!Class || Class->canPassInRegisters());
+}
+
+// A reference cannot be bound to a packed field, and would need a static constant's definition.
+bool isCopiedScalar(const Expr &Passed) {
+  return Passed.isPRValue() && Passed.getType()->isScalarType() &&
+         Passed.IgnoreUnlessSpelledInSource()->getType()->isScalarType();
+}
+
 } // namespace
 
 // Its first and last tokens in the file, unless it begins or ends in the middle of a macro.
@@ -80,10 +127,27 @@ void LibraryCalls::add(const CallExpr &Call, const FunctionDecl *Enclosing,
       {&Call, Enclosing, Where});
 }
 
+// One text may call several instances of a template, as cudaMalloc(&pointer, size) does in another
+// template. They have one site, so their label leaves out the template's arguments.
+void LibraryCalls::shareLabel(Group &Calls) {
+  if (!llvm::all_of(Calls, [](const Use &Each) { return Each.Where.has_value(); })) return;
+  auto LabelOf = [](const Use &Each) { return Each.Where.value_or(Site()).Label; };
+  if (llvm::all_of(Calls, [&](const Use &Each) { return LabelOf(Each) == LabelOf(Calls[0]); }))
+    return;
+  for (Use &Each : Calls)
+    if (Each.Where)
+      Each.Where->Label =
+          withoutTemplateArguments(Each.Where->Label, *Each.Call->getDirectCallee());
+}
+
 const char *LibraryCalls::obstacleTo(const Use &Each, const Site &Where) const {
   const CallExpr &Call = *Each.Call;
   const SourceManager &Sources = Source.Sources;
   SourceLocation Place = Sources.getExpansionLoc(Call.getExprLoc());
+  if (isAwaited(Call, Each.Enclosing))
+    return "it is part of a co_await or a co_yield; keep its result in a variable";
+  if (*Sources.getCharacterData(Call.getRParenLoc()) != ')')
+    return "it is implicit, as in a range-based for";
   if (!Each.Where || Each.Where->Label != Where.Label)
     return "the same text also calls another function";
   const ASTContext &Context = Call.getDirectCallee()->getASTContext();
@@ -94,7 +158,7 @@ const char *LibraryCalls::obstacleTo(const Use &Each, const Site &Where) const {
     return "it is outside any function";
   if (isRepeatedForPack(Call, *Each.Enclosing)) return "it is repeated for a parameter pack";
   QualType Result = Call.getType();
-  if (!Call.isPRValue() || !(Result->isVoidType() || Result.isTriviallyCopyableType(Context)))
+  if (!Call.isPRValue() || !(Result->isVoidType() || isPlainData(Result, Context)))
     return "it returns a reference or an object";
   // These would end with the block that the call is put in.
   if (!Result->isVoidType() && !Result->isArithmeticType() && !Result->isEnumeralType() &&
@@ -108,6 +172,10 @@ const char *LibraryCalls::obstacleTo(const Use &Each, const Site &Where) const {
   if (!Name || Name->hasQualifier() || Name->hasExplicitTemplateArgs() ||
       !Source.History.definitionsOf(Call.getDirectCallee()->getName()).empty())
     return "it is in a macro, and its name is qualified or is a macro's too; write the call out";
+  // Calls.cpp passes these functions to others, so their names would not expand.
+  const WatchedCall *Watched = findWatchedCall(Call.getDirectCallee()->getName());
+  if (Watched && Watched->isAboutSignals())
+    return "it is in a macro, and sets a signal's action; write the call out";
   return Source.obstacleAt(Place);
 }
 
@@ -119,29 +187,32 @@ bool LibraryCalls::canMark(const CallExpr &Call, unsigned Argument) const {
   if (Passed.isDefaultArgument() || Written.refersToBitField() ||
       (!Passed.getType()->isArithmeticType() &&
        Written.isNullPointerConstant(Context, Expr::NPC_NeverValueDependent)) ||
-      (Passed.isPRValue() && !Passed.getType().isTriviallyCopyableType(Context)) ||
+      (Passed.isPRValue() && !isPlainData(Passed.getType(), Context)) ||
       holds<CompoundLiteralExpr, InitListExpr>(Passed))
     return false;
-  if (!isWrittenOut(Call)) return !holdsAny(Call, mayHaveBareComma);
+  if (!isWrittenOut(Call)) return hasPlainCommas(Call, Source.Sources);
   std::optional<SourceRange> Text = textOf(Passed);
   if (!Text || Source.Text.textOf(Text->getBegin()) == "{") return false;
   auto Next = Lexer::findNextToken(Text->getEnd(), Source.Sources, Source.Language);
   return Next && !Next->is(tok::ellipsis);
 }
 
-std::vector<unsigned> LibraryCalls::argumentsToMark(const Group &Calls) const {
-  std::vector<unsigned> Marked;
+LibraryCalls::Marks LibraryCalls::argumentsToMark(const Group &Calls) const {
+  Marks Marked;
   for (unsigned I = 0; I < Calls.front().Call->getNumArgs(); I++)
     if (llvm::all_of(Calls, [&](const Use &Each) { return I < Each.Call->getNumArgs(); }) &&
         llvm::any_of(Calls, [&](const Use &Each) { return mayTakeTime(*Each.Call->getArg(I)); }) &&
         llvm::all_of(Calls, [&](const Use &Each) { return canMark(*Each.Call, I); }))
-      Marked.push_back(I);
+      Marked[I] = llvm::all_of(
+                      Calls, [&](const Use &Each) { return isCopiedScalar(*Each.Call->getArg(I)); })
+                      ? "PROF_REWRITTEN_ARGUMENT_COPY"
+                      : "PROF_REWRITTEN_ARGUMENT";
   return Marked;
 }
 
 // Texts at one place go in alphabetical order, and the macros are named so that this nests them.
 void LibraryCalls::writeInPlace(const CallExpr &Call, const std::string &Opening,
-                                ArrayRef<unsigned> Marked) {
+                                const Marks &Marked) {
   auto Surround = [&](const Expr &Code, const std::string &Before, const std::string &After) {
     if (std::optional<SourceRange> Text = textOf(Code)) {
       Source.Text.insertBefore(Text->getBegin(), Before);
@@ -149,22 +220,28 @@ void LibraryCalls::writeInPlace(const CallExpr &Call, const std::string &Opening
     }
   };
   Surround(Call, Opening, "PROF_REWRITTEN_CALLED");
-  for (unsigned I : Marked)
-    Surround(*Call.getArg(I), "PROF_REWRITTEN_ARGUMENT", "PROF_REWRITTEN_EVALUATED");
+  for (const auto &[I, Mark] : Marked) Surround(*Call.getArg(I), Mark, "PROF_REWRITTEN_EVALUATED");
 }
 
-void LibraryCalls::writeAsMacro(const CallExpr &Call, const std::string &Opening,
-                                ArrayRef<unsigned> Marked) {
-  // The last marked argument may be the last of all, and ISO C wants one for the dots.
-  unsigned NamedCount = Marked.empty() ? 0 : Marked.back() + 1;
-  bool HasRest =
-      Marked.empty() || NamedCount < Call.getNumArgs() || Call.getDirectCallee()->isVariadic();
+void LibraryCalls::writeAsMacro(const Group &Calls, const std::string &Opening,
+                                const Marks &Marked) {
+  const CallExpr &Call = *Calls.front().Call;
+  unsigned NamedCount = Marked.empty() ? 0 : Marked.rbegin()->first + 1;
+  // C89 has no macros with dots, and later standards want an argument for them.
+  bool IsC89 = !Source.Language.C99 && !Source.Language.CPlusPlus;
+  bool HasRest = !(IsC89 || (NamedCount && NamedCount == Call.getNumArgs())) ||
+                 llvm::any_of(Calls,
+                              [&](const Use &Each) {
+                                return Each.Call->getNumArgs() != Call.getNumArgs() ||
+                                       !hasPlainCommas(*Each.Call, Source.Sources);
+                              }) ||
+                 Call.getDirectCallee()->isVariadic();
+  if (!HasRest) NamedCount = Call.getNumArgs();
   SmallVector<std::string> Parameters, Arguments;
   for (unsigned I = 0; I < NamedCount; I++) {
     Parameters.push_back("prof_" + std::to_string(I));
-    Arguments.push_back(llvm::is_contained(Marked, I)
-                            ? "PROF_REWRITTEN_ARGUMENT " + Parameters.back() +
-                                  " PROF_REWRITTEN_EVALUATED"
+    Arguments.push_back(Marked.count(I)
+                            ? Marked.at(I) + " " + Parameters.back() + " PROF_REWRITTEN_EVALUATED"
                             : Parameters.back());
   }
   if (HasRest) {
@@ -185,7 +262,8 @@ void LibraryCalls::writeAsMacro(const CallExpr &Call, const std::string &Opening
 
 bool LibraryCalls::write() {
   bool HasWritten = false;
-  for (const auto &[Key, Calls] : Groups) {
+  for (auto &[Key, Calls] : Groups) {
+    shareLabel(Calls);
     auto First = llvm::find_if(Calls, [](const Use &Each) { return Each.Where.has_value(); });
     if (First == Calls.end()) continue;
     const Site Where = First->Where.value_or(Site());
@@ -198,7 +276,7 @@ bool LibraryCalls::write() {
                             "this call of '" + Where.Label + "' is not profiled: " + Obstacle);
       continue;
     }
-    std::vector<unsigned> Marked = argumentsToMark(Calls);
+    Marks Marked = argumentsToMark(Calls);
     std::string Label = asStringLiteral(Where.Label);
     std::string Opening = "PROF_REWRITTEN_AROUND_CALL(" + Label + ", 0x" +
                           llvm::utohexstr(llvm::MD5Hash("call of " + Label)) + ", " +
@@ -206,7 +284,7 @@ bool LibraryCalls::write() {
     if (isWrittenOut(Call))
       writeInPlace(Call, Opening, Marked);
     else
-      writeAsMacro(Call, Opening, Marked);
+      writeAsMacro(Calls, Opening, Marked);
     HasWritten = true;
     if (Source.Args.Verbose)
       Source.Report.remark(Call.getExprLoc(), "call of '" + Where.Label + "' is a range");

@@ -31,16 +31,17 @@ private:
   };
   /// The calls that one change of the text serves.
   using Group = std::vector<Use>;
+  /// The macro to put before each argument that may take time, by the argument's index.
+  using Marks = std::map<unsigned, std::string>;
 
+  static void shareLabel(Group &Calls);
   std::optional<clang::SourceRange> textOf(const clang::Expr &Code) const;
   bool isWrittenOut(const clang::CallExpr &Call) const;
   const char *obstacleTo(const Use &Each, const Site &Where) const;
   bool canMark(const clang::CallExpr &Call, unsigned Argument) const;
-  std::vector<unsigned> argumentsToMark(const Group &Calls) const;
-  void writeInPlace(const clang::CallExpr &Call, const std::string &Opening,
-                    llvm::ArrayRef<unsigned> Marked);
-  void writeAsMacro(const clang::CallExpr &Call, const std::string &Opening,
-                    llvm::ArrayRef<unsigned> Marked);
+  Marks argumentsToMark(const Group &Calls) const;
+  void writeInPlace(const clang::CallExpr &Call, const std::string &Opening, const Marks &Marked);
+  void writeAsMacro(const Group &Calls, const std::string &Opening, const Marks &Marked);
 
   const Unit &Source;
   /// By where the call or the macro's use ends, and for a macro by the function's name.
