@@ -62,7 +62,12 @@ private:
     FunctionDecl &Callee = *Call.getDirectCallee();
     if (Args.Verbose) Report.remark(Call.getExprLoc(), "call of '" + Where->Label + "' is a range");
     if (Mode != TagMode::Tag) return;
-    findings().Callees.try_emplace(symbolOf(Callee), *Where);
+    // Clang numbers such types as lambdas when it makes the code, so only it knows those symbols.
+    std::string Symbol = symbolOf(Callee);
+    if (Callee.isExternallyVisible() || Symbol.find("$_") == std::string::npos)
+      findings().Callees.try_emplace(Symbol, *Where);
+    else if (AnnotatedCallees.insert(&Callee).second)
+      Callee.addAttr(annotationFor(*Where));
     // Clang turns the likes of memcpy into instructions. A copy of the declaration stays a call.
     if (!Callee.getBuiltinID() || Callee.hasBody()) return;
     FunctionDecl *Copy = replaceCallee(Call, Callee.getDeclContext(), *Callee.getIdentifier());
@@ -143,6 +148,7 @@ private:
 
   const TagMode Mode;
   bool HasWarnedOfPasses = false;
+  llvm::DenseSet<const FunctionDecl *> AnnotatedCallees;
   std::unique_ptr<ASTNameGenerator> Symbols;
 };
 

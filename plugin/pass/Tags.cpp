@@ -7,6 +7,9 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 
+#include "pass/Registration.h"
+#include "prof/abi.h"
+
 using namespace llvm;
 
 namespace profrewrite {
@@ -45,7 +48,10 @@ static bool takeFunctionAnnotations(Module &M, Tags &Found) {
     StringRef Text = textAt(Entry->getOperand(1));
     auto *F = dyn_cast<Function>(Entry->getOperand(0)->stripPointerCasts());
     if (std::optional<Site> Where = Site::decode(Text)) {
-      if (F && !F->isDeclaration()) Found.Functions.insert({F, *Where});
+      if (F && Where->Flags & PROF_ABI_SITE_AROUND_CALL)
+        findings().Callees.try_emplace(F->getName().str(), *Where);
+      else if (F && !F->isDeclaration())
+        Found.Functions.insert({F, *Where});
     } else if (Text.split(':').first.split('.').first != "prof") {
       Others.push_back(Entry);
     }

@@ -20,7 +20,8 @@ struct Tags {
   bool HasChangedModule = false;
 };
 
-/// Also erases the prof annotations, which would keep unused functions alive.
+/// Also erases the prof annotations, which would keep unused functions alive. Those that name
+/// a callee for calls= go to findings().
 Tags takeTags(llvm::Module &M);
 
 } // namespace profrewrite

@@ -11,12 +11,15 @@ inputs = sys.argv[1]
 IN_C = {"argument": 21, "lib_add": 12, "lib_last": 3, "lib_pure": 3, "lib_pair": 3, "lib_each": 3,
         "lib_each;callback": 3, "lib_here": 3, "memcpy": 1, "read": 1}
 IN_CXX = {"argument": 4, "lib::Meter::add": 3, "lib::size": 1, "lib::fail": 1, "passes_on": 2,
-          "passes_on;lib::fail": 2, "caught": 3, "lib::twice<int>": 3, "lib_add": 3, "lib_pure": 6}
+          "passes_on;lib::fail": 2, "caught": 3, "lib::twice<int>": 3, "lib_add": 3, "lib_pure": 6,
+          "lib::apply<main::lambda@31>": 1,
+          "lib::apply<main::lambda@31>;lib::apply<main::lambda@30>": 2}
+CXX_PATTERNS = ["lib_*", "lib::[!t]*", "lib::twice"]
 
 for way in sys.argv[2:]:
     compile_with(way, [], f"{inputs}/library.c", "-c")
     for source, patterns, expected in (("caller.c", ["lib_*", "read", "memcpy"], IN_C),
-                                       ("caller.cpp", ["lib_*", "lib::[!t]*", "lib::twice"], IN_CXX)):
+                                       ("caller.cpp", CXX_PATTERNS, IN_CXX)):
         run("g++" if source.endswith("pp") else "gcc", "-w", f"{inputs}/{source}", "library.o",
             "-o", "app")
         output = run("./app").stdout

@@ -8,6 +8,7 @@ namespace lib {
 inline size_t size(const char *text, int extra = 0) { return std::string(text).size() + extra; }
 inline void fail(int value) { throw value; }
 template <class T> T twice(T value) { return value + value; }
+template <class F> int apply(F function) { return function(); }
 struct Meter {
   int total = 0;
   void add(const std::string &text) { total += static_cast<int>(text.size()); }
@@ -25,6 +26,9 @@ template <class... T> int sum(T... values) { return lib_add(lib_pure(values)...)
 
 int main() {
   lib::Meter meter;
+  auto unused = [] { return 0; };
+  auto inner = [] { return 1; };
+  meter.total = lib::apply([&] { return lib::apply(inner) + lib::apply(inner) + unused(); });
   for (int i = 0; i < 3; i++) {
     meter.add(argument());
     try {
