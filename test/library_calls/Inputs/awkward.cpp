@@ -7,7 +7,7 @@
 #include "library.h"
 
 #define CHECK(call) ((call) < 0 && std::puts(#call))
-#define BOTH(pair) pair.first, pair.second
+#define BOTH(pair) (pair).first, (pair).second
 
 namespace lib {
 template <class T> int take(T *) { return sizeof(T); }
