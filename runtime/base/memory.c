@@ -39,16 +39,24 @@ static struct chunk *_Atomic chunks_with_reserve;
 
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & ~(unit - 1); }
 
-static struct chunk *map_chunk(struct pool *pool, size_t used, size_t size) {
+static size_t mapped_size(const struct pool *pool, size_t size) {
+  return pool == &with_reserve ? (1 + RESERVE_FACTOR) * size : size;
+}
+
+static struct chunk *map_chunk(const struct pool *pool, size_t used, size_t size) {
   size = round_up(max_u64(used, size), SMALLEST_CHUNK);
-  struct chunk *chunk = system_map(pool == &with_reserve ? (1 + RESERVE_FACTOR) * size : size);
+  struct chunk *chunk = system_map(mapped_size(pool, size));
   if (!chunk) return NULL;
   STORE_RELAXED(chunk->used, used);
-  pool->size += chunk->size = size;
-  if (pool != &with_reserve) return chunk;
+  chunk->size = size;
+  return chunk;
+}
+
+static void keep_chunk(struct pool *pool, struct chunk *chunk) {
+  pool->size += chunk->size;
+  if (pool != &with_reserve) return;
   chunk->next_with_reserve = LOAD_RELAXED(chunks_with_reserve);
   while (!atomic_compare_exchange_weak(&chunks_with_reserve, &chunk->next_with_reserve, chunk)) {}
-  return chunk;
 }
 
 /* Every size is a multiple of `alignment`. */
@@ -56,15 +64,20 @@ static void *pool_allocate(struct pool *pool, size_t size, size_t alignment) {
   size_t header = round_up(sizeof(struct chunk), alignment);
   size_t next_size = pool->size / CHUNK_GROWTH_DIVISOR;
   bool shares_a_chunk = size <= max_u64(next_size, SMALLEST_CHUNK) / 4;
-  struct chunk *chunk = LOAD_ACQUIRE(pool->current);
-  if (chunk && shares_a_chunk) {
-    size_t offset = atomic_fetch_add_explicit(&chunk->used, size, memory_order_relaxed);
-    if (offset + size <= chunk->size) return (char *)chunk + offset;
+  for (struct chunk *chunk = LOAD_ACQUIRE(pool->current);;) {
+    if (chunk && shares_a_chunk) {
+      size_t offset = atomic_fetch_add_explicit(&chunk->used, size, memory_order_relaxed);
+      if (offset + size <= chunk->size) return (char *)chunk + offset;
+    }
+    struct chunk *fresh = shares_a_chunk ? map_chunk(pool, header + size, next_size) : NULL;
+    if (!fresh && !(fresh = map_chunk(pool, header + size, 0))) return NULL;
+    if (!shares_a_chunk || atomic_compare_exchange_strong(&pool->current, &chunk, fresh)) {
+      keep_chunk(pool, fresh);
+      return (char *)fresh + header;
+    }
+    /* Many threads may find a chunk full at once, and only one new chunk is needed. */
+    system_unmap(fresh, mapped_size(pool, fresh->size));
   }
-  struct chunk *fresh = shares_a_chunk ? map_chunk(pool, header + size, next_size) : NULL;
-  if (!fresh && !(fresh = map_chunk(pool, header + size, 0))) return NULL;
-  if (shares_a_chunk) STORE_RELEASE(pool->current, fresh);
-  return (char *)fresh + header;
 }
 
 void *memory_permanent(size_t size) {
