@@ -9,6 +9,7 @@
 #include "record/control.h"
 #include "record/observer.h"
 #include "record/threads.h"
+#include "support/loader.h"
 
 static void on_fatal_signal(int number, siginfo_t *information, void *context);
 
@@ -47,6 +48,16 @@ static void handle_if_default(int number) {
  * often raises the signal again. So this one runs in its place. */
 static _Atomic signal_handler one_shot_handlers[LAST_SIGNAL + 1];
 
+/* What the program is shown for each. That differs where a sanitizer gives the kernel a handler of
+ * its own, which must never reach the program. */
+static _Atomic signal_handler shown_handlers[LAST_SIGNAL + 1];
+
+/* The preloaded library reports from under the sanitizer, which then translates by itself. */
+static signal_handler handler_to_show(int number, signal_handler of_kernel) {
+  struct sigaction shown;
+  return !loader_preload && sigaction(number, NULL, &shown) == 0 ? shown.sa_sigaction : of_kernel;
+}
+
 /* It passes three arguments to any handler, as the kernel does. */
 NOT_SANITIZED static void on_one_shot_signal(int number, siginfo_t *information, void *context) {
   handle_if_default(number);
@@ -58,6 +69,7 @@ static void follow_action(int number) {
   if (signal_action_has_handler(action) && action.flags & SA_RESETHAND &&
       action.handler != on_one_shot_signal) {
     one_shot_handlers[number] = action.handler;
+    shown_handlers[number] = handler_to_show(number, action.handler);
     action.handler = on_one_shot_signal;
     signal_set_action(number, action);
   }
@@ -85,16 +97,17 @@ static void after_fork(void) {
     handle_all_defaults();
 }
 
-/* A sampled program may have no instrumented module to attach. */
+/* A program that is sampled, or that prof run has preloaded into, may have no instrumented module
+ * to attach. */
 static void start(void) {
-  if (options.sample != SWITCH_ON || !control_is_recording()) return;
+  if ((options.sample != SWITCH_ON && !loader_preload) || !control_is_recording()) return;
   threads_attach();
   install();
 }
 
 static void *as_program_set_it(void *handler, int number) {
   if ((uintptr_t)handler == (uintptr_t)on_one_shot_signal)
-    return (void *)(uintptr_t)one_shot_handlers[number];
+    return (void *)(uintptr_t)shown_handlers[number];
   return (uintptr_t)handler == (uintptr_t)on_fatal_signal ? NULL : handler;
 }
 
@@ -108,7 +121,7 @@ static uint64_t event(uint32_t event, uint64_t value) {
   if (previous && previous->sa_sigaction == on_fatal_signal)
     *previous = (struct sigaction){0};
   else if (previous && previous->sa_sigaction == on_one_shot_signal)
-    previous->sa_sigaction = one_shot_handlers[call->number];
+    previous->sa_sigaction = shown_handlers[call->number];
   /* A child made by vfork has actions of its own, but shares our memory. */
   if (control_is_own_process()) follow_action(call->number);
   return 0;

@@ -7,6 +7,7 @@
 # RUN: echo 'int main(void) { return 0; }' | %clang -fsanitize=address -x c - -o sanitized
 # RUN: %python %s
 
+from runs import run
 from unedited import profiled, stacks
 
 
@@ -27,6 +28,8 @@ for command, variables in (("./app", {}), ("./linked", {}), ("./late", {}),
     assert "Mallocs" in result.stderr and not result.warnings
 
 assert "give the program ranges" in profiled("--heap", "sh", "-c", "echo").stderr
+assert "the heap gave out" in run("prof", "run", "--heap", "--", "sh", "-c", "kill $$",
+                                  status=143).stderr
 result = profiled("--heap", "./sanitized")
 assert len(result.warnings) == 1 and "has a malloc of its own" in result.warnings[0]
 assert "Mallocs" not in profiled("--sample", "./app").stderr
