@@ -75,8 +75,8 @@ static bool complete(struct profile *profile, struct scratch *scratch) {
   for (struct exclusion *each = options.exclusions; each; each = each->next) {
     has_excluded |= each->has_matched;
     if (!each->has_matched && profile->range_count)
-      warn("%s, in PROF_EXCLUDE, matched nothing; it must match a whole label, without its tag",
-           each->pattern);
+      warn("%s, in PROF_EXCLUDE, matched nothing%s; it must match a whole label, without its tag",
+           each->pattern, this_run.has_peers ? " on rank 0" : "");
   }
   if (!profile_is_empty(profile) || labels_count() > 1) return true;
   if (has_excluded)
