@@ -11,14 +11,17 @@
 
 #include "testing.h"
 
-#define DESCEND(name)                                                                              \
-  PROF NO_INLINE int name(int depth) {                                                             \
-    volatile char buffer[1 << 20];                                                                 \
-    buffer[depth] = 0;                                                                             \
-    return (depth == 1 ? (sleep_ms(20), 0) : name(depth - 1)) + buffer[depth];                     \
-  }
-DESCEND(descend)
-DESCEND(descend_in_child)
+PROF NO_INLINE int descend(int depth) {
+  volatile char buffer[1 << 20];
+  buffer[depth] = 0;
+  return (depth == 1 ? (sleep_ms(20), 0) : descend(depth - 1)) + buffer[depth];
+}
+
+PROF NO_INLINE int descend_in_child(int depth) {
+  volatile char buffer[1 << 20];
+  buffer[depth] = 0;
+  return (depth == 1 ? (sleep_ms(20), 0) : descend_in_child(depth - 1)) + buffer[depth];
+}
 
 static void *fork_before_any_range(void *unused) {
   if (fork() == 0) {

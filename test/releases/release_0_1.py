@@ -20,7 +20,8 @@ API_OUTPUT = ["error=0 waits=2 labels=3 count=1 host=100 device=200", "saved=0",
 def run_app(**variables):
     # An object names the place where its own release's runtime was installed.
     result = run("./app", status=3, LD_LIBRARY_PATH=f"{build}/lib", **variables)
-    assert "prof: " not in result.stdout + result.stderr, result
+    said = (result.stdout + result.stderr).replace("prof: files=*/absent.c matched nothing", "")
+    assert "prof: " not in said, result
     return result.stdout
 
 

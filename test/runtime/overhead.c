@@ -11,6 +11,8 @@
 // CHECK-NEXT: {{^}}sleeps 1 {{[^(]*$}}
 // CHECK: {{^}}  tiny 5000000 {{.*}}overhead.c:{{[0-9]+}} (mostly overhead)
 // CHECK: Note: profiling itself took about {{.*}}% of the run
+// CHECK-NEXT: PROF_EXCLUDE='tiny'
+// CHECK-NEXT: give Clang:
 // CHECK-NEXT: -fplugin-arg-profrewrite-exclude='tiny'
 // CHECK-NEXT: give profrewrite: --exclude='tiny'
 //

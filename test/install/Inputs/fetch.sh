@@ -6,7 +6,7 @@ source=$1 folder=$2
 rm -rf "$folder"
 mkdir -p "$folder/the repository"
 cd "$folder/the repository"
-tar -C "$source" --exclude=node_modules -c CMakeLists.txt cmake include plugin runtime tools |
+tar -C "$source" --exclude=node_modules -c CMakeLists.txt cmake include page plugin runtime tools |
   tar -x
 git init --quiet --initial-branch=main
 git add .
