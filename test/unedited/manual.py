@@ -37,5 +37,5 @@ for row in profile["ranges"]:
             row["label"], 0) * 10**6
 Path("set.json").write_text(json.dumps(profile))
 report = run("prof", "report", "set.json").stdout
-assert re.search(r"Rank +MPI +Rest +MPI%\n *2 +50(\.0*)?ms +750(\.0*)?ms +6\.[23]%\n *0 +600", report)
+assert re.search(r"Rank +MPI +Rest +MPI%\n +2 +50.0ms +750.0ms +6.3%\n +0 +600.0ms", report)
 assert "Rank 2 spent the least time in MPI" in report

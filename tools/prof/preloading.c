@@ -95,8 +95,9 @@ void preloading_start(const struct preloading *preloading) {
     set("PROF_NVTX", "0"); /* or our own ranges would come back to us */
   }
   if (preloading->has_kokkos) { /* the variable was renamed in Kokkos 3.7 */
-    attach_tool("kokkos", "KOKKOS_TOOLS_LIBS", find_library(folder, "/libprofkokkos.so"));
-    attach_tool("kokkos", "KOKKOS_PROFILE_LIBRARY", getenv("KOKKOS_TOOLS_LIBS"));
+    const char *tool = find_library(folder, "/libprofkokkos.so");
+    attach_tool("kokkos", "KOKKOS_TOOLS_LIBS", tool);
+    attach_tool("kokkos", "KOKKOS_PROFILE_LIBRARY", tool);
   }
 }
 

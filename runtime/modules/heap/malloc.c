@@ -11,7 +11,12 @@
   EACH(malloc)                                                                                     \
   EACH(calloc)                                                                                     \
   EACH(realloc)                                                                                    \
-  EACH(free) EACH(posix_memalign) EACH(aligned_alloc) EACH(memalign) EACH(valloc) EACH(pvalloc)
+  EACH(free)                                                                                       \
+  EACH(posix_memalign)                                                                             \
+  EACH(aligned_alloc)                                                                              \
+  EACH(memalign)                                                                                   \
+  EACH(valloc)                                                                                     \
+  EACH(pvalloc)
 
 #define DECLARE(name) __typeof__ (&(name))(name);
 static struct {
@@ -91,14 +96,15 @@ EXPORTED int posix_memalign(void **block, size_t alignment, size_t size) {
   return error;
 }
 
-#define WRAP(name, parameters, ...)                                                                \
-  EXPORTED void *name parameters {                                                                 \
-    return CAN_CALL(name) ? block_allocated(real.name(__VA_ARGS__), size) : NULL;                  \
-  }
-WRAP(aligned_alloc, (size_t alignment, size_t size), alignment, size)
-WRAP(memalign, (size_t alignment, size_t size), alignment, size)
-WRAP(valloc, (size_t size), size)
-WRAP(pvalloc, (size_t size), size)
+#define PASS_ON(name, ...) (CAN_CALL(name) ? block_allocated(real.name(__VA_ARGS__), size) : NULL)
+EXPORTED void *aligned_alloc(size_t alignment, size_t size) {
+  return PASS_ON(aligned_alloc, alignment, size);
+}
+EXPORTED void *memalign(size_t alignment, size_t size) {
+  return PASS_ON(memalign, alignment, size);
+}
+EXPORTED void *valloc(size_t size) { return PASS_ON(valloc, size); }
+EXPORTED void *pvalloc(size_t size) { return PASS_ON(pvalloc, size); }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* The executable's own functions come before those of a preloaded library. One that has only taken

@@ -9,26 +9,36 @@
 typedef void *(*allocator)(size_t size, size_t second, size_t third);
 typedef void (*deallocator)(void *block, size_t second, size_t third);
 
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 /* EACH(name, whether its second argument is an alignment) */
 #define NEW_OPERATORS(EACH)                                                                        \
   EACH(_Znwm, false)                                                                               \
   EACH(_Znam, false)                                                                               \
-  EACH(_ZnwmRKSt9nothrow_t, false) EACH(_ZnamRKSt9nothrow_t, false)                                \
-      EACH(_ZnwmSt11align_val_t, true) EACH(_ZnamSt11align_val_t, true)                            \
-          EACH(_ZnwmSt11align_val_tRKSt9nothrow_t, true)                                           \
-              EACH(_ZnamSt11align_val_tRKSt9nothrow_t, true)
+  EACH(_ZnwmRKSt9nothrow_t, false)                                                                 \
+  EACH(_ZnamRKSt9nothrow_t, false)                                                                 \
+  EACH(_ZnwmSt11align_val_t, true)                                                                 \
+  EACH(_ZnamSt11align_val_t, true)                                                                 \
+  EACH(_ZnwmSt11align_val_tRKSt9nothrow_t, true)                                                   \
+  EACH(_ZnamSt11align_val_tRKSt9nothrow_t, true)
 
 #define DELETE_OPERATORS(EACH)                                                                     \
   EACH(_ZdlPv)                                                                                     \
   EACH(_ZdaPv)                                                                                     \
-  EACH(_ZdlPvm) EACH(_ZdaPvm) EACH(_ZdlPvRKSt9nothrow_t) EACH(_ZdaPvRKSt9nothrow_t)                \
-      EACH(_ZdlPvSt11align_val_t) EACH(_ZdaPvSt11align_val_t) EACH(_ZdlPvmSt11align_val_t)         \
-          EACH(_ZdaPvmSt11align_val_t) EACH(_ZdlPvSt11align_val_tRKSt9nothrow_t)                   \
-              EACH(_ZdaPvSt11align_val_tRKSt9nothrow_t)
+  EACH(_ZdlPvm)                                                                                    \
+  EACH(_ZdaPvm)                                                                                    \
+  EACH(_ZdlPvRKSt9nothrow_t)                                                                       \
+  EACH(_ZdaPvRKSt9nothrow_t)                                                                       \
+  EACH(_ZdlPvSt11align_val_t)                                                                      \
+  EACH(_ZdaPvSt11align_val_t)                                                                      \
+  EACH(_ZdlPvmSt11align_val_t)                                                                     \
+  EACH(_ZdaPvmSt11align_val_t)                                                                     \
+  EACH(_ZdlPvSt11align_val_tRKSt9nothrow_t)                                                        \
+  EACH(_ZdaPvSt11align_val_tRKSt9nothrow_t)
 
 #define DECLARE(name, ...) void *name;
 static struct {
-  NEW_OPERATORS(DECLARE) DELETE_OPERATORS(DECLARE)
+  NEW_OPERATORS(DECLARE)
+  DELETE_OPERATORS(DECLARE)
 } real;
 
 /* An operator that gets its memory from malloc needs no more. If it adds a header, counting its
@@ -45,7 +55,9 @@ static bool are_in_one_library(const void *a, const void *b) {
 __attribute__((constructor(101))) static void find_real_operators(void) {
   static atomic_bool has_looked;
   if (LIKELY(LOAD_ACQUIRE(has_looked))) return;
-  NEW_OPERATORS(FIND) DELETE_OPERATORS(FIND) dlerror();
+  NEW_OPERATORS(FIND)
+  DELETE_OPERATORS(FIND)
+  dlerror();
   bypasses_malloc = real._Znwm && are_in_one_library(real._Znwm, dlsym(RTLD_NEXT, "malloc"));
   STORE_RELEASE(has_looked, true);
 }
@@ -66,7 +78,6 @@ static void *allocate_for_late_library(const char *name, const void *caller, boo
   return own(size, second, third);
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
 #define DEFINE_NEW(name, is_aligned)                                                               \
   EXPORTED void *name(size_t size, size_t second, size_t third) {                                  \
     find_real_operators();                                                                         \

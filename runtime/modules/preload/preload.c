@@ -23,7 +23,12 @@ EXPORTED struct preload prof_preload;
   EACH(daemon)                                                                                     \
   EACH(sigaction)                                                                                  \
   EACH(signal)                                                                                     \
-  EACH(__sysv_signal) EACH(sigaltstack) EACH(_exit) EACH(execve) EACH(execvpe) EACH(fexecve)
+  EACH(__sysv_signal)                                                                              \
+  EACH(sigaltstack)                                                                                \
+  EACH(_exit)                                                                                      \
+  EACH(execve)                                                                                     \
+  EACH(execvpe)                                                                                    \
+  EACH(fexecve)
 
 #define DECLARE(name) __typeof__ (&(name))(name);
 static struct {

@@ -87,8 +87,9 @@ int main(int argc, char **argv) {
     say("ready\n");
     for (;;) step();
   }
-  if (!is(ender, "main")) pthread_create(&thread, NULL, end_on_thread, NULL);
+  const int has_worker = !is(ender, "main");
+  if (has_worker) pthread_create(&thread, NULL, end_on_thread, NULL);
   if (!is(ender, "worker")) end();
-  if (!is(ender, "main")) pthread_join(thread, NULL);
+  if (has_worker) pthread_join(thread, NULL);
   say("went on\n");
 }

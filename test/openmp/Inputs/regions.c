@@ -213,7 +213,15 @@ PROF static void uneven(void) {
 /* Clang passes each of these to the body as an argument. */
 #define TEN(EACH, n)                                                                               \
   EACH(n##0)                                                                                       \
-  EACH(n##1) EACH(n##2) EACH(n##3) EACH(n##4) EACH(n##5) EACH(n##6) EACH(n##7) EACH(n##8) EACH(n##9)
+  EACH(n##1)                                                                                       \
+  EACH(n##2)                                                                                       \
+  EACH(n##3)                                                                                       \
+  EACH(n##4)                                                                                       \
+  EACH(n##5)                                                                                       \
+  EACH(n##6)                                                                                       \
+  EACH(n##7)                                                                                       \
+  EACH(n##8)                                                                                       \
+  EACH(n##9)
 #define FORTY(EACH) TEN(EACH, 1) TEN(EACH, 2) TEN(EACH, 3) TEN(EACH, 4)
 #define DECLARE(n) long v##n = (n);
 #define ADD(n) sum += v##n * (n);
@@ -239,6 +247,16 @@ int main(int argc, char **argv) {
   CASE(tasks)
   CASE(nested)
   CASE(teams)
-  CASE(two_openers) CASE(outside) CASE(markers) CASE(lasting_markers) CASE(recursion) CASE(reset)
-      CASE(switched_on) CASE(scheduled) CASE(forked) CASE(exits) CASE(uneven) CASE(many_variables)
+  CASE(two_openers)
+  CASE(outside)
+  CASE(markers)
+  CASE(lasting_markers)
+  CASE(recursion)
+  CASE(reset)
+  CASE(switched_on)
+  CASE(scheduled)
+  CASE(forked)
+  CASE(exits)
+  CASE(uneven)
+  CASE(many_variables)
 }
