@@ -10,28 +10,31 @@
 
 namespace {
 
-void *volatile block;
-volatile size_t too_much = SIZE_MAX / 2;
+void *volatile seen;
+volatile size_t nothing, too_much = SIZE_MAX / 2;
+
+// So that the compiler cannot drop the allocation.
+template <class T> T *used(T *block) {
+  seen = block;
+  return block;
+}
 
 PROF void family() {
-  free(block = malloc(100));
-  free(block = calloc(10, 20));
-  free(block = aligned_alloc(64, 320));
-  free(block = memalign(64, 400));
-  free(block = valloc(500));
+  free(used(malloc(100)));
+  free(used(calloc(10, 20)));
+  free(used(aligned_alloc(64, 320)));
+  free(used(memalign(64, 400)));
+  free(used(valloc(500)));
   void *aligned;
   REQUIRE(posix_memalign(&aligned, 64, 600) == 0);
   free(aligned);
-  free(block = malloc(0));
+  free(used(malloc(nothing)));
 }
 
 PROF void grows() {
-  block = realloc(nullptr, 1000);
-  block = realloc(block, 3000);
-  block = reallocarray(block, 5, 1000);
-  REQUIRE(!realloc(block, too_much));
-  void *kept = block;
-  free(block = malloc(1));
+  void *kept = used(reallocarray(used(realloc(used(realloc(nullptr, 1000)), 3000)), 5, 1000));
+  REQUIRE(!used(realloc(kept, too_much)));
+  free(used(malloc(1)));
   free(kept);
 }
 
@@ -40,16 +43,16 @@ struct alignas(256) Wide {
 };
 
 PROF void operators() {
-  delete static_cast<long *>(block = new long);
-  delete[] static_cast<char *>(block = new char[1000]);
-  delete[] static_cast<char *>(block = new (std::nothrow) char[2000]);
-  delete static_cast<Wide *>(block = new Wide);
+  delete used(new long);
+  delete[] used(new char[1000]);
+  delete[] used(new (std::nothrow) char[2000]);
+  delete used(new Wide);
 }
 
 PROF void fails() {
-  REQUIRE(!(block = new (std::nothrow) char[too_much]));
+  REQUIRE(!used(new (std::nothrow) char[too_much]));
   try {
-    block = new char[too_much];
+    used(new char[too_much]);
   } catch (const std::bad_alloc &) {
     return;
   }
