@@ -30,8 +30,8 @@ enum prof_abi_site_flag {
 /* One for each instrumented function and each marker, in writable static storage. */
 struct prof_abi_site {
   void *resolved; /* the runtime's; starts null */
-  /* The runtime's; starts 0. A marker calls only when the gate differs. A function need not call
-   * unless the gate's PROF_ABI_GATE_OPEN bit is greater. */
+  /* The runtime's; starts 0. A marker calls only when the gate differs. A function may
+   * set it to PROF_ABI_GATE_OPEN, and need not call any more once the runtime has cleared it. */
   uint32_t idle_gate;
   uint32_t notes; /* the runtime's; starts 0 */
   const char *label;

@@ -89,13 +89,14 @@ GlobalVariable *Runtime::link() {
   return Link;
 }
 
-GlobalVariable *Runtime::siteVariable(const Site &Where) {
+GlobalVariable *Runtime::siteVariable(const Site &Where, unsigned IdleGate) {
   static_assert(offsetof(prof_abi_site, idle_gate) == IdleGateField * sizeof(void *));
   static_assert(sizeof(prof_abi_site) == 3 * sizeof(void *) + 4 * sizeof(uint32_t));
   Constant *Zero = ConstantInt::get(Int32, 0);
   Constant *Fields = ConstantStruct::getAnon(
-      {Constant::getNullValue(BytePointer), Zero, Zero, string(Where.Label), string(Where.File),
-       ConstantInt::get(Int32, Where.Line), ConstantInt::get(Int32, Where.Flags)});
+      {Constant::getNullValue(BytePointer), ConstantInt::get(Int32, IdleGate), Zero,
+       string(Where.Label), string(Where.File), ConstantInt::get(Int32, Where.Line),
+       ConstantInt::get(Int32, Where.Flags)});
   return new GlobalVariable(M, Fields->getType(), /*isConstant=*/false, GlobalValue::PrivateLinkage,
                             Fields, "prof.site");
 }
@@ -168,13 +169,13 @@ Value *Runtime::frame(Instruction *Before) {
 }
 
 Value *Runtime::begin(Instruction *Before, const Site &Where) {
-  GlobalVariable *Variable = siteVariable(Where);
-  Value *Open = isRecording(Before);
+  GlobalVariable *Variable = siteVariable(Where, PROF_ABI_GATE_OPEN);
+  Value *Word = loadGate(Before);
   BuilderAt Test(Before);
-  // A stale value does no harm, and a plain load folds into the comparison.
-  LoadInst *Idle = Test.CreateLoad(Int32, idleGateOf(Test, Variable));
-  Idle->setMetadata("nosanitize", MDNode::get(M.getContext(), {}));
-  return emitIf(Before, Test.CreateICmpUGT(Open, Idle), [&](IRBuilder<> &Builder) {
+  // One instruction tests both. A stale value does no harm, and only a plain load folds into it.
+  LoadInst *Mask = Test.CreateLoad(Int32, idleGateOf(Test, Variable));
+  Mask->setMetadata("nosanitize", MDNode::get(M.getContext(), {}));
+  return emitIf(Before, Test.CreateAnd(Word, Mask), [&](IRBuilder<> &Builder) {
     return call(
         Builder, Begin,
         {Builder.CreatePointerCast(Variable, BytePointer), frame(&*Builder.GetInsertPoint())});

@@ -49,7 +49,7 @@ private:
   llvm::Value *loadGate(llvm::Instruction *Before);
   llvm::Value *isRecording(llvm::Instruction *Before);
   llvm::Value *emitIf(llvm::Instruction *Before, llvm::Value *NonZero, Emitter Emit);
-  llvm::GlobalVariable *siteVariable(const Site &Where);
+  llvm::GlobalVariable *siteVariable(const Site &Where, unsigned IdleGate = 0);
 
   llvm::Module &M;
   const bool CallsDirectly;

@@ -39,7 +39,7 @@ uint64_t calls_begin(struct prof_abi_site *site, struct range_begin begin,
                      uintptr_t stack_position) {
   struct label *label = label_for_site(site);
   if (label == &excluded_label) {
-    __atomic_store_n(&site->idle_gate, PROF_ABI_GATE_OPEN, __ATOMIC_RELAXED);
+    __atomic_store_n(&site->idle_gate, 0, __ATOMIC_RELAXED);
     return 0;
   }
   uint64_t token = label->is_step ? TOKEN_ENDS_STEP : 0;

@@ -131,21 +131,32 @@ PROF_REWRITTEN_INLINE void prof_rewritten_describe(struct prof_abi_site *site, c
   __atomic_store_n(&site->label, label, __ATOMIC_RELEASE);
 }
 
-PROF_REWRITTEN_INLINE int prof_rewritten_is_described(struct prof_abi_site *site) {
-  return __builtin_expect(__atomic_load_n(&site->label, __ATOMIC_ACQUIRE) != 0, 1) != 0;
+/* A function's site starts zeroed. Its idle_gate is set once it is described, and is cleared again
+ * if its label is excluded. */
+PROF_REWRITTEN_INLINE int prof_rewritten_is_ready(struct prof_abi_site *site) {
+  return __builtin_expect(__atomic_load_n(&site->idle_gate, __ATOMIC_ACQUIRE) != 0, 1) != 0;
 }
 
-PROF_REWRITTEN_INLINE int prof_rewritten_is_idle(struct prof_abi_site *site) {
-  return (prof_rewritten_gate() & PROF_ABI_GATE_OPEN) <=
-         __atomic_load_n(&site->idle_gate, __ATOMIC_RELAXED);
+PROF_REWRITTEN_INLINE int prof_rewritten_is_excluded(struct prof_abi_site *site) {
+  return __atomic_load_n(&site->resolved, __ATOMIC_ACQUIRE) && !prof_rewritten_is_ready(site);
+}
+
+PROF_REWRITTEN_INLINE void prof_rewritten_make_ready(struct prof_abi_site *site, const char *label,
+                                                     const char *file, unsigned line,
+                                                     unsigned flags) {
+  prof_rewritten_describe(site, label, file, line, flags);
+  __atomic_store_n(&site->idle_gate, PROF_ABI_GATE_OPEN, __ATOMIC_RELEASE);
 }
 
 PROF_REWRITTEN_INLINE __UINT64_TYPE__ prof_rewritten_begin(struct prof_abi_site *site,
                                                            const char *label, const char *file,
                                                            unsigned line, unsigned flags,
                                                            const char *frame) {
-  if (prof_rewritten_is_idle(site)) return 0;
-  if (!prof_rewritten_is_described(site)) prof_rewritten_describe(site, label, file, line, flags);
+  if (!(prof_rewritten_gate() & PROF_ABI_GATE_OPEN)) return 0;
+  if (!prof_rewritten_is_ready(site)) {
+    if (prof_rewritten_is_excluded(site)) return 0;
+    prof_rewritten_make_ready(site, label, file, line, flags);
+  }
   return prof_rewritten_link.begin(site, frame);
 }
 
@@ -153,10 +164,12 @@ PROF_REWRITTEN_INLINE __UINT64_TYPE__ prof_rewritten_begin(struct prof_abi_site 
 PROF_REWRITTEN_INLINE __UINT64_TYPE__ prof_rewritten_begin_instance(
     struct prof_abi_site *site, const char *table, const char *spelled, const char *otherwise,
     const char *file, unsigned line, unsigned flags, const char *frame) {
-  if (prof_rewritten_is_idle(site)) return 0;
-  if (!prof_rewritten_is_described(site))
-    prof_rewritten_describe(site, prof_rewritten_choose(table, spelled, otherwise), file, line,
-                            flags);
+  if (!(prof_rewritten_gate() & PROF_ABI_GATE_OPEN)) return 0;
+  if (!prof_rewritten_is_ready(site)) {
+    if (prof_rewritten_is_excluded(site)) return 0;
+    prof_rewritten_make_ready(site, prof_rewritten_choose(table, spelled, otherwise), file, line,
+                              flags);
+  }
   if (!*__atomic_load_n(&site->label, __ATOMIC_RELAXED)) return 0;
   return prof_rewritten_link.begin(site, frame);
 }
