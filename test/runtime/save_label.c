@@ -4,9 +4,15 @@
 // RUN: jq -c '[.ranges[].label], [.threads[].ranges[].range] | sort' one.json | FileCheck %s
 // CHECK: ["solve","solve [big]"]
 // CHECK-NEXT: [0,1]
-// RUN: prof report one.json | diff - one.txt && FileCheck %s --check-prefix=TEXT < one.txt
+//
+// Each file is a snapshot of its own, with the clock calibrated anew, so their times may differ.
+// RUN: prof report one.json | FileCheck %s --check-prefix=TEXT
+// RUN: FileCheck %s --check-prefix=TEXT < one.txt
 // TEXT: solve 2
+// TEXT-NEXT: solve [big] 1
 // TEXT: Counter items:
+// TEXT: solve 2 2
+// TEXT-NEXT: solve [big] 1 1
 // TEXT-NOT: no range
 // TEXT: Note: the profile is cut to what matches solve
 // RUN: grep -c '^solve' one_timing.csv | grep -x 2 && not grep unwanted one*
