@@ -12,11 +12,13 @@
 
 #include "base/sanitizers.h"
 #include "base/stream.h"
+#include "base/strings.h"
 #include "base/system.h"
 
 enum {
   COPY_DESCRIPTOR = 200, /* above the numbers that programs and shells pick for themselves */
   MAX_WARNINGS = 50,
+  MOST_HELD_BYTES = 16 * 1024,
 };
 
 /* A file is known by a digest of its device and inode, so that it can be swapped atomically. */
@@ -85,15 +87,43 @@ bool standard_error_is_unread(void) {
          ioctl(descriptor, FIONREAD, &bytes) == 0 && bytes > 0;
 }
 
-void standard_error_deliver(void *unused, const char *bytes, size_t size) {
-  (void)unused;
+static bool is_full(int descriptor) {
+  struct pollfd request = {.fd = descriptor, .events = POLLOUT};
+  return syscall(SYS_ppoll, &request, 1, &(struct timespec){0}, NULL, 0) == 0;
+}
+
+static void write_patiently(const char *bytes, size_t size) {
   static atomic_bool reader_is_stuck;
   int descriptor = find_standard_error();
   /* A reader that has been given up on is not waited for again, but it may come back. */
-  struct pollfd request = {.fd = descriptor, .events = POLLOUT};
-  if (descriptor >= 0 &&
-      (!reader_is_stuck || syscall(SYS_ppoll, &request, 1, &(struct timespec){0}, NULL, 0) > 0))
+  if (descriptor >= 0 && !(reader_is_stuck && is_full(descriptor)))
     reader_is_stuck = stream_write(descriptor, bytes, size) == ETIMEDOUT;
+}
+
+/* Warnings that found standard error full. A program that never writes there must not be held up by
+ * them, so they go out before whatever is written next. */
+static char held[MOST_HELD_BYTES] LARGE_DATA;
+static _Atomic size_t held_size;
+
+void standard_error_write_held(void) {
+  size_t size = LOAD_RELAXED(held_size) ? atomic_exchange(&held_size, 0) : 0;
+  if (size) write_patiently(held, size);
+}
+
+void standard_error_deliver(void *unused, const char *bytes, size_t size) {
+  (void)unused;
+  standard_error_write_held();
+  write_patiently(bytes, size);
+}
+
+static void deliver_or_hold(void *unused, const char *bytes, size_t size) {
+  int descriptor = find_standard_error();
+  size_t used = LOAD_RELAXED(held_size);
+  if (descriptor >= 0 && is_full(descriptor) && size <= sizeof held - used &&
+      atomic_compare_exchange_strong(&held_size, &used, used + size))
+    string_copy(held + used, bytes, size);
+  else
+    standard_error_deliver(unused, bytes, size);
 }
 
 void standard_error_relay_warnings(text_delivery deliver) { relay = deliver; }
@@ -105,7 +135,7 @@ void warn(const char *format, ...) {
 
   int saved_errno = errno;
   sanitizers_pause();
-  struct text out = {.deliver = relay ? relay : standard_error_deliver};
+  struct text out = {.deliver = relay ? relay : deliver_or_hold};
   text_string(&out, "prof: ");
   if (number == MAX_WARNINGS) {
     text_string(&out, "further warnings are not shown; mend those above to see them");

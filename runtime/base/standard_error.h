@@ -31,6 +31,9 @@ void standard_error_relay_warnings(text_delivery deliver);
 /* A `deliver` function for struct text. */
 void standard_error_deliver(void *unused, const char *bytes, size_t size);
 
+/* A warning does not wait for a reader that has stopped reading. This does, and writes it. */
+void standard_error_write_held(void);
+
 /* One "prof: ..." line, in text_format's syntax. The number of lines is capped. Keeps errno. */
 PRINTF_LIKE(1, 2) void warn(const char *format, ...);
 

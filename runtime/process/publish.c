@@ -94,6 +94,7 @@ void publish_final(const char *signal_name) {
     publish_whole(&(struct profile){.moment = signal_name ? PROFILE_AT_SIGNAL : PROFILE_AT_EXIT,
                                     .signal_name = signal_name,
                                     .missing_processes = missing_reports_count()});
+  standard_error_write_held();
   missing_reports_sign_out();
   cycle_unlock();
 }
