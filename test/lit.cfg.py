@@ -2,6 +2,7 @@
 
 import glob
 import os
+import platform
 import shlex
 import shutil
 import sys
@@ -12,6 +13,7 @@ config, lit_config = globals()["config"], globals()["lit_config"]
 build, version = lit_config.params["build"], lit_config.params["clang_version"]
 prefix = lit_config.params["clang_prefix"]
 source = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+is_thorough = bool(os.environ.get("PROFREWRITE_THOROUGH"))
 
 config.name = f"clang-{version}"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -74,6 +76,19 @@ offer("valgrind", shutil.which("valgrind"), "valgrind")
 offer("googletest", os.path.exists("/usr/src/googletest"), "googletest")
 offer("csmith", shutil.which("csmith") and os.path.exists("/usr/include/csmith"),
       "csmith and libcsmith-dev")
+offer("meson", shutil.which("meson"), "meson")
+offer("autoconf", shutil.which("autoconf") and shutil.which("automake"), "autoconf and automake")
+offer("gdb", shutil.which("gdb"), "gdb")
+
+# Oldest first. The compilers are bin/x86_64-conda-linux-gnu-gcc and -g++, and their glibc is 2.28.
+other_gccs = [f"{source}/build-toolchains/gcc-{number}"
+              for number in (range(9, 17) if is_thorough else (9, 16))]
+if platform.machine() == "x86_64":
+    offer("m32", os.path.exists("/usr/lib32/crt1.o")
+          and glob.glob("/usr/lib/gcc/x86_64-linux-gnu/*/32/libgcc.a"),
+          "libc6-dev-i386 and lib32gcc-NN-dev")
+    offer("other-gccs", all(os.path.exists(f"{gcc}/conda-meta/complete") for gcc in other_gccs),
+          "conda-forge's gcc, which tools/dev test installs if there is micromamba")
 
 prepend("PATH", f"{build}/bin", f"{prefix}/bin", *([os.path.dirname(nvcc)] if nvcc else []))
 prepend("CPATH", f"{build}/include", f"{source}/test/support")
@@ -85,7 +100,6 @@ config.environment["SANITIZED_RUNTIMES"] = lit_config.params.get("sanitized", ""
 config.environment["ASAN_OPTIONS"] = "detect_leaks=0"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
-is_thorough = bool(os.environ.get("PROFREWRITE_THOROUGH"))
 if is_thorough:
     config.available_features.add("thorough")
     offer("other-cuptis", len(glob.glob(f"{source}/build-cupti/*/lib/libcupti.so")) == 2,
@@ -95,6 +109,7 @@ config.recursiveExpansionLimit = 4
 config.substitutions += [
     ("%clang-cuda", "clang++ --cuda-path=%cuda --offload-arch=sm_80 -Wno-unknown-cuda-version"),
     ("%nvcc", "nvcc -ccbin clang++ -allow-unsupported-compiler"),
+    ("%other-gccs", shlex.join(other_gccs)),
     ("%csmith-programs", "200" if is_thorough else "8"),
     ("%googletest-runs", " ".join(f"{level}:{samples}" for level in ("-O0", "-O2")
                                   for samples in ("1-8", 9, 10)) if is_thorough else "-O0:1-8"),

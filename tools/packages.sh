@@ -60,15 +60,33 @@ install_for_building() {
   install_missing build-essential cmake ninja-build libjansson-dev libdw-dev "${plugin_packages[@]}"
 }
 
+# Makes an environment of conda-forge's packages in a folder of the checkout, unless it is there.
+install_from_conda() {
+  [[ ! -f $1/conda-meta/complete ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "warning: there is no micromamba, so $1 is not installed, and its tests are skipped" >&2
+    return 0
+  fi
+  echo "Installing ${*:2} in $1" >&2
+  rm -rf "$1" # what an interrupted run left
+  micromamba create --quiet --yes --override-channels --channel conda-forge --prefix "$PWD/$1" "${@:2}"
+  touch "$1/conda-meta/complete"
+}
+
 # The oldest CUPTI that the module serves, and the newest, with the headers that they include.
 install_other_cuptis() {
-  command -v micromamba >/dev/null || return 0
-  local create=(micromamba create --yes --override-channels --channel conda-forge
-    cuda-{cupti,cudart}-dev)
-  [[ -d build-cupti/oldest ]] ||
-    "${create[@]}" --prefix "$PWD/build-cupti/oldest" cuda-version=12.1 cuda-nvcc-dev_linux-64
-  [[ -d build-cupti/newest ]] ||
-    "${create[@]}" --prefix "$PWD/build-cupti/newest" cuda-version=13 cuda-crt-dev_linux-64
+  install_from_conda build-cupti/oldest cuda-{cupti,cudart}-dev cuda-version=12.1 cuda-nvcc-dev_linux-64
+  install_from_conda build-cupti/newest cuda-{cupti,cudart}-dev cuda-version=13 cuda-crt-dev_linux-64
+}
+
+# Each links against glibc 2.28, which most clusters have. test/lit.cfg.py lists the same versions.
+install_other_gccs() {
+  local version versions=(9 16)
+  [[ -z ${PROFREWRITE_THOROUGH:-} ]] || versions=({9..16})
+  for version in "${versions[@]}"; do
+    install_from_conda "build-toolchains/gcc-$version" {gcc,gxx}_impl_linux-64="$version" \
+      sysroot_linux-64=2.28
+  done
 }
 
 install_for_testing() {
@@ -76,7 +94,12 @@ install_for_testing() {
   local version packages=(python3 libcmocka-dev duktape-dev googletest csmith libcsmith-dev
     libdevel-nytprof-perl jq pocl-opencl-icd ocl-icd-opencl-dev openmpi-bin libopenmpi-dev
     ccache clangd clang-tidy git pkg-config man-db file dpkg-dev valgrind
-    libtrilinos-kokkos-dev libjemalloc2)
+    libtrilinos-kokkos-dev libjemalloc2 meson autoconf automake gdb)
+  if [[ $(uname -m) == x86_64 ]]; then
+    # These serve -m32. gcc-multilib would too, but it conflicts with every cross compiler.
+    packages+=(libc6-dev-i386 "lib32gcc-$(gcc -dumpversion | cut -d. -f1)-dev")
+    install_other_gccs
+  fi
   for version in $(installed_clang_versions); do
     packages+=({libclang,llvm,libclang-rt}-"$version"-dev "llvm-$version-tools"
       {lld,clang-tools}-"$version")
