@@ -28,8 +28,8 @@ expect "$table" ./a.out
 
 for level in -O0 -O2; do
   "${compile[@]}" -DUSES_DLOPEN "$level" -g
-  # The only name of libc's that is reserved is the one behind errno, which its ABI specifies.
-  [[ $(nm --undefined-only user.o | grep -o ' __.*' | grep -v stack_chk) == ' __errno_location' ]]
+  # The only reserved name of libc's that it needs is the one behind errno, which the ABI specifies.
+  [[ $(nm --undefined-only user.o | grep -o 'U __.*' | grep -v stack_chk) == 'U __errno_location' ]]
   for kind in bfd gold lld; do
     "$linker" user.o "-fuse-ld=$kind"
     expect "$table" ./a.out
