@@ -38,29 +38,33 @@ set_target_properties(profrewrite_loader PROPERTIES OUTPUT_NAME profrewrite)
 add_dependencies(profrewrite_loader profrt)
 
 # Bitcode is not portable between versions, so each Clang compiles the stub for its own plugin.
-function(embed_stub version output)
+# `bits` is the size of a pointer, and the other arguments are more flags.
+function(embed_stub version bits)
+  set(output stub-${version}-${bits}.c)
+  set(bitcode stub-${version}-${bits}.bc)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/pass/stub_bitcode.c)
   set(headers ${PROJECT_SOURCE_DIR}/include)
   set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedFile.cmake)
   # The flags keep out all that would tie the instructions to this machine or to its libc.
   add_custom_command(OUTPUT ${output}
     COMMAND ${CLANG_${version}_PREFIX}/bin/clang -c -emit-llvm ${source} -I${headers} -Os -g0 -fPIC
-      -ffreestanding -fno-strict-aliasing -fno-vectorize -fno-slp-vectorize -o stub-${version}.bc
-    COMMAND ${CMAKE_COMMAND} -DFILE=stub-${version}.bc -DNAME=stub_bitcode -DOUTPUT=${output}
+      -ffreestanding -fno-strict-aliasing -fno-vectorize -fno-slp-vectorize ${ARGN} -o ${bitcode}
+    COMMAND ${CMAKE_COMMAND} -DFILE=${bitcode} -DNAME=stub_bitcode_${bits} -DOUTPUT=${output}
       -P ${script}
     DEPENDS ${source} ${script} ${headers}/prof/abi.h ${headers}/prof/detail/constants.h
       ${headers}/prof/detail/stub.h
-    BYPRODUCTS stub-${version}.bc VERBATIM)
+    BYPRODUCTS ${bitcode} VERBATIM)
 endfunction()
 
 set(plugins "")
 set(plugin_files "")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 foreach(version IN LISTS versions)
-  embed_stub(${version} stub-${version}.c)
+  embed_stub(${version} 64)
+  embed_stub(${version} 32 --target=i386-linux-gnu)
   # Linked against nothing: its symbols come from the Clang that loads it.
   set(plugin profrewrite-${version})
-  add_library(${plugin} MODULE ${sources} stub-${version}.c)
+  add_library(${plugin} MODULE ${sources} stub-${version}-64.c stub-${version}-32.c)
   target_include_directories(${plugin} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
   target_include_directories(${plugin} SYSTEM PRIVATE ${CLANG_${version}_PREFIX}/include)
   target_compile_options(${plugin} PRIVATE

@@ -12,6 +12,20 @@ bool Patterns::match(const std::string &Text) const {
   return Any;
 }
 
+bool Patterns::mayMatch(const std::string &Name) const {
+  for (const auto &[Glob, Matched] : HasMatched) {
+    std::string Plain;
+    int Depth = 0;
+    for (char Next : Glob) {
+      Depth += Next == '<';
+      if (Depth <= 0) Plain += Next;
+      Depth -= Next == '>';
+    }
+    if (fnmatch(Plain.c_str(), Name.c_str(), 0) == 0) return true;
+  }
+  return false;
+}
+
 std::string Patterns::outcome(const char *Argument) const {
   std::string Lines;
   for (const auto &[Glob, Matched] : HasMatched)

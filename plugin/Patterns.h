@@ -13,6 +13,9 @@ public:
   bool empty() const { return HasMatched.empty(); }
   bool match(const std::string &Text) const;
 
+  /// For a label whose template arguments are not known. It does not count as a match.
+  bool mayMatch(const std::string &Name) const;
+
   /// Its lines for PROF_ABI_PATTERNS.
   std::string outcome(const char *Argument) const;
 

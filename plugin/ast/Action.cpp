@@ -23,7 +23,7 @@ std::string pathOfThisLibrary() {
   return Self.dli_fname;
 }
 
-TagMode tagModeOf(const CompilerInstance &Compiler) {
+bool makesCode(const CompilerInstance &Compiler) {
   switch (Compiler.getFrontendOpts().ProgramAction) {
   case frontend::EmitAssembly:
   case frontend::EmitBC:
@@ -31,10 +31,10 @@ TagMode tagModeOf(const CompilerInstance &Compiler) {
   case frontend::EmitLLVMOnly:
   case frontend::EmitCodeGenOnly:
   case frontend::EmitObj:
-    return Compiler.getCodeGenOpts().DisableLLVMPasses ? TagMode::PassesAreOff : TagMode::Tag;
+    return true;
   default:
     // A precompiled header or a module is left as written, and tagged by the files that use it.
-    return TagMode::CheckOnly;
+    return false;
   }
 }
 
@@ -54,13 +54,14 @@ class Action : public PluginASTAction {
     noteSystemFolders(Compiler.getHeaderSearchOpts());
     std::string Library = pathOfThisLibrary();
     configurePass({Args.DefaultOff, Args.ExplicitLink,
-                   (llvm::sys::path::parent_path(Library) + "/" PROF_ABI_SONAME).str()});
+                   (llvm::sys::path::parent_path(Library) + "/" PROF_ABI_SONAME).str()},
+                  /*HasPipeline=*/!Compiler.getCodeGenOpts().DisableLLVMPasses);
 #if PROFREWRITE_HAS_PASS_BUILDER_CALLBACKS
     Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(registerPass);
 #else
     Compiler.getCodeGenOpts().PassPlugins.push_back(Library);
 #endif
-    return createTagger(Args, Compiler.getDiagnostics(), tagModeOf(Compiler));
+    return createTagger(Args, Compiler.getDiagnostics(), makesCode(Compiler));
   }
 
   Arguments Args;

@@ -16,12 +16,12 @@ namespace {
 
 class Tagger : public Finder {
 public:
-  Tagger(const Arguments &Args, DiagnosticsEngine &Engine, TagMode Mode)
-      : Finder(Args, Engine), Mode(Mode) {}
+  Tagger(const Arguments &Args, DiagnosticsEngine &Engine, bool MakesCode)
+      : Finder(Args, Engine), MakesCode(MakesCode) {}
 
 private:
   void foundFunction(FunctionDecl &Function, const Site &Where) override {
-    if (!shouldTag(Function.getLocation())) return;
+    if (!shouldTag()) return;
     if (Args.Verbose)
       Report.remark(Function.getLocation(), "function '" + Where.Label + "' (" +
                                                 symbolOf(Function) + ") is " + Where.role());
@@ -35,7 +35,7 @@ private:
 
   // The compiler may merge or drop the calls of a const or pure function.
   void foundPrototype(FunctionDecl &Function) override {
-    if (Mode != TagMode::Tag) return;
+    if (!MakesCode) return;
     for (FunctionDecl *Declaration : Function.redecls()) {
       if (Declaration->hasAttr<ConstAttr>()) Declaration->dropAttr<ConstAttr>();
       if (Declaration->hasAttr<PureAttr>()) Declaration->dropAttr<PureAttr>();
@@ -45,7 +45,7 @@ private:
   // The call keeps its type and its arguments. Only the name of its function changes, to the site.
   void foundMarker(const Marker &Found) override {
     SourceLocation Location = Found.Call->getBeginLoc();
-    if (!shouldTag(Location)) return;
+    if (!shouldTag()) return;
     const FunctionDecl &Original = *Found.Call->getDirectCallee();
     if (Args.Verbose)
       Report.remark(Location, Twine("marker ") + (Found.isEnd() ? "ends" : "begins") + " '" +
@@ -58,10 +58,10 @@ private:
 
   // A call has no place for a tag, so the pass gets the symbol, and finds its calls.
   void foundCall(CallExpr &Call, FunctionDecl *, const std::optional<Site> &Where) override {
-    if (!Where || !shouldTag(Call.getExprLoc())) return;
+    if (!Where || !shouldTag()) return;
     FunctionDecl &Callee = *Call.getDirectCallee();
     if (Args.Verbose) Report.remark(Call.getExprLoc(), "call of '" + Where->Label + "' is a range");
-    if (Mode != TagMode::Tag) return;
+    if (!MakesCode) return;
     // Clang numbers such types as lambdas when it makes the code, so only it knows those symbols.
     std::string Symbol = symbolOf(Callee);
     if (Callee.isExternallyVisible() || Symbol.find("$_") == std::string::npos)
@@ -76,6 +76,7 @@ private:
   }
 
   void HandleTranslationUnit(ASTContext &) override {
+    Kernels.warn(Args, Report, /*HasRangesInStubs=*/true);
     findings().Patterns = Args.outcomeOfPatterns();
   }
 
@@ -102,12 +103,7 @@ private:
     return StandIn;
   }
 
-  bool shouldTag(SourceLocation Location) {
-    if (Mode == TagMode::PassesAreOff && !std::exchange(HasWarnedOfPasses, true))
-      Report.warning(Location, "nothing in this file is profiled, because LLVM's passes are off in "
-                               "this step; compile without -save-temps or -fembed-bitcode");
-    return Mode != TagMode::PassesAreOff && (Mode == TagMode::Tag || Args.Verbose);
-  }
+  bool shouldTag() const { return MakesCode || Args.Verbose; }
 
   std::string symbolOf(const FunctionDecl &Function) {
     if (!Symbols) Symbols = std::make_unique<ASTNameGenerator>(*Context);
@@ -146,8 +142,7 @@ private:
     return compat::withStatements(*Context, *Block, Statements);
   }
 
-  const TagMode Mode;
-  bool HasWarnedOfPasses = false;
+  const bool MakesCode;
   llvm::DenseSet<const FunctionDecl *> AnnotatedCallees;
   std::unique_ptr<ASTNameGenerator> Symbols;
 };
@@ -155,8 +150,8 @@ private:
 } // namespace
 
 std::unique_ptr<Finder> createTagger(const Arguments &Args, DiagnosticsEngine &Engine,
-                                     TagMode Mode) {
-  return std::make_unique<Tagger>(Args, Engine, Mode);
+                                     bool MakesCode) {
+  return std::make_unique<Tagger>(Args, Engine, MakesCode);
 }
 
 } // namespace profrewrite

@@ -8,14 +8,9 @@
 
 namespace profrewrite {
 
-enum class TagMode {
-  Tag,
-  CheckOnly,    ///< No code is being made, as under -fsyntax-only
-  PassesAreOff, ///< The pass will not run, so nothing can be instrumented
-};
-
+/// Where no code is made, as under -fsyntax-only, it only checks the marks.
 std::unique_ptr<Finder> createTagger(const Arguments &Args, clang::DiagnosticsEngine &Engine,
-                                     TagMode Mode);
+                                     bool MakesCode);
 
 } // namespace profrewrite
 

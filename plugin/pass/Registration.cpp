@@ -20,6 +20,8 @@ LinkOptions &currentOptions() {
   return Options;
 }
 
+bool RunsInPipeline = true;
+
 struct InstrumentPass : PassInfoMixin<InstrumentPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     return instrumentModule(M, currentOptions()) ? PreservedAnalyses::none()
@@ -36,6 +38,19 @@ struct LowerCountersPass : PassInfoMixin<LowerCountersPass> {
   static bool isRequired() { return true; }
 };
 
+// The step that optimises the saved bitcode loads no plugin. So the work is done just before the
+// one pass that does run here, which writes it.
+void runWithoutPipeline(PassBuilder &Builder) {
+  Builder.getPassInstrumentationCallbacks()->registerBeforeNonSkippedPassCallback(
+      [IsDone = false](StringRef, Any Unit) mutable {
+        const Module *const *Whole = any_cast<const Module *>(&Unit);
+        if (!Whole || std::exchange(IsDone, true)) return;
+        Module &M = const_cast<Module &>(**Whole);
+        instrumentModule(M, currentOptions());
+        lowerCounters(M, currentOptions());
+      });
+}
+
 } // namespace
 
 Findings &findings() {
@@ -43,12 +58,14 @@ Findings &findings() {
   return Found;
 }
 
-void configurePass(LinkOptions Options) {
+void configurePass(LinkOptions Options, bool HasPipeline) {
+  RunsInPipeline = HasPipeline;
   currentOptions() = std::move(Options);
   findings() = {};
 }
 
 void registerPass(PassBuilder &Builder) {
+  if (!RunsInPipeline) return runWithoutPipeline(Builder);
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) { Passes.addPass(InstrumentPass()); });
   // This also runs before a file is saved for LTO, whose linker does not have the plugin.

@@ -21,7 +21,8 @@ struct LinkOptions {
 };
 
 /// For the file that is being compiled. Older Clangs give a pass plugin no arguments of its own.
-void configurePass(LinkOptions Options);
+/// There is no pipeline where Clang first saves bitcode, as for an offload target or -save-temps.
+void configurePass(LinkOptions Options, bool HasPipeline);
 
 /// What the AST action has found and cannot write into the program. configurePass empties it.
 struct Findings {

@@ -11,9 +11,9 @@
 
 #include "prof/detail/constants.h"
 
-// The build makes these from stub_bitcode.c.
-extern "C" const unsigned char stub_bitcode[];
-extern "C" const unsigned stub_bitcode_size;
+// The build makes these from stub_bitcode.c, one for each size of pointer.
+extern "C" const unsigned char stub_bitcode_32[], stub_bitcode_64[];
+extern "C" const unsigned stub_bitcode_32_size, stub_bitcode_64_size;
 
 using namespace llvm;
 
@@ -40,7 +40,9 @@ static Constant *importGlobal(GlobalObject &Original, Module &M) {
 
 // Fills `Stub` with the body of the bitcode's function `start`, as if called with `Arguments`.
 static void copyStart(Function &Stub, ArrayRef<Constant *> Arguments) {
-  StringRef Bytes(reinterpret_cast<const char *>(stub_bitcode), stub_bitcode_size);
+  StringRef Bytes = toStringRef(Stub.getParent()->getDataLayout().getPointerSizeInBits() == 32
+                                    ? ArrayRef<uint8_t>(stub_bitcode_32, stub_bitcode_32_size)
+                                    : ArrayRef<uint8_t>(stub_bitcode_64, stub_bitcode_64_size));
   Expected<std::unique_ptr<Module>> Bitcode = parseBitcodeFile({Bytes, "stub"}, Stub.getContext());
   if (!Bitcode)
     return Stub.getContext().emitError("profrewrite: this Clang cannot read the plugin's stub (" +

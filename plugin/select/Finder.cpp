@@ -4,6 +4,7 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclObjC.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -42,6 +43,7 @@ void Finder::DeclarationMarkedUsed(const Decl *Used) {
 void Finder::HandleTagDeclDefinition(TagDecl *Tag) {
   auto *Class = dyn_cast<CXXRecordDecl>(Tag);
   if (!Class || isInSystemHeader(*Class)) return;
+  checkAnnotations(*Class);
   for (CXXMethodDecl *Method : Class->methods())
     if (Method->hasAttr<AnnotateAttr>() && !Method->doesThisDeclarationHaveABody())
       visitDecl(*Method);
@@ -51,12 +53,18 @@ bool Finder::isInSystemHeader(const Decl &Declaration) const {
   return profrewrite::isInSystemHeader(Context->getSourceManager(), Declaration.getLocation());
 }
 
+void Finder::checkAnnotations(const Decl &Declaration) {
+  if (!isa<FunctionDecl>(Declaration))
+    for (const Attr *Attribute : Declaration.attrs()) warnOfMisplacedAnnotation(*Attribute, Report);
+}
+
 void Finder::visitDecl(Decl &Declaration) {
   if (Declaration.isInvalidDecl()) return;
+  checkAnnotations(Declaration);
   if (FunctionDecl *Function = Declaration.getAsFunction()) {
     // Walking the standard library's bodies would slow every compilation.
     if (Function->hasAttr<AnnotateAttr>() || !isInSystemHeader(*Function)) visitFunction(*Function);
-  } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(Declaration)) {
+  } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, ObjCImplDecl>(Declaration)) {
     for (Decl *Member : cast<DeclContext>(&Declaration)->decls()) visitDecl(*Member);
   } else if (Declaration.isTemplated() || isInSystemHeader(Declaration)) {
     return;
@@ -134,15 +142,24 @@ static SmallVector<Stmt *> partsOf(Stmt &Statement) {
 // With a list for a stack, since generated code can nest expressions very deeply.
 void Finder::visitCode(Stmt *Root, FunctionDecl *Enclosing, std::vector<Marker> &Markers) {
   if (!Root) return;
+  bool MayLaunch = mayLaunchKernels(Enclosing, *Context);
   SmallVector<std::pair<Stmt *, bool>> Pending = {{Root, isa<Expr>(Root)}};
   while (!Pending.empty()) {
     auto [Statement, IsUsed] = Pending.pop_back_val();
     foundStatement(*Statement, Enclosing);
+    if (MayLaunch) Kernels.add(*Statement);
     if (auto *Lambda = dyn_cast<LambdaExpr>(Statement)) {
       visitDecl(*Lambda->getCallOperator());
     } else if (auto *Declarations = dyn_cast<DeclStmt>(Statement)) {
-      for (Decl *Local : Declarations->decls())
+      for (Decl *Local : Declarations->decls()) {
+        checkAnnotations(*Local);
         if (isa<CXXRecordDecl>(Local)) visitDecl(*Local);
+      }
+    } else if (auto *Block = dyn_cast<BlockExpr>(Statement)) {
+      checkAnnotations(*Block->getBlockDecl());
+    } else if (auto *Attributed = dyn_cast<AttributedStmt>(Statement)) {
+      for (const Attr *Attribute : Attributed->getAttrs())
+        warnOfMisplacedAnnotation(*Attribute, Report);
     } else if (auto *Call = dyn_cast<CallExpr>(Statement)) {
       if (std::optional<Marker> Found = matchMarker(*Call, IsUsed, *Context, Args, Report))
         Markers.push_back(std::move(*Found));

@@ -6,6 +6,7 @@
 #include "clang/AST/ASTMutationListener.h"
 #include "llvm/ADT/DenseSet.h"
 
+#include "select/Kernels.h"
 #include "select/Markers.h"
 
 namespace clang {
@@ -46,10 +47,12 @@ protected:
 
   const Arguments Args;
   Reporter Report;
+  KernelAddresses Kernels;
   clang::ASTContext *Context = nullptr;
 
 private:
   void visitDecl(clang::Decl &Declaration);
+  void checkAnnotations(const clang::Decl &Declaration);
   void visitFunction(clang::FunctionDecl &Function);
   void visitCode(clang::Stmt *Root, clang::FunctionDecl *Enclosing, std::vector<Marker> &Markers);
   bool isInSystemHeader(const clang::Decl &Declaration) const;

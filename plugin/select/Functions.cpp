@@ -58,6 +58,16 @@ Annotations readAnnotations(const FunctionDecl &Function, Reporter &Report) {
   return Result;
 }
 
+void warnOfMisplacedAnnotation(const Attr &Attribute, Reporter &Report) {
+  Annotations Marks;
+  if (const auto *Annotation = dyn_cast<AnnotateAttr>(&Attribute))
+    readAnnotation(*Annotation, Marks, Report);
+  if (Marks.Selects)
+    Report.warning(Attribute.getLocation(),
+                   "this is not profiled: an annotation marks only a function or, after its "
+                   "parameters, a lambda; put markers around other code");
+}
+
 static const char *obstacleIn(const FunctionDecl &Function) {
   if (Function.hasAttr<NakedAttr>()) return "a naked function can hold only assembly";
   if (Function.isConsteval()) return "a consteval function never runs in the program";
@@ -70,8 +80,7 @@ static const char *obstacleIn(const FunctionDecl &Function) {
   return nullptr;
 }
 
-// nvcc adds these to the host code, and copies a kernel's annotations to some of them.
-static bool isMadeByNvcc(const FunctionDecl &Function) {
+bool isMadeByNvcc(const FunctionDecl &Function) {
   static constexpr llvm::StringLiteral Prefixes[] = {
       "__wrapper__device_stub_", "__device_stub_", "__nv_", "____nv_", "__sti____cuda", "__cuda"};
   const IdentifierInfo *Name = Function.getIdentifier();
@@ -81,10 +90,9 @@ static bool isMadeByNvcc(const FunctionDecl &Function) {
 }
 
 // Build systems differ in how they spell a path, so any tail of the full one may match too.
-static bool matchesFile(const Patterns &Globs, const FunctionDecl &Function) {
+bool matchesFile(const Patterns &Globs, const SourceManager &Sources, SourceLocation Where) {
   if (Globs.empty()) return false;
-  PresumedLoc Place =
-      Function.getASTContext().getSourceManager().getPresumedLoc(Function.getLocation());
+  PresumedLoc Place = Sources.getPresumedLoc(Where);
   if (Place.isInvalid()) return false;
   bool Matches = Globs.match(Place.getFilename());
   SmallString<256> Path(Place.getFilename());
@@ -119,7 +127,8 @@ std::optional<Site> selectFunction(const FunctionDecl &Definition, const Argumen
   }
   // Every pattern is tried, so that each knows whether it has matched.
   bool ByLabel = IsOpen && Args.Functions.match(Label),
-       ByFile = IsOpen && matchesFile(Args.Files, Definition);
+       ByFile = IsOpen && matchesFile(Args.Files, Definition.getASTContext().getSourceManager(),
+                                      Definition.getLocation());
   bool IsExcluded = Args.Exclude.match(Label);
   bool IsRange = Marks.Selects || ((ByLabel || ByFile) && !IsExcluded);
   bool IsCounted = IsOpen && Args.Count.match(Label) && !IsExcluded;

@@ -9,6 +9,7 @@
 
 namespace clang {
 class ASTContext;
+class Attr;
 class CallExpr;
 class FunctionDecl;
 } // namespace clang
@@ -28,6 +29,15 @@ struct Annotations {
 
 /// Reports an annotation that looks like ours and is not valid.
 Annotations readAnnotations(const clang::FunctionDecl &Function, Reporter &Report);
+
+/// For an attribute of anything but a function.
+void warnOfMisplacedAnnotation(const clang::Attr &Attribute, Reporter &Report);
+
+/// nvcc adds such functions to the host code, and copies a kernel's annotations to some of them.
+bool isMadeByNvcc(const clang::FunctionDecl &Function);
+
+bool matchesFile(const Patterns &Globs, const clang::SourceManager &Sources,
+                 clang::SourceLocation Where);
 
 /// The site of a definition that is to be a range, counted, or both. Warns of an annotated one that
 /// cannot be.

@@ -91,6 +91,13 @@ static std::optional<StringRef> constantLabel(const Expr *Argument, const ASTCon
   return Literal->getBytes().substr(Result.Val.getLValueOffset().getQuantity());
 }
 
+// As under -save-temps.
+static bool isPreprocessedC(const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  return Sources.getFilename(Sources.getLocForStartOfFile(Sources.getMainFileID())).take_back(2) ==
+         ".i";
+}
+
 std::optional<Marker> matchMarker(CallExpr &Call, bool IsResultUsed, ASTContext &Context,
                                   const Arguments &Args, Reporter &Report) {
   const FunctionDecl *Callee = Call.getDirectCallee();
@@ -110,6 +117,10 @@ std::optional<Marker> matchMarker(CallExpr &Call, bool IsResultUsed, ASTContext 
       Report.warning(Call.getExprLoc(),
                      "this marker records nothing, since its arguments are not constant; use "
                      "prof_begin and prof_end from <prof/prof.h>");
+    else if (Label && isa<IntegerLiteral>(asWritten(Call.getArg(1))) && isPreprocessedC(Context))
+      Report.warning(Call.getExprLoc(),
+                     "if this is a marker, it records nothing, since preprocessing has made a "
+                     "number of its true or false; use those of <prof/markers.h>");
     return std::nullopt;
   }
   if (Call.getType()->isRecordType() || Callee->isConstexpr()) {

@@ -19,7 +19,6 @@
 int __cxa_atexit(void (*handler)(void *), void *argument, void *module);
 __attribute__((weak)) void __sanitizer_set_death_callback(void (*callback)(void));
 /* NOLINTEND(bugprone-reserved-identifier) */
-#pragma weak dlopen
 #pragma weak dlsym
 
 enum { EXIT_GUARDS = 4, HEAD_START_NS = 200 * NS_PER_MS };
@@ -133,7 +132,7 @@ static void end_by_sanitizer(void) { end_by_exit(BY_SANITIZER); }
 static void start(void) {
   if (!__sanitizer_set_death_callback) return;
   __sanitizer_set_death_callback(end_by_sanitizer);
-  void *library = loader_state ? dlopen("libubsan.so.1", RTLD_LAZY | RTLD_NOLOAD) : NULL;
+  void *library = loader_state ? loader_open("libubsan.so.1", RTLD_LAZY | RTLD_NOLOAD) : NULL;
   void (*set_callback)(void (*)(void)) = NULL;
   if (library) *(void **)&set_callback = dlsym(library, "__sanitizer_set_death_callback");
   if (set_callback) set_callback(end_by_sanitizer);

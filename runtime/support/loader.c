@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/standard_error.h"
@@ -13,26 +14,27 @@
 
 /* Weak, so that a static program links without the loader. */
 #pragma weak _DYNAMIC
-#pragma weak dlopen
 #pragma weak dlsym
 #pragma weak dlerror
 
 #define MODULE_NAME "libprofcupti.so"
 
 const struct r_debug *loader_state;
+void *(*loader_open)(const char *name, int flags);
 const struct link_map *loader_own_library;
 struct preload *loader_preload;
 static size_t libraries_at_start;
 static int (*find_object)(const void *address, void *result);
 
 void loader_start(void) {
-  if (!_DYNAMIC || !dlopen || !dlsym || !dlerror) return;
-  const struct r_debug *state = dlsym(RTLD_DEFAULT, "_r_debug");
+  if (!_DYNAMIC || !dlsym || !dlerror) return;
+  *(void **)&loader_open = dlsym(RTLD_DEFAULT, "dlopen");
+  const struct r_debug *state = loader_open ? dlsym(RTLD_DEFAULT, "_r_debug") : NULL;
   const struct link_map *own = state ? state->r_map : NULL;
   while (own && own->l_ld != _DYNAMIC) own = own->l_next;
   /* Linked into another library, the runtime's handlers must outlive that library's dlclose. */
   if (own && own->l_name[0] && !string_contains(own->l_name, "/libprofrt.so"))
-    dlopen(own->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    loader_open(own->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   loader_state = state;
   for (const struct link_map *each = state ? state->r_map : NULL; each; each = each->l_next)
     libraries_at_start++;
@@ -73,7 +75,7 @@ static void *run_job(void *argument) {
   struct job *job = argument;
   threads_ignore_caller();
   job->has_started = true;
-  dlopen(NULL, RTLD_LAZY); /* waits for the loader's lock */
+  loader_open(NULL, RTLD_LAZY); /* waits for the loader's lock */
   if (first_time(&job->is_taken)) job->function(job->context);
   return NULL;
 }
@@ -108,16 +110,16 @@ void loader_run_aside(void (*function)(void *context), void *context) {
 
 static void *open_module_beside_runtime(void) {
   char path[PATH_MAX];
-  const char *own = loader_own_library ? loader_own_library->l_name : "",
-             *slash = strrchr(own, '/');
-  if (!slash || (size_t)(slash + 1 - own) + sizeof MODULE_NAME > sizeof path) return NULL;
-  memcpy(mempcpy(path, own, (size_t)(slash + 1 - own)), MODULE_NAME, sizeof MODULE_NAME);
-  return dlopen(path, RTLD_NOW);
+  if (!loader_own_library || !realpath(loader_own_library->l_name, path)) return NULL;
+  char *name = strrchr(path, '/') + 1;
+  if ((size_t)(name - path) + sizeof MODULE_NAME > sizeof path) return NULL;
+  memcpy(name, MODULE_NAME, sizeof MODULE_NAME);
+  return loader_open(path, RTLD_NOW);
 }
 
 const void *loader_module_table(const char *table_name, const char *feature) {
   void *module = loader_state ? open_module_beside_runtime() : NULL;
-  if (!module && loader_state) module = dlopen(MODULE_NAME, RTLD_NOW);
+  if (!module && loader_state) module = loader_open(MODULE_NAME, RTLD_NOW);
   const void *table = module ? dlsym(module, table_name) : NULL;
   if (!table)
     warn("%s has no effect, since " MODULE_NAME " did not load (%s); build profrewrite where a "

@@ -16,6 +16,9 @@ extern HIDDEN const struct r_debug *loader_state;
 /* The runtime's own entry in the loader's list of libraries. It is never unloaded. */
 extern HIDDEN const struct link_map *loader_own_library;
 
+/* dlopen, where loader_state is set. A static link warns of any reference to that name. */
+extern HIDDEN void *(*loader_open)(const char *name, int flags);
+
 /* NULL unless libprofpreload.so is there. */
 extern HIDDEN struct preload *loader_preload;
 

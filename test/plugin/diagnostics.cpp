@@ -1,5 +1,5 @@
 // A bad annotation is an error, and a marked function that cannot be a range gets a warning.
-// RUN: %clangxx -std=c++20 %plugin -fsyntax-only -Xclang -verify %s
+// RUN: %clangxx -std=c++20 %plugin -fblocks -fsyntax-only -Xclang -verify %s
 
 // expected-error@+1 {{unknown annotation 'prof.sync'; the valid ones are prof, prof:LABEL, prof.nosync, prof.nosync:LABEL and prof.skip}}
 [[clang::annotate("prof.sync")]] void misspelt() {}
@@ -20,3 +20,16 @@ struct Plain {
   // expected-error@+1 {{unknown annotation 'prof.typo'}}
   [[clang::annotate("prof.typo")]] void member();
 };
+
+// expected-warning@+1 {{this is not profiled: an annotation marks only a function}}
+struct [[clang::annotate("prof")]] Whole {};
+[[clang::annotate("prof.skip")]] int Skipped;
+void misplaced() {
+  // expected-warning@+1 {{this is not profiled: an annotation marks only a function}}
+  [[clang::annotate("prof")]] auto Lambda = [] {};
+  Lambda();
+#if __has_extension(blocks)
+  // expected-warning@+1 {{this is not profiled: an annotation marks only a function}}
+  ^__attribute__((annotate("prof:block"))){}();
+#endif
+}

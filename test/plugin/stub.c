@@ -8,7 +8,7 @@
 // ARM: {{^}}__prof_start.1:
 // ARM-NOT: {{^.Lfunc_end}}
 // ARM: {{hint #25|paciasp}}
-// ARM: :got:dlopen
+// ARM: :got:dlsym
 //
 // It is one function, of which the linker keeps one copy, and no tool instruments it.
 // RUN: for flag in -fsanitize={address,memory} -fsanitize=fuzzer-no-link -fprofile-generate; do \

@@ -2,12 +2,11 @@
  * its one definition: rewritten code includes it, and the plugin copies it from its own bitcode. It
  * runs from a constructor and never from a range, since dlopen calls malloc and clears dlerror.
  *
- * It includes nothing, compiles as C89 and C++98, and is the same for every 64-bit processor. The
+ * It includes nothing, compiles as C89 and C++98, and depends only on the size of a pointer. The
  * file that includes it first declares the ABI, and defines these:
  *
  *   PROF_STUB_FUNCTION       the storage class and attributes of each function
- *   PROF_STUB_STATIC_ADVICE  what the user must do to profile a static program
- *   PROF_STUB_FIND_LIBDL     optional: a function that fills in a prof_stub_libdl which is empty */
+ *   PROF_STUB_STATIC_ADVICE  what the user must do to profile a static program */
 #ifndef PROF_STUB_H
 #define PROF_STUB_H
 
@@ -51,15 +50,51 @@ __attribute__((__weak__, __visibility__("default"))) int
 }
 #endif
 
-/* Weak references need no link flag. Before glibc 2.34, dlopen is there only with -ldl. */
+/* Weak references need no link flag. */
 #define PROF_STUB_WEAK(name) static __attribute__((__weakref__(name), __unused__))
 PROF_STUB_WEAK("prof_abi_attach") prof_stub_attach prof_stub_linked_attach;
-PROF_STUB_WEAK("dlopen") void *prof_stub_dlopen(const char *, int);
 PROF_STUB_WEAK("dlsym") void *prof_stub_dlsym(void *, const char *);
 PROF_STUB_WEAK("dlerror") char *prof_stub_dlerror(void);
-#ifdef PROF_STUB_FIND_LIBDL
-PROF_STUB_FUNCTION void PROF_STUB_FIND_LIBDL(struct prof_stub_libdl *libdl, int may_load);
-#endif
+PROF_STUB_WEAK("getauxval") unsigned long prof_stub_getauxval(unsigned long);
+/* Before glibc 2.34 a program has dlopen only if it links libdl, and no other public function loads
+ * a library. These two are private, but they exist only in those releases, which no longer
+ * change. */
+PROF_STUB_WEAK("__libc_dlopen_mode") void *prof_stub_libc_dlopen(const char *, int);
+PROF_STUB_WEAK("__libc_dlsym") void *prof_stub_libc_dlsym(void *, const char *);
+
+PROF_STUB_FUNCTION int prof_stub_has_loader(void) {
+  enum { headers = 3, header_size = 4, header_count = 5, interpreter = 3 }; /* AT_PH*, PT_INTERP */
+  unsigned long header, left;
+  if (!prof_stub_getauxval) return 0;
+  header = prof_stub_getauxval(headers);
+  for (left = prof_stub_getauxval(header_count); left; left--) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives it as a number */
+    if (*(const unsigned *)header == interpreter) return 1;
+    header += prof_stub_getauxval(header_size);
+  }
+  return 0;
+}
+
+/* Returns 0 in a static program. That must not load the runtime, which would get a second libc and
+ * never hear of the exit. */
+PROF_STUB_FUNCTION int prof_stub_find_libdl(struct prof_stub_libdl *libdl, int may_load) {
+  enum { lazy = 1, only_if_loaded = 4 }; /* RTLD_LAZY, RTLD_NOLOAD */
+  void *library = 0;                     /* RTLD_DEFAULT */
+  void *(*find)(void *, const char *) = libdl->symbol = prof_stub_dlsym;
+  libdl->error = prof_stub_dlerror;
+  if (!libdl->symbol || !libdl->error) {
+    if (!prof_stub_libc_dlopen || !prof_stub_libc_dlsym || !prof_stub_has_loader()) return 0;
+    library = prof_stub_libc_dlopen("libdl.so.2", may_load ? lazy : lazy | only_if_loaded);
+    if (!library) return 0;
+    find = prof_stub_libc_dlsym;
+    libdl->symbol = (void *(*)(void *, const char *))find(library, "dlsym");
+    libdl->error = (char *(*)(void))find(library, "dlerror");
+  }
+  /* A static link warns of any reference to dlopen. There, dlsym finds nothing. */
+  libdl->open = (void *(*)(const char *, int))find(library, "dlopen");
+  if (!libdl->open) libdl->error();
+  return libdl->open != 0;
+}
 
 /* The sanitizers see neither the loader's lock nor its stores, so they would give false alarms. */
 #ifdef __clang__
@@ -124,7 +159,7 @@ PROF_STUB_FUNCTION prof_stub_attach *prof_stub_load(const struct prof_stub_libdl
 #define PROF_STUB_SET(text, literal) ((text).bytes = (literal), (text).size = sizeof(literal) - 1)
 
 /* `cause` is the loader's message, or null for a program that has no loader. */
-PROF_STUB_FUNCTION void prof_stub_say_once(int has_dlopen, const char *cause, const char *path,
+PROF_STUB_FUNCTION void prof_stub_say_once(const char *cause, const char *path,
                                            unsigned path_size) {
   struct prof_stub_text parts[5];
   const volatile char *end = cause;
@@ -142,11 +177,7 @@ PROF_STUB_FUNCTION void prof_stub_say_once(int has_dlopen, const char *cause, co
     PROF_STUB_SET(parts[4], "\n");
   } else {
     PROF_STUB_SET(parts[0], "prof: this program cannot load the runtime, so it runs unprofiled; ");
-    if (has_dlopen)
-      PROF_STUB_SET(parts[1], "it is static, so ");
-    else
-      PROF_STUB_SET(parts[1],
-                    "it has no dlopen. Link it with -Wl,--no-as-needed -ldl, or if it is static, ");
+    PROF_STUB_SET(parts[1], "it is static, so ");
     PROF_STUB_SET(parts[2], PROF_STUB_STATIC_ADVICE "\n");
   }
   prof_stub_writev(2, parts, cause ? 5 : 3);
@@ -161,15 +192,7 @@ PROF_STUB_FUNCTION void prof_stub_start(struct prof_abi_link *module, unsigned f
   const struct prof_stub_loader *loader = 0;
   const char *cause = 0;
   struct prof_stub_libdl libdl;
-  libdl.open = prof_stub_dlsym && prof_stub_dlerror ? prof_stub_dlopen : 0;
-  libdl.symbol = prof_stub_dlsym;
-  libdl.error = prof_stub_dlerror;
-#ifdef PROF_STUB_FIND_LIBDL
-  if (!attach && !libdl.open) PROF_STUB_FIND_LIBDL(&libdl, path_size != 0);
-#endif
-  if (!attach && libdl.open) {
-    /* A static program has no symbols for dlsym to find. It must not load the runtime, which would
-     * get a second libc and never hear of the exit. */
+  if (!attach && prof_stub_find_libdl(&libdl, path_size != 0)) {
     loader = (const struct prof_stub_loader *)libdl.symbol(/* RTLD_DEFAULT */ 0, "_r_debug");
     if (loader) attach = prof_stub_load(&libdl, loader, path, path_size);
     if (!attach) cause = libdl.error();
@@ -177,7 +200,7 @@ PROF_STUB_FUNCTION void prof_stub_start(struct prof_abi_link *module, unsigned f
   if (attach)
     attach(module, PROF_ABI_VERSION, flags);
   else if (path_size)
-    prof_stub_say_once(libdl.open != 0, loader ? cause : 0, path, path_size);
+    prof_stub_say_once(loader ? cause : 0, path, path_size);
   *prof_stub_errno() = saved_errno;
 }
 

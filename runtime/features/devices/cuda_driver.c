@@ -6,7 +6,6 @@
 #include "base/standard_error.h"
 #include "support/loader.h"
 
-#pragma weak dlopen
 #pragma weak dlsym
 #pragma weak dlerror
 
@@ -49,7 +48,7 @@ static void warn_of_old_driver(const char *consequence) {
 /* Threads may get here together, so each fills a table of its own. */
 static void attach(void *unused) {
   (void)unused;
-  void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE), *frame;
+  void *library = loader_open("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE), *frame;
   struct driver *driver = library ? record_allocate(NULL, sizeof *driver) : NULL;
   if (driver) {
     /* By their exact names: cuGetProcAddress would choose versions with other signatures. */
