@@ -38,6 +38,7 @@ tidy() {
   on_files "${patterns[@]}" "${without_cuda[@]}" -- -P "$(nproc)" -I {} \
     "clang-tidy-$LINT_CLANG_VERSION" --quiet {} "$@" -D_GNU_SOURCE -Iinclude -Iruntime -Iplugin -Itools/prof \
     -Itools/profrewrite -DPROF_VERSION='""' -DCLANG_VERSION='""' -DCLANG_RESOURCE_FOLDER='""' \
+    -DSEARCH_FOLDER='""' -DUNNUMBERED_FOLDER='""' \
     -Itest/support -isystem test/plugin/Inputs/system -isystem "$cuda/include" \
     -DBUILT_WITH_TOOLKIT='""' -isystem /usr/include/trilinos \
     -isystem /usr/share/duktape -isystem "$(mpicc --showme:incdirs | cut -d' ' -f1)" \

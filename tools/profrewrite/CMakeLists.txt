@@ -36,6 +36,30 @@ set_target_properties(profrewrite_command PROPERTIES OUTPUT_NAME profrewrite
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin$<0:> UNITY_BUILD ON UNITY_BUILD_MODE GROUP
   INSTALL_RPATH_USE_LINK_PATH ON)
 
+# The launcher has the compiler search only this folder, since the prefix may hold other packages.
+set(search lib/profrewrite/search)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${search})
+foreach(path IN ITEMS include/prof lib/libprofrt.so lib/libprofrt.so.1 lib/libprofrt.a)
+  cmake_path(GET path FILENAME name)
+  file(CREATE_LINK ../../../${path} ${PROJECT_BINARY_DIR}/${search}/${name} SYMBOLIC)
+endforeach()
+
+# gdb steps over a function that has no line numbers, and gcc gives none to code on line 0.
+set(unnumbered lib/profrewrite/unnumbered)
+file(GLOB headers ${PROJECT_BINARY_DIR}/include/prof/detail/*.h)
+foreach(header IN LISTS headers)
+  file(READ ${header} text)
+  string(REGEX REPLACE "([^\\\n])\n+" "\\1\n#line 0\n" text "${text}")
+  cmake_path(GET header FILENAME name)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/${unnumbered}/${name} CONTENT "@text@" @ONLY)
+endforeach()
+target_compile_definitions(profrewrite_command PRIVATE SEARCH_FOLDER="${search}"
+  UNNUMBERED_FOLDER="${unnumbered}")
+if(PROJECT_IS_TOP_LEVEL)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/${search} ${PROJECT_BINARY_DIR}/${unnumbered}
+    DESTINATION lib/profrewrite)
+endif()
+
 add_library(profrewrite_overlay MODULE overlay/overlay.c)
 set_target_properties(profrewrite_overlay PROPERTIES OUTPUT_NAME profrewrite-overlay
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/profrewrite$<0:>)

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 static char *folder;
+static bool keeps_input;
 static volatile sig_atomic_t running_child, fatal_signal;
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -56,6 +57,19 @@ const char *temporary_folder(void) {
   return folder;
 }
 
+void keep_standard_input(void) {
+  FILE *copy = fopen(text_of("%s/input", temporary_folder()), "w+e");
+  for (int byte; copy && (byte = getchar()) != EOF;) putc(byte, copy);
+  if (!copy || fflush(copy) != 0 || ferror(stdin) || dup2(fileno(copy), STDIN_FILENO) < 0)
+    fail("cannot keep a copy of standard input: %s", strerror(errno));
+  fclose(copy);
+  keeps_input = true;
+}
+
+static void rewind_input(void) {
+  if (keeps_input) lseek(STDIN_FILENO, 0, SEEK_SET);
+}
+
 static char *text_of_descriptor(int descriptor) {
   off_t size = lseek(descriptor, 0, SEEK_END);
   char *text = size < 0 ? NULL : calloc((size_t)size + 1, 1);
@@ -67,6 +81,7 @@ static char *text_of_descriptor(int descriptor) {
 struct outcome run_function(int (*work)(const void *argument), const void *argument) {
   die_if_signalled();
   fflush(NULL);
+  rewind_input();
   int errors = memfd_create("errors", MFD_CLOEXEC), status = 0;
   pid_t child = errors < 0 ? -1 : fork();
   if (child < 0) fail("cannot start a process: %s", strerror(errno));
@@ -90,6 +105,7 @@ struct outcome run_function(int (*work)(const void *argument), const void *argum
 void run_instead(const struct words *command) {
   die_if_signalled();
   remove_folder();
+  rewind_input();
   execvp(command->items[0], command->items);
   fprintf(stderr, "profrewrite: error: cannot run %s: %s\n", command->items[0], strerror(errno));
   _exit(127);

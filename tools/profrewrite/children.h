@@ -21,6 +21,9 @@ struct outcome run_query(const struct words *command);
 /* Takes this process's place. */
 _Noreturn void run_instead(const struct words *command);
 
+/* Puts a file with the same bytes in its place, which each child then reads from the start. */
+void keep_standard_input(void);
+
 /* Made on first use. */
 const char *temporary_folder(void);
 

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "children.h"
+#include "command.h"
+#include "rewrite/rewrite.h"
 
 /* By the names that every supported Clang knows. */
 static const char *standard_of(long date, bool is_cxx) {
@@ -26,9 +28,9 @@ static void add_folder(struct gcc_defaults *defaults, const char *folder) {
 struct gcc_defaults gcc_defaults_of(const struct words *command, bool is_cxx) {
   struct gcc_defaults defaults = {0};
   const char *language = is_cxx ? "c++" : "c";
-  struct words query = {0};
-  WORDS_ADD(&query, command->items[0], "-E", "-dM", "-v", "-x", language, "/dev/null");
-  for (char **word = command->items + 1; *word; word++) {
+  struct words query = compiler_alone(command);
+  WORDS_ADD(&query, "-E", "-dM", "-v", "-x", language, "/dev/null");
+  for (char **word = command->items + compiler_index(command) + 1; *word; word++) {
     if (word[1] && matches(*word, "-@(-sysroot|isysroot|B|specs)"))
       WORDS_ADD(&query, word[0], word[1]);
     else if (matches(*word, "-@(nostdinc*|-sysroot=*|isysroot?*|B?*|specs=*|stdlib=*|m?(x)32)"))
@@ -47,6 +49,8 @@ struct gcc_defaults gcc_defaults_of(const struct words *command, bool is_cxx) {
     is_in_folders = matches(line, "#include <...> search starts here:");
     if (matches(line, "Target: *"))
       words_add(&defaults.before, text_of("--target=%s", strrchr(line, ' ') + 1));
+    if (matches(line, "#define __GNUC__ [4-9]"))
+      words_add(&defaults.before, "-D" REWRITE_BEFORE_GCC_10);
     if (matches(line, "#define @(__cplusplus|__STDC_VERSION__) *"))
       words_add(&defaults.before,
                 text_of("-std=gnu%s", standard_of(strtol(strrchr(line, ' '), NULL, 10), is_cxx)));

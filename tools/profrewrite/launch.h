@@ -1,4 +1,4 @@
-/* profrewrite COMPILER ...: runs the compiler on rewritten text, and links the runtime. */
+/* profrewrite COMPILER ...: runs the compiler with the marked code profiled. */
 #ifndef PROFREWRITE_LAUNCH_H
 #define PROFREWRITE_LAUNCH_H
 

@@ -7,13 +7,15 @@
 #include "print.h"
 #include "rewrite/rewrite.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 static const char usage[] =
     "usage: profrewrite [OPTION...] COMPILER [ARGUMENT...]\n"
     "       profrewrite [OPTION...] FILE [-p BUILD_DIR] [-- FLAG...]\n"
     "\n"
-    "The first form runs gcc, g++ or nvcc with the marked code profiled, and adds the runtime\n"
-    "if it links. The second prints the instrumented source, read with the FLAGs or with its\n"
-    "command in BUILD_DIR/compile_commands.json. Neither changes your files.\n"
+    "The first form runs gcc, Clang, nvcc or a wrapper of one, with the marked code profiled.\n"
+    "The second prints the instrumented source, read with the FLAGs or with its command in\n"
+    "BUILD_DIR/compile_commands.json. Neither changes your files.\n"
     "\n"
     "  --functions=GLOB  also select each function whose label matches\n"
     "  --files=GLOB      also select each function whose file matches\n"
@@ -34,6 +36,7 @@ static bool is_source(const char *word) {
 static void add_options_of_file(struct words *options, const char *path) {
   const char *text = text_of_file(path);
   if (!text) fail("cannot read %s: %s", path, strerror(errno));
+  if (matches(text, BYTE_ORDER_MARK "*")) text += strlen(BYTE_ORDER_MARK);
   struct words words = words_split(text, QUOTING_OF_GCC);
   for (size_t i = 0; i < words.count; i++) {
     if (!matches(words.items[i], "--*")) fail("%s, in %s, is not an option", words.items[i], path);

@@ -1,11 +1,10 @@
-/* Finds out what a command would compile, and whether it would link. The compiler's driver is
- * asked, through gcc -### or nvcc --dryrun, since only it knows all of its flags. */
+/* Finds out which compiler a command runs, what it would compile, and whether it would link. The
+ * driver is asked, through -### or nvcc's --dryrun: only it knows all of its flags, and the
+ * question passes through wrappers such as mpicc. */
 #ifndef PROFREWRITE_PLAN_H
 #define PROFREWRITE_PLAN_H
 
 #include "flags.h"
-
-enum compiler { COMPILER_GCC, COMPILER_NVCC, COMPILER_CLANG };
 
 struct source {
   struct sorted_flags flags;
@@ -15,15 +14,16 @@ struct source {
 
 struct plan {
   bool is_known; /* false if the driver rejected the command, or is of another kind */
+  bool is_nvcc;
+  bool preprocesses;    /* any file, even one that is not compiled */
+  bool is_for_debugger; /* gcc makes debug information, and hardly optimises */
+  bool uses_clang;      /* to compile. It can load the plugin, so no source is listed */
+  struct words inputs;  /* the names of the files that are compiled, by either compiler */
   struct source *sources;
   size_t source_count;
-  bool uses_clang; /* which can load the plugin, so no source is listed */
-  bool links;      /* a program or shared library, of the kind that the runtime was built for */
+  const char *linked; /* a program or shared library that could take the runtime, or NULL */
+  bool is_static;
 };
-
-/* Where in a command the compiler is named: ccache may come before it. */
-size_t compiler_index(const struct words *command);
-enum compiler compiler_of(const struct words *command);
 
 struct plan plan_of(const struct words *command);
 

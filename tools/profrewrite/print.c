@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "command.h"
 #include "rewrite/rewrite.h"
 #include "sources.h"
 

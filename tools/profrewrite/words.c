@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MOST_RESPONSE_FILES = 2000 };
 
@@ -40,6 +41,11 @@ char *text_of_file(const char *path) {
   }
   fclose(file);
   return text;
+}
+
+bool is_regular(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool matches(const char *word, const char *pattern) {

@@ -35,6 +35,7 @@ __attribute__((format(printf, 1, 2), returns_nonnull)) char *text_of(const char 
 
 /* The whole file, or NULL. */
 char *text_of_file(const char *path);
+bool is_regular(const char *path);
 
 /* Prints an error, and exits with status 1. */
 __attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ...);

@@ -7,12 +7,12 @@
 #ifndef PROF_REWRITTEN_CALLS_H
 #define PROF_REWRITTEN_CALLS_H
 
-struct prof_rewritten_call {
+typedef struct prof_rewritten_call {
   __UINT64_TYPE__ token;
   struct prof_abi_site *site;
   const char *label, *file, *frame;
   unsigned line, arguments_left;
-};
+} prof_rewritten_call;
 
 PROF_REWRITTEN_INLINE void prof_rewritten_begin_if_ready(struct prof_rewritten_call *call) {
   if (!call->arguments_left--)
@@ -32,7 +32,7 @@ prof_rewritten_end_call(const struct prof_rewritten_call *call) {
 #define PROF_REWRITTEN_AROUND_CALL(label, hash, arguments)                                         \
   __extension__({ \
     PROF_REWRITTEN_DECLARE_SITE(prof_call_site) \
-    __attribute__((__cleanup__(prof_rewritten_end_call))) struct prof_rewritten_call prof_call = { \
+    __attribute__((__cleanup__(prof_rewritten_end_call))) prof_rewritten_call prof_call = { \
         0, PROF_REWRITTEN_SITE(prof_call_site, hash), label, __FILE__, PROF_REWRITTEN_FRAME, \
         __LINE__, arguments}; \
     prof_rewritten_begin_if_ready(&prof_call);

@@ -12,12 +12,20 @@
 PROF_REWRITTEN_INLINE constexpr bool prof_rewritten_is_running(void) {
   return !__builtin_is_constant_evaluated();
 }
+/* In a lambda, gcc 16 answers that too early if it is asked in an initialiser. */
+#define PROF_REWRITTEN_AT_RUN_TIME(name, value)                                                    \
+  name = 0;                                                                                        \
+  if (prof_rewritten_is_running()) name = (value);
 #else
 #define PROF_REWRITTEN_CONSTEXPR
-#define PROF_REWRITTEN_DECLARE_SITE(name) static struct prof_abi_site name;
+/* After a `struct` from a system header's macro, gcc hides some warnings on the rest of the line.
+ */
+typedef struct prof_abi_site prof_rewritten_site;
+#define PROF_REWRITTEN_DECLARE_SITE(name) static prof_rewritten_site name;
 #define PROF_REWRITTEN_DECLARE_KEY(name)
 #define PROF_REWRITTEN_SITE(name, ...) (&name)
 #define prof_rewritten_is_running() 1
+#define PROF_REWRITTEN_AT_RUN_TIME(name, value) name = (value);
 #endif
 
 #if defined(__cplusplus) && __cplusplus >= 201103L
@@ -183,9 +191,8 @@ prof_rewritten_end(const __UINT64_TYPE__ *token) {
 #define PROF_REWRITTEN_LOCAL(name, line) PROF_REWRITTEN_JOIN(name, line)
 #define PROF_REWRITTEN_SCOPE(begin)                                                                \
   PROF_REWRITTEN_DECLARE_SITE(prof_site)                                                           \
-  __attribute__((__cleanup__(prof_rewritten_end),                                                  \
-                 __unused__)) __UINT64_TYPE__ PROF_REWRITTEN_LOCAL(prof_token_, __LINE__) =        \
-      prof_rewritten_is_running() ? begin : 0;
+  __attribute__((__cleanup__(prof_rewritten_end), __unused__)) __UINT64_TYPE__                     \
+  PROF_REWRITTEN_AT_RUN_TIME(PROF_REWRITTEN_LOCAL(prof_token_, __LINE__), begin)
 
 /* Each of these is a range from here to the end of the block. `hash` is that of the arguments
  * before it. */

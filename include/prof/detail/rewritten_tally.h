@@ -86,8 +86,8 @@ prof_not_kept:
 
 /* It is a declaration, since in C89 more of those may follow. */
 #define PROF_REWRITTEN_AT_ENTRY(call)                                                              \
-  __attribute__((__unused__)) int PROF_REWRITTEN_LOCAL(prof_tally_, __LINE__) =                    \
-      prof_rewritten_is_running() ? (call) : 0;
+  __attribute__((__unused__)) int PROF_REWRITTEN_AT_RUN_TIME(                                      \
+      PROF_REWRITTEN_LOCAL(prof_tally_, __LINE__), call)
 
 #define PROF_REWRITTEN_TALLY(index) PROF_REWRITTEN_AT_ENTRY(prof_rewritten_tally(index))
 

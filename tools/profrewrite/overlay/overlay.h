@@ -12,6 +12,14 @@
 /* Takes the device and the inode, as uintmax_t. */
 #define OVERLAY_IDENTITY "%ju-%ju"
 
+/* In a source's folder if the user asked for any of it to be profiled. A source also has changes if
+ * it only makes calls that the runtime must hear of. */
+#define OVERLAY_ASKED "asked"
+
+/* In a source's folder: FILE:LINE: on a line for each line whose columns have moved. FILE has no
+ * folder. */
+#define OVERLAY_MOVED "moved"
+
 /* Made in a source's folder when the compiler opens that source. */
 #define OVERLAY_USED "used"
 

@@ -1,17 +1,30 @@
 #include "rewrite/Bodies.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Lexer.h"
 
+#include "rewrite/rewrite.h"
 #include "select/Functions.h"
+#include "select/Labels.h"
 
 using namespace clang;
 
 namespace profrewrite {
 
-static const CompoundStmt &blockOf(const FunctionDecl &Function) {
+// A lambda or a local class is on the device if the function around it is.
+bool runsOnlyOnDevice(const DeclContext *Scope) {
+  for (; Scope; Scope = Scope->getParent())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Scope))
+      if (Function->hasAttr<CUDAGlobalAttr>() ||
+          (Function->hasAttr<CUDADeviceAttr>() && !Function->hasAttr<CUDAHostAttr>()))
+        return true;
+  return false;
+}
+
+const CompoundStmt &blockOf(const FunctionDecl &Function) {
   // The first child of a function-try-block or a coroutine is the block that was written.
   const Stmt *Body = Function.getBody();
   while (!isa<CompoundStmt>(Body)) Body = *Body->child_begin();
@@ -43,6 +56,9 @@ void Bodies::addStatement(const Stmt &Statement, const FunctionDecl &Enclosing) 
     if (hasSpecificAttr<MustTailAttr>(Attributed->getAttrs())) WithTailCalls.insert(&Enclosing);
   } else if (isa<IndirectGotoStmt>(Statement)) {
     NotInlinable.insert(&Enclosing);
+  } else if (const auto *Name = dyn_cast<DeclRefExpr>(&Statement)) {
+    if (Name->getDecl()->hasAttr<CUDAGlobalAttr>())
+      UsedKernels.insert(Name->getDecl()->getCanonicalDecl());
   } else if (const auto *Call = dyn_cast<CallExpr>(&Statement); Call && Call->getDirectCallee()) {
     const FunctionDecl &Callee = *Call->getDirectCallee();
     MayLeaveMainEarly |= leavesMainEarly(Callee);
@@ -63,6 +79,10 @@ const char *Bodies::obstacleIn(const FunctionDecl &Function, bool IsRange) const
     return "a rewrite cannot end a range before a musttail call";
   if (Function.isConstexpr() && !Source.Language.CPlusPlus14)
     return "before C++14, a constexpr function has no room for a range";
+  // A lambda is constexpr whenever it can be, and is seldom used so.
+  if (IsRange && Function.isConstexpr() && !isLambdaCallOperator(&Function) &&
+      !Source.History.definitionsOf(REWRITE_BEFORE_GCC_10).empty())
+    return "before gcc 10, a constexpr function cannot end a range";
   const CompoundStmt &Block = blockOf(Function);
   if (!Source.isWrittenInPlace(lastTokenOfOpening(Block))) return "its body is inside a macro";
   return Source.obstacleAt(Block.getLBracLoc());
@@ -114,9 +134,10 @@ void Bodies::writeBody(const FunctionDecl &Function, const std::string &Code) {
 
 void Bodies::addLaunch(const CUDAKernelCallExpr &Call, const FunctionDecl &Enclosing) {
   const FunctionDecl &Kernel = *Call.getDirectCallee();
-  Launched.insert(Kernel.getCanonicalDecl());
   Launch &Found = Launches[Source.Text.spellingOf(Source.Sources.getFileLoc(Call.getRParenLoc()))];
   Found.Call = &Call;
+  if (Kernel.getPrimaryTemplate())
+    Found.Template = withoutTemplateArguments(labelOf(Kernel), Kernel) + "<...>";
   Found.Launchers[&Enclosing] =
       selectFunction(*Kernel.getMostRecentDecl(), Source.Args, Source.Report);
 }
@@ -133,14 +154,14 @@ static Instances onlyWith(bool Site::*Role, Instances All) {
   return All;
 }
 
-std::string Bodies::codeFor(const Instances &All, SourceLocation Where, bool IsLaunch) {
+std::string Bodies::codeFor(const Instances &All, SourceLocation Where, const std::string &Kernel) {
   std::string Code;
   if (Instances Counts = onlyWith(&Site::IsCounted, All); const Site *First = anySite(Counts)) {
-    const FunctionDecl *Only = All.size() == 1 && !IsLaunch ? All.begin()->first : nullptr;
-    Code = Counted.add(labellingOf(Counts, Where, Source.Report), *First, Only);
+    const FunctionDecl *Only = All.size() == 1 && Kernel.empty() ? All.begin()->first : nullptr;
+    Code = Counted.add(labellingOf(Counts, Kernel, Where, Source.Report), *First, Only);
   }
   if (Instances Ranges = onlyWith(&Site::IsRange, All); anySite(Ranges))
-    Code += (Code.empty() ? "" : " ") + rangeFor(Ranges, Where, Source.Report);
+    Code += (Code.empty() ? "" : " ") + rangeFor(Ranges, Kernel, Where, Source.Report);
   return Code;
 }
 
@@ -156,8 +177,9 @@ bool Bodies::writeLaunch(const Launch &Found) {
                           "this launch of '" + Range->Label + "' is not profiled: " + Obstacle);
     return false;
   }
+  std::string Kernel = Found.Template.empty() ? Range->Label : Found.Template;
   Source.Text.insertBefore(First, "PROF_REWRITTEN_LAUNCH(" +
-                                      codeFor(Found.Launchers, First, /*IsLaunch=*/true) + " ");
+                                      codeFor(Found.Launchers, First, Kernel) + " ");
   Source.Text.insertAfter(Last, ")");
   return true;
 }
@@ -168,7 +190,7 @@ void Bodies::warnOfLaunchesElsewhere(const FunctionDecl &Kernel, const Site &Whe
   const SourceManager &Sources = Source.Sources;
   bool MayBeLaunchedElsewhere =
       Sources.isInMainFile(Kernel.getLocation()) && Kernel.isExternallyVisible() &&
-      (!Launched.count(&First) || !Sources.isInMainFile(First.getLocation()));
+      (!UsedKernels.count(&First) || !Sources.isInMainFile(First.getLocation()));
   if (MayBeLaunchedElsewhere &&
       (&First == &Kernel || !selectFunction(First, Source.Args, Source.Report)))
     Source.Report.warning(Kernel.getLocation(),
@@ -182,7 +204,7 @@ bool Bodies::write() {
   for (const auto &[Brace, All] : ByBrace) {
     if (!anySite(All)) continue;
     const FunctionDecl &Function = *All.begin()->first;
-    writeBody(Function, codeFor(All, Function.getLocation(), /*IsLaunch=*/false));
+    writeBody(Function, codeFor(All, Function.getLocation(), /*Kernel=*/""));
     keepInlined(Function);
     HasRanges = true;
   }

@@ -11,6 +11,11 @@
 
 namespace profrewrite {
 
+bool runsOnlyOnDevice(const clang::DeclContext *Scope);
+
+/// The braces of a function that has a body.
+const clang::CompoundStmt &blockOf(const clang::FunctionDecl &Function);
+
 /// Where code can be put into a block: declarations of local labels must come first.
 clang::SourceLocation lastTokenOfOpening(const clang::CompoundStmt &Block);
 
@@ -41,10 +46,12 @@ private:
   struct Launch {
     const clang::CUDAKernelCallExpr *Call;
     Instances Launchers;
+    std::string Template; ///< The kernel's name, if it is an instance of one
   };
 
   const char *obstacleIn(const clang::FunctionDecl &Function, bool IsRange) const;
-  std::string codeFor(const Instances &All, clang::SourceLocation Where, bool IsLaunch);
+  /// `Kernel` is empty for a body. For a launch, it labels an instance that Clang has not seen.
+  std::string codeFor(const Instances &All, clang::SourceLocation Where, const std::string &Kernel);
   void writeBody(const clang::FunctionDecl &Function, const std::string &Code);
   void addLaunch(const clang::CUDAKernelCallExpr &Call, const clang::FunctionDecl &Enclosing);
   bool writeLaunch(const Launch &Found);
@@ -55,7 +62,8 @@ private:
   std::map<Spelling, Instances> ByBrace;
   std::map<Spelling, Launch> Launches;
   std::map<const clang::FunctionDecl *, Site> Kernels;
-  std::set<const clang::FunctionDecl *> Launched, WithTailCalls, NotInlinable;
+  std::set<const clang::FunctionDecl *> WithTailCalls, NotInlinable;
+  std::set<const clang::Decl *> UsedKernels;
   const clang::FunctionDecl *Main = nullptr;
   bool MayLeaveMainEarly = false;
 };

@@ -87,6 +87,18 @@ std::vector<FileID> Edits::files() const {
   return Result;
 }
 
+std::vector<SourceLocation> Edits::movingChanges() const {
+  std::vector<SourceLocation> Places;
+  for (const auto &[Entry, File] : Files) {
+    StringRef Text = Sources.getBufferData(File.Inclusion);
+    for (const Change &Next : File.Changes)
+      if (Next.Text.size() != Next.Size &&
+          !Text.substr(Next.Offset + Next.Size).split('\n').first.trim().empty())
+        Places.push_back(Sources.getComposedLoc(File.Inclusion, Next.Offset));
+  }
+  return Places;
+}
+
 std::string Edits::apply(FileID File) const {
   StringRef Original = Sources.getBufferData(File);
   auto Found = Files.find(Sources.getFileEntryForID(File));

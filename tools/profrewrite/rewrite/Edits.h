@@ -1,4 +1,4 @@
-// Changes to the text of files. Every line keeps its number: one that adds lines ends with #line.
+// Changes to the text of files. Every line keeps its number.
 #ifndef PROFREWRITE_REWRITE_EDITS_H
 #define PROFREWRITE_REWRITE_EDITS_H
 
@@ -35,6 +35,8 @@ public:
 
   /// Those with changes, each by one of its inclusions.
   std::vector<clang::FileID> files() const;
+  /// Each change that moves the columns of the text after it.
+  std::vector<clang::SourceLocation> movingChanges() const;
   std::string apply(clang::FileID File) const;
 
 private:

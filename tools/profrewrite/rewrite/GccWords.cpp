@@ -5,6 +5,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
+#include "rewrite/Nvcc.h"
+
 using namespace clang;
 
 namespace profrewrite {
@@ -103,7 +105,17 @@ private:
     Depth -= 2;
   }
 
+  // nvcc gives gcc a wrapper in its place: WRAPPER<..., TAG<TYPE, FUNCTION, NUMBER>, ...>.
+  void extendedLambda(const ExtendedLambda &Lambda) {
+    Depth += 2;
+    name(*Lambda.Function);
+    add(Twine(Lambda.Number));
+    Depth -= 2;
+  }
+
   void name(const NamedDecl &Named) {
+    if (std::optional<ExtendedLambda> Lambda = asExtendedLambda(Named))
+      return extendedLambda(*Lambda);
     const DeclContext *Scope = Named.getDeclContext()->getRedeclContext();
     if (const auto *Outer = dyn_cast<NamedDecl>(Scope)) name(*Outer);
     const auto *Class = dyn_cast<CXXRecordDecl>(&Named);

@@ -140,7 +140,8 @@ std::string siteArguments(StringRef Labels, unsigned Flags) {
 
 } // namespace
 
-Labelling labellingOf(const Instances &All, SourceLocation Where, Reporter &Report) {
+Labelling labellingOf(const Instances &All, const std::string &Otherwise, SourceLocation Where,
+                      Reporter &Report) {
   const FunctionDecl &First = *All.begin()->first;
   std::string Types = typesOf(First);
   // gcc may make instances that Clang has not, so even a single one needs a table.
@@ -155,14 +156,16 @@ Labelling labellingOf(const Instances &All, SourceLocation Where, Reporter &Repo
   // gcc recognises more defaults than Clang does.
   for (const auto &Row : tableOf(All, DefaultedArguments::Never, true))
     if (Row.second.size() == 1) Labels.insert(Row);
+  if (!Otherwise.empty()) Labels.insert({"0Argument ", {Otherwise}});
   return {encode(Labels, Where, Report), Types};
 }
 
-std::string rangeFor(const Instances &All, SourceLocation Where, Reporter &Report) {
+std::string rangeFor(const Instances &All, const std::string &Otherwise, SourceLocation Where,
+                     Reporter &Report) {
   unsigned Flags = 0;
   for (const auto &[Instance, Range] : All)
     if (Range) Flags |= Range->Flags;
-  auto [Labels, Types] = labellingOf(All, Where, Report);
+  auto [Labels, Types] = labellingOf(All, Otherwise, Where, Report);
   if (Types.empty()) return "PROF_REWRITTEN_RANGE(" + siteArguments(Labels, Flags) + ")";
   return "PROF_REWRITTEN_INSTANCE(" + siteArguments(Labels, Flags) + ", " + Types + ")";
 }

@@ -23,11 +23,14 @@ struct Labelling {
   std::string Types;  ///< The template arguments as the text can name them, if it must choose
 };
 
-/// Warns where it cannot tell two instances apart.
-Labelling labellingOf(const Instances &All, clang::SourceLocation Where, Reporter &Report);
+/// Warns where it cannot tell two instances apart. One that is not among `All` gets the label
+/// `Otherwise` or, if that is empty, the compiler's name for it.
+Labelling labellingOf(const Instances &All, const std::string &Otherwise,
+                      clang::SourceLocation Where, Reporter &Report);
 
 /// The code that opens the right range in each.
-std::string rangeFor(const Instances &All, clang::SourceLocation Where, Reporter &Report);
+std::string rangeFor(const Instances &All, const std::string &Otherwise,
+                     clang::SourceLocation Where, Reporter &Report);
 
 } // namespace profrewrite
 

@@ -2,6 +2,7 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include "overlay/overlay.h"
@@ -61,12 +62,22 @@ static llvm::Error writeFile(const std::string &Path, StringRef Text) {
   return Failure ? llvm::createFileError(Path, Failure) : llvm::Error::success();
 }
 
+static std::string movedLines(const Unit &Source) {
+  std::string Lines;
+  for (SourceLocation Change : Source.Text.movingChanges())
+    if (PresumedLoc Place = Source.Sources.getPresumedLoc(Change); Place.isValid())
+      Lines +=
+          (llvm::sys::path::filename(Place.getFilename()) + ":" + Twine(Place.getLine()) + ":\n")
+              .str();
+  return Lines;
+}
+
 llvm::Error writeOverlay(const Unit &Source, StringRef Folder, const std::string &Ending,
-                         ArrayRef<SourceLocation> Unseen) {
+                         bool IsAsked, ArrayRef<SourceLocation> Hidden) {
   const SourceManager &Sources = Source.Sources;
   // The warnings come first, since gcc remarks on a dependency that is newer than its source.
   std::vector<std::pair<std::string, std::string>> Files;
-  for (SourceLocation Where : Unseen) {
+  for (SourceLocation Where : Hidden) {
     std::string Name = OVERLAY_UNSEEN + std::to_string(Files.size());
     Source.Text.insertBefore(Where, " PROF_REWRITTEN_UNSEEN(" +
                                         asStringLiteral("GCC dependency \"" + Name + "\"") + ") ");
@@ -76,6 +87,8 @@ llvm::Error writeOverlay(const Unit &Source, StringRef Folder, const std::string
   }
   if (Ending.empty() && Source.Text.files().empty()) return llvm::Error::success();
 
+  Files.emplace_back(OVERLAY_MOVED, movedLines(Source));
+  if (IsAsked) Files.emplace_back(OVERLAY_ASKED, "");
   std::string Main = identityOf(Sources, Sources.getMainFileID());
   Files.emplace_back(Main, newTextOfSource(Source, Ending));
   for (FileID File : Source.Text.files())

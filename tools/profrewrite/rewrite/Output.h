@@ -12,9 +12,10 @@ bool isRewritten(llvm::StringRef Text);
 /// `Ending` is a line to add, or empty.
 void printSource(const Unit &Source, llvm::StringRef Name, const std::string &Ending);
 
-/// Writes nothing if nothing changes. `Unseen` are places to warn of if they are compiled.
+/// Writes nothing if nothing changes. See OVERLAY_ASKED. `Hidden` are places to warn of if they are
+/// compiled.
 llvm::Error writeOverlay(const Unit &Source, llvm::StringRef Folder, const std::string &Ending,
-                         llvm::ArrayRef<clang::SourceLocation> Unseen);
+                         bool IsAsked, llvm::ArrayRef<clang::SourceLocation> Hidden);
 
 /// As a compiler begins a diagnostic: "FILE:LINE:COLUMN: ".
 std::string placeOf(const clang::SourceManager &Sources, clang::SourceLocation Where);

@@ -1,6 +1,5 @@
 #include "rewrite/Rewriter.h"
 
-#include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -10,22 +9,13 @@
 #include "rewrite/LibraryCalls.h"
 #include "rewrite/Output.h"
 #include "rewrite/RawText.h"
+#include "rewrite/Unseen.h"
 #include "select/Finder.h"
 
 using namespace clang;
 
 namespace profrewrite {
 namespace {
-
-// A lambda or a local class is on the device if the function around it is.
-bool runsOnlyOnDevice(const DeclContext *Scope) {
-  for (; Scope; Scope = Scope->getParent())
-    if (const auto *Function = dyn_cast<FunctionDecl>(Scope))
-      if (Function->hasAttr<CUDAGlobalAttr>() ||
-          (Function->hasAttr<CUDADeviceAttr>() && !Function->hasAttr<CUDAHostAttr>()))
-        return true;
-  return false;
-}
 
 const Preprocessing &watch(Preprocessor &Macros, const Edits &Text) {
   auto History = std::make_unique<Preprocessing>(Macros.getSourceManager(), Text);
@@ -37,9 +27,9 @@ const Preprocessing &watch(Preprocessor &Macros, const Edits &Text) {
 class Rewriter : public Finder {
 public:
   Rewriter(const rewrite_request &Request, const Arguments &Given, CompilerInstance &Compiler,
-           bool &IsFinished)
+           Reading &Result)
       : Finder(Given, Compiler.getDiagnostics()), Request(Request), Compiler(Compiler),
-        IsFinished(IsFinished),
+        Result(Result),
         Text(Compiler.getSourceManager(), Compiler.getLangOpts(), !Request.overlay_folder),
         Source{Args,
                Compiler.getSourceManager(),
@@ -63,6 +53,7 @@ private:
 
   void foundStatement(Stmt &Statement, FunctionDecl *Enclosing) override {
     if (!Enclosing) return Events.addInitializer(Statement);
+    Rest.addStatement(Statement, *Enclosing);
     if (Source.Language.CUDA && runsOnlyOnDevice(Enclosing)) return;
     Functions.addStatement(Statement, *Enclosing);
     Events.addStatement(Statement, *Enclosing);
@@ -93,17 +84,12 @@ private:
     return Args.ExplicitLink ? "PROF_REWRITTEN_JOIN_EXPLICIT" : "PROF_REWRITTEN_START(\"\", 0)";
   }
 
-  std::vector<SourceLocation> unseenRanges() const {
-    std::vector<SourceLocation> All;
-    if (!Compiler.getDiagnostics().getIgnoreAllWarnings())
-      for (FileID File : Source.History.files())
-        llvm::append_range(All, findUnseenRanges(Source, File));
-    return All;
-  }
-
   void HandleTranslationUnit(ASTContext &) override {
     std::string Patterns = Args.outcomeOfPatterns();
-    bool NeedsRuntime = writeSites() || Events.hasCudaEvents() || Args.DefaultOff ||
+    bool HasSites = writeSites();
+    Kernels.warn(Args, Report, /*HasRangesInStubs=*/false);
+    if (!Compiler.getDiagnostics().getIgnoreAllWarnings()) Rest.search(*Context);
+    bool NeedsRuntime = HasSites || Events.hasCudaEvents() || Args.DefaultOff ||
                         (!Patterns.empty() && !Args.ExplicitLink);
     std::string Ending = NeedsRuntime ? Functions.ending() + constructor() : "";
     if (!NeedsRuntime && (Events.hasSignalEvents() || !Patterns.empty()))
@@ -115,27 +101,28 @@ private:
       if (!Compiler.getDiagnostics().hasErrorOccurred())
         printSource(Source, Request.source, Ending);
     } else if (llvm::Error Failure =
-                   writeOverlay(Source, Request.overlay_folder, Ending, unseenRanges())) {
+                   writeOverlay(Source, Request.overlay_folder, Ending, HasSites, Rest.Hidden)) {
       Report.error({}, "cannot write " + llvm::toString(std::move(Failure)));
     }
-    IsFinished = true;
+    Result = {/*IsFinished=*/true, Rest.HasMissed};
   }
 
   const rewrite_request &Request;
   CompilerInstance &Compiler;
-  bool &IsFinished;
+  Reading &Result;
   Edits Text;
   const Unit Source;
   Bodies Functions{Source};
   Calls Events{Source};
   LibraryCalls IntoLibraries{Source};
+  Unseen Rest{Source};
 };
 
 } // namespace
 
 std::unique_ptr<ASTConsumer> createRewriter(const rewrite_request &Request, const Arguments &Args,
-                                            CompilerInstance &Compiler, bool &IsFinished) {
-  return std::make_unique<Rewriter>(Request, Args, Compiler, IsFinished);
+                                            CompilerInstance &Compiler, Reading &Result) {
+  return std::make_unique<Rewriter>(Request, Args, Compiler, Result);
 }
 
 } // namespace profrewrite

@@ -14,11 +14,15 @@ class CompilerInstance;
 
 namespace profrewrite {
 
-/// Sets `IsFinished` once it has seen the whole source.
+struct Reading {
+  bool IsFinished = false; ///< It has seen the whole source
+  bool HasMissed = false;  ///< Clang's errors may have cost a range that was asked for
+};
+
 std::unique_ptr<clang::ASTConsumer> createRewriter(const rewrite_request &Request,
                                                    const Arguments &Args,
                                                    clang::CompilerInstance &Compiler,
-                                                   bool &IsFinished);
+                                                   Reading &Result);
 
 } // namespace profrewrite
 

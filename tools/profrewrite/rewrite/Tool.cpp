@@ -5,12 +5,15 @@
 #include "clang/Basic/DiagnosticIDs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
+#include "rewrite/Bodies.h"
+#include "rewrite/Nvcc.h"
 #include "rewrite/Output.h"
 #include "rewrite/Rewriter.h"
 #include "select/Headers.h"
@@ -44,20 +47,23 @@ public:
     } else if (IsError && !HasPlace) {
       LastGeneralError = Message.str().str();
     } else if (IsError && !IsQuiet && (Level == DiagnosticsEngine::Fatal || mayHideRanges(Info)) &&
-               ++Misreadings <= 5) {
-      llvm::errs() << Place << "warning: profrewrite: ranges "
-                   << (Misreadings < 5 ? "here" : "from here on")
-                   << " may be missing, since Clang, which finds them, cannot read this: "
-                   << Message << "\n";
+               Misreadings.size() < 5) {
+      Misreadings.push_back(Place + "warning: profrewrite: ranges " +
+                            (Misreadings.size() < 4 ? "here" : "from here on") +
+                            " may be missing, since Clang, which finds them, cannot read this: " +
+                            Message.c_str() + "\n");
     }
   }
 
   bool HasMistake = false;
   std::string LastGeneralError;
+  std::vector<std::string> Misreadings;
+  const CompilerInstance *Compiler = nullptr;
 
 private:
-  static bool mayHideRanges(const Diagnostic &Info) {
-    return !isInSystemHeader(Info.getSourceManager(), Info.getLocation());
+  bool mayHideRanges(const Diagnostic &Info) const {
+    return !isInSystemHeader(Info.getSourceManager(), Info.getLocation()) &&
+           !(Compiler && Compiler->hasSema() && runsOnlyOnDevice(Compiler->getSema().CurContext));
   }
 
   static const char *nameOf(DiagnosticsEngine::Level Level) {
@@ -68,13 +74,12 @@ private:
   }
 
   const bool IsLauncher, IsQuiet;
-  unsigned Misreadings = 0;
 };
 
 class RewriteAction : public ASTFrontendAction {
 public:
-  RewriteAction(const rewrite_request &Request, bool &IsFinished)
-      : Request(Request), IsFinished(IsFinished) {}
+  RewriteAction(const rewrite_request &Request, DiagnosticPrinter &Printer, Reading &Result)
+      : Request(Request), Printer(Printer), Result(Result) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
     Arguments Args;
@@ -82,12 +87,15 @@ public:
     // After a fatal error, such as a missing header, Clang would instantiate no template.
     Compiler.getDiagnostics().setFatalsAsError(true);
     noteSystemFolders(Compiler.getHeaderSearchOpts());
-    return createRewriter(Request, Args, Compiler, IsFinished);
+    Printer.Compiler = &Compiler;
+    if (Compiler.getLangOpts().CUDA) readAsNvccDoes(Compiler.getPreprocessor());
+    return createRewriter(Request, Args, Compiler, Result);
   }
 
 private:
   const rewrite_request &Request;
-  bool &IsFinished;
+  DiagnosticPrinter &Printer;
+  Reading &Result;
 };
 
 constexpr llvm::StringLiteral ExtraHeaders = "/profrewrite-extra-headers";
@@ -122,16 +130,17 @@ rewrite_result runClang(const rewrite_request &Request) {
   llvm::append_range(Command, listOf(Request.flags));
   Command.insert(Command.end(), {"-idirafter", ExtraHeaders.str(), Request.source});
 
-  bool IsFinished = false;
+  Reading Result;
   DiagnosticPrinter Printer(Request.overlay_folder, llvm::is_contained(Command, "-w"));
   auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(),
                                                       withExtraHeaders(Request.gcc_headers));
-  tooling::ToolInvocation Invocation(Command, std::make_unique<RewriteAction>(Request, IsFinished),
-                                     Files.get());
+  tooling::ToolInvocation Invocation(
+      Command, std::make_unique<RewriteAction>(Request, Printer, Result), Files.get());
   Invocation.setDiagnosticConsumer(&Printer);
   Invocation.run();
   if (Printer.HasMistake) return REWRITE_MISTAKE;
-  if (IsFinished) return REWRITE_DONE;
+  if (Result.HasMissed) llvm::errs() << llvm::join(Printer.Misreadings, "");
+  if (Result.IsFinished) return REWRITE_DONE;
   llvm::errs() << Request.source << ": note: Clang says: " << Printer.LastGeneralError << "\n";
   return REWRITE_NOT_READ;
 }

@@ -8,6 +8,9 @@
 extern "C" {
 #endif
 
+/* A macro that the request's flags define for such a compiler. */
+#define REWRITE_BEFORE_GCC_10 "PROF_REWRITTEN_BEFORE_GCC_10"
+
 struct rewrite_request {
   char *const *options; /* the plugin's arguments */
   const char *source;
@@ -28,6 +31,11 @@ enum rewrite_result rewrite_source(const struct rewrite_request *request);
 
 /* Reports each option that is not valid. */
 bool rewrite_check_options(char *const *options);
+
+/* Whether the linked file needs a symbol that the shared library defines. */
+bool rewrite_needs_library(const char *linked, const char *library);
+
+bool rewrite_holds_text(const char *path, const char *text);
 
 /* Gives `add_word` each word of the command that compiles `source`, by the compile_commands.json in
  * `build_folder`, and enters that command's folder. Says why not, if it cannot. */

@@ -1,0 +1,45 @@
+// What Clang cannot see is warned of only if a mark or a pattern would have selected it.
+// RUN: warned() { profrewrite "$@" g++ -c %s -o %t.o 2>&1 | sed -n 's/.*asked.cpp:\([0-9]*\):.*warning.*/\1/p' | \
+// RUN:   while read -r line; do sed -n "${line}s|.*// ||p" %s; done | xargs; }
+// RUN: test "$(warned)" = declared
+// RUN: test "$(warned --functions='solver::*')" = 'declared step member'
+// RUN: test "$(warned --count='*::Grid<int>::*')" = 'declared member'
+// RUN: test "$(warned --functions='other::*')" = 'declared other'
+// RUN: test "$(warned --files=asked.cpp --exclude='solver::*')" = 'declared other'
+// RUN: test "$(warned --files=elsewhere.cpp)" = declared
+//
+// The same goes for what it cannot read.
+// RUN: profrewrite g++ -DMISREAD -c %s -o %t.o 2>&1 | not grep 'cannot read'
+// RUN: profrewrite --functions=twice'<*>' g++ -DMISREAD -c %s -o %t.o 2>&1 | grep 'cannot read'
+#include <prof/markers.h>
+
+#define BEGIN_SOLVER namespace solver {
+
+PROF_FUNCTION void declared();
+
+#ifndef __clang__
+void declared() {} // declared
+#endif
+
+BEGIN_SOLVER
+#ifndef __clang__
+void step() {} // step
+#endif
+
+template <class T> struct Grid {
+#ifndef __clang__
+  int size() const { return 0; } // member
+#endif
+};
+}
+
+#ifndef __clang__
+namespace other {
+int unrelated(int X) { return X; } // other
+} // namespace other
+#endif
+
+#ifdef MISREAD
+template <class T> T twice(T X) { return X + X; }
+int call() { return twice(__builtin_has_attribute(call, cold)); }
+#endif

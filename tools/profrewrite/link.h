@@ -1,0 +1,14 @@
+/* Instrumented code finds the runtime by itself, so a link gets no flag of ours unless it turns out
+ * to need one: for the C API, for link=explicit, or because the program is static. */
+#ifndef PROFREWRITE_LINK_H
+#define PROFREWRITE_LINK_H
+
+#include "children.h"
+#include "plan.h"
+
+/* Judges by a run of the command. */
+bool link_lacks_runtime(const struct plan *plan, struct outcome outcome);
+
+struct words link_with_runtime(const struct plan *plan, const struct words *command);
+
+#endif
