@@ -8,6 +8,7 @@
 
 #include "base/standard_error.h"
 #include "base/system.h"
+#include "config/launchers.h"
 #include "config/ranks.h"
 
 struct profile_run this_run;
@@ -16,7 +17,7 @@ static char folder[PATH_MAX];
 static bool is_chosen;
 
 static void choose_ranks(struct word list) {
-  struct job job = ranks_read_job();
+  struct job job = launchers_read_job();
   struct rank_choice choice = ranks_choose(list, job.rank);
   this_run.has_rank = job.has_rank;
   this_run.rank = job.rank;

@@ -34,8 +34,9 @@ result = run("mpirun", "-n", 4, "./heat", PROF_OUTPUT="alone/run.json")
 assert ranges.counts(result.stderr)["diffuse"] == 20 and "rank 0 alone" in result.stderr
 assert names_in("alone") == ["run.json"]
 
+# The variables of other launchers are stale here.
 result = run("mpirun", "-n", 4, "./steps", "call", 20000, PROF_RANKS="all",
-             PROF_OUTPUT="all/run.json")
+             PROF_OUTPUT="all/run.json", PMI_RANK="0", PMI_SIZE="2", RANK="1", WORLD_SIZE="2")
 tables = re.split(r"\nRanges \(rank \d\):\n", result.stderr)[1:]
 assert [len(ranges.parse_table(table.splitlines())) for table in tables] == [20000] * 4
 assert names_in("all") == [f"run.r{rank}.json" for rank in range(4)]

@@ -11,14 +11,8 @@ def as_rank(output="out/run.json", **variables):
     return run("./app", "call", 1, PROF_OUTPUT=output, **variables).stderr
 
 
-variables = {"RANK": "1", "PMI_RANK": "2", "OMPI_COMM_WORLD_RANK": "3", "PMIX_RANK": "4",
-             "SLURM_PROCID": "5"}
-as_rank(PROF_RANKS="all", **variables)
-assert names_in("out") == ["run.r2.json"], "RANK needs WORLD_SIZE"
-for name, rank in list(variables.items()):
-    assert f"Ranges (rank {rank}):" in as_rank(PROF_RANKS="ALL", WORLD_SIZE="8", **variables)
-    assert load(f"out/run.r{rank}.json")["rank"] == int(rank)
-    del variables[name]
+assert "Ranges (rank 2):" in as_rank(PROF_RANKS="ALL", PMI_RANK="2")
+assert load("out/run.r2.json")["rank"] == 2
 
 assert "Note: rank 0 alone recorded" in as_rank(PMI_RANK="0") and names_in("out") == ["run.json"]
 assert "rank 0 alone" in run("prof", "report", "out/run.json").stdout
