@@ -153,7 +153,7 @@ const char *prof_runtime_metrics_error(prof_runtime_metrics *metrics, char *buff
 int prof_metrics_to_json_lines(const struct prof_record *record, void *path);
 
 /* A context for that: a copy of the path that lasts, and starts from the folder that the program
- * started in. NULL with no memory. */
+ * started in. In a job of several ranks, .rRANK goes before its extension. NULL with no memory. */
 void *prof_json_lines_path(const char *path);
 
 prof_metrics *prof_detail_metrics_new(prof_detail_caller caller, prof_metrics_callback callback,

@@ -10,6 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/name_clash.h"
 #include "base/stream.h"
 #include "base/system.h"
 
@@ -106,6 +107,7 @@ void whole_file_open(struct whole_file *file, const char *path) {
   bool exists = stat(path, &existing) == 0;
   file->text = (struct text){.deliver = deliver, .destination = file};
   file->descriptor = -1;
+  file->is_in_place = false;
   file->temporary[0] = file->path[0] = '\0';
   strncat(file->path, path, PATH_MAX - 1);
   if (!*path || strlen(path) >= PATH_MAX) {
@@ -119,8 +121,10 @@ void whole_file_open(struct whole_file *file, const char *path) {
     if (exists && file->descriptor >= 0) fchmod(file->descriptor, existing.st_mode & 0777);
     if (exists && is_refusal(file->error)) {
       file->temporary[0] = '\0';
-      file->descriptor = stream_open(path, O_TRUNC);
-      file->error = file->descriptor < 0 ? errno : 0;
+      file->is_in_place = true;
+      file->descriptor = name_clash_lock(path);
+      file->error =
+          file->descriptor < 0 || syscall(SYS_ftruncate, file->descriptor, 0L) != 0 ? errno : 0;
     }
   }
 }
@@ -129,24 +133,37 @@ static int close_file(int descriptor, int error) {
   return syscall(SYS_close, descriptor) != 0 && !error ? errno : error;
 }
 
-static int copy_in_place(const struct whole_file *file) {
-  int from = open_file(file->temporary, O_RDONLY);
-  int to = from < 0 ? -1 : stream_open(file->path, O_TRUNC);
+static int copy_in_place(const char *from_path, const char *to_path) {
+  int from = open_file(from_path, O_RDONLY);
+  int to = from < 0 ? -1 : stream_open(to_path, O_TRUNC);
   long copied = -1;
   while (to >= 0 && (copied = sendfile(to, from, NULL, INT_MAX)) > 0) {}
   int error = copied < 0 ? errno : 0;
   return close_file(from, close_file(to, error));
 }
 
+static int replace(const char *from, const char *to) {
+  if (rename(from, to) == 0) return 0;
+  int error = is_refusal(errno) ? copy_in_place(from, to) : errno;
+  if (error) return error;
+  name_clash_mark_own(to);
+  unlink(from);
+  return 0;
+}
+
+int whole_file_move(const char *from, char to[PATH_MAX]) {
+  return name_clash_move(from, to, replace);
+}
+
 int whole_file_close(struct whole_file *file, int error) {
   text_flush(&file->text);
   if (file->error) error = file->error;
   if (file->descriptor < 0) return error;
+  if (file->is_in_place) name_clash_mark_own(file->path);
   error = close_file(file->descriptor, error);
   if (!file->temporary[0]) return error;
-  if (!error && rename(file->temporary, file->path) == 0) return 0;
-  if (!error) error = is_refusal(errno) ? copy_in_place(file) : errno;
-  unlink(file->temporary);
+  if (!error) error = whole_file_move(file->temporary, file->path);
+  if (error) unlink(file->temporary);
   return error;
 }
 
@@ -154,6 +171,7 @@ const char *whole_file_remedy(int error) {
   if (error == ENOSPC || error == EDQUOT) return "free some space, or name another place";
   if (error == EMFILE || error == ENFILE) return "close some files, or raise ulimit -n";
   if (error == ENOMEM) return "raise the process's memory limit";
+  if (error == EEXIST) return "another process uses that name, so put %h and %p in it";
   if (error == EFBIG) return "raise ulimit -f";
   if (error == ETIMEDOUT || error == EPIPE) return "give it a reader, or name a regular file";
   return "name another place";

@@ -10,6 +10,7 @@
 struct whole_file {
   struct text text; /* write to this */
   int descriptor, error;
+  bool is_in_place;                         /* a regular file that cannot be replaced */
   char path[PATH_MAX], temporary[PATH_MAX]; /* the second is empty when writing in place */
 };
 
@@ -28,8 +29,12 @@ int whole_file_open_beside(const char *path, char temporary[PATH_MAX], int acces
 /* Makes the missing folders. A failure shows at whole_file_close. */
 void whole_file_open(struct whole_file *file, const char *path);
 
-/* With an `error` of its own, the caller abandons the file. Returns 0 or an errno value. */
+/* With an `error` of its own, the caller abandons the file. Returns 0 or an errno value. The file's
+ * `path` then says where it went, which is elsewhere if the name was taken (base/name_clash.h). */
 int whole_file_close(struct whole_file *file, int error);
+
+/* The same last step, for a file that is written already. */
+int whole_file_move(const char *from, char to[PATH_MAX]);
 
 /* What the user can do about a write that failed with this errno value. */
 const char *whole_file_remedy(int error);

@@ -14,6 +14,7 @@
 #include "process/lifecycle.h"
 #include "prof/metrics.h"
 #include "report/files.h"
+#include "report/formats.h"
 #include "report/spelling.h"
 
 enum { USUAL_DIGITS = 15, MOST_DIGITS = 17 };
@@ -141,6 +142,15 @@ EXPORTED int prof_metrics_to_json_lines(const struct prof_record *record, void *
   return error;
 }
 
+/* Appends from several hosts overwrite each other on NFS, and a record does not name its rank. */
+static void add_rank(char *whole, const char *as_given) {
+  if (!this_run.has_rank || this_run.world_size == 1 || !*as_given || whole_file_is_stream(whole))
+    return;
+  struct word extension = file_extension((struct word){as_given, strlen(as_given)});
+  char *end = whole + strlen(whole) - extension.size;
+  stpcpy(stpcpy(stpcpy(end, ".r"), spell_integer(this_run.rank).text), extension.start);
+}
+
 EXPORTED void *prof_json_lines_path(const char *path) {
   static struct known_path {
     struct known_path *next;
@@ -155,11 +165,15 @@ EXPORTED void *prof_json_lines_path(const char *path) {
 
   int saved_errno = errno;
   const char *folder = *path == '/' ? "" : run_folder();
-  known = memory_permanent(sizeof *known + strlen(folder) + strlen(path) + sizeof "/");
+  size_t room = strlen(folder) + strlen(path) + sizeof "/.r" + sizeof(struct spelling);
+  known = memory_permanent(sizeof *known + room + strlen(path) + 1);
+  if (known) {
+    stpcpy(stpcpy(stpcpy(known->whole, folder), *folder ? "/" : ""), path);
+    known->as_given = memcpy(known->whole + room, path, strlen(path) + 1);
+    add_rank(known->whole, path);
+  }
   errno = saved_errno;
   if (!known) return NULL;
-  char *end = stpcpy(stpcpy(known->whole, folder), *folder ? "/" : "");
-  known->as_given = memcpy(end, path, strlen(path) + 1);
   known->next = known_paths;
   while (!atomic_compare_exchange_weak(&known_paths, &known->next, known)) {}
   return known->whole;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/name_clash.h"
 #include "base/standard_error.h"
 #include "config/options.h"
 #include "config/run.h"
@@ -36,6 +37,7 @@ static void begin_child(void) {
   threads_after_fork();
   own_threads_after_fork(STACK_POSITION());
   standard_error_drop_copy();
+  name_clash_after_fork();
   run_after_fork();
   cycle_after_fork();
   NOTIFY(after_fork);
@@ -49,6 +51,7 @@ void lifecycle_start(void) {
   int saved_errno = errno;
   control_begin_process();
   standard_error_start();
+  name_clash_start();
   options_read(getauxval(AT_SECURE) ? NULL : environ);
   if (options.enable != SWITCH_UNSET)
     control_switch(SWITCH_BY_ENVIRONMENT, options.enable == SWITCH_ON);

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/name_clash.h"
 #include "base/words.h"
 #include "reader.h"
 
@@ -147,7 +148,7 @@ struct text *output_open(const char *path) {
   return &output_file.text;
 }
 
-void output_close(void) {
+const char *output_close(void) {
   const char *path = output_path;
   output_path = NULL;
   text_flush(&output_file.text);
@@ -155,6 +156,8 @@ void output_close(void) {
               : fflush(stdout) || ferror(stdout) ? errno
                                                  : 0;
   if (error) fail("cannot write %s: %s", path ? path : "standard output", strerror(error));
+  bool has_moved = path && strstr(basename(output_file.path), NAME_CLASH_SUFFIX);
+  return has_moved ? copy_text(output_file.path) : path;
 }
 
 bool output_has_colour(void) {

@@ -69,7 +69,9 @@ struct text text_to_stream(FILE *stream);
 
 /* To standard output for NULL or "-"; else to a file that is replaced whole. */
 struct text *output_open(const char *path);
-void output_close(void);
+
+/* Returns the file's path, which is a new one if another process had taken the name. */
+const char *output_close(void);
 bool output_has_colour(void);
 
 #endif

@@ -1,11 +1,11 @@
 #include "gather.h"
 
-#include <errno.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/name_clash.h"
 #include "base/words.h"
 #include "cli.h"
 #include "merge_profiles.h"
@@ -22,24 +22,32 @@ static const char *extension_of(const char *path) {
   return file_extension((struct word){path, strlen(path)}).start;
 }
 
-/* The extension, with the cycle's .sSTEP before it if there is one. */
-static const char *ending_of(const char *path) {
-  const char *extension = extension_of(path), *digits = extension;
+/* Where the path, up to `end`, has that prefix and a number as its last part; else `end`. */
+static const char *before_numbered(const char *path, const char *end, const char *prefix) {
+  const char *digits = end;
+  size_t size = strlen(prefix);
   while (digits > path && digits[-1] >= '0' && digits[-1] <= '9') digits--;
-  bool has_step = digits < extension && digits - path >= 2 && strncmp(digits - 2, ".s", 2) == 0;
-  return has_step ? digits - 2 : extension;
+  bool has_it =
+      digits < end && (size_t)(digits - path) >= size && strncmp(digits - size, prefix, size) == 0;
+  return has_it ? digits - size : end;
 }
 
-/* .sSTEP, or nothing. */
-static const char *step_suffix_of(struct files cycle) {
-  char *suffix = copy_text(ending_of(cycle.paths[0]));
-  *strrchr(suffix, '.') = '\0';
+/* The cycle's .sSTEP, or nothing. */
+static struct spelling step_suffix_of(const char *path) {
+  const char *end = before_numbered(path, extension_of(path), NAME_CLASH_SUFFIX);
+  const char *start = before_numbered(path, end, ".s");
+  struct spelling suffix = {0};
+  memcpy(suffix.text, start, min_u64((size_t)(end - start), sizeof suffix.text - 1));
   return suffix;
+}
+
+static int compare_cycles(const char *first, const char *second) {
+  return strverscmp(step_suffix_of(first).text, step_suffix_of(second).text);
 }
 
 static int by_cycle(const void *a, const void *b) {
   const char *first = *(char *const *)a, *second = *(char *const *)b;
-  int order = strverscmp(ending_of(first), ending_of(second));
+  int order = compare_cycles(first, second);
   return order ? order : strverscmp(first, second);
 }
 
@@ -62,14 +70,18 @@ static struct files find_files(const char *folder, const char *ending) {
 static struct files take_cycle(struct files *files) {
   struct files cycle = {files->paths, 1};
   while (cycle.count < files->count &&
-         strcmp(ending_of(cycle.paths[0]), ending_of(cycle.paths[cycle.count])) == 0)
+         compare_cycles(cycle.paths[0], cycle.paths[cycle.count]) == 0)
     cycle.count++;
   *files = (struct files){files->paths + cycle.count, files->count - cycle.count};
   return cycle;
 }
 
-static void move_file(const char *from, const char *to) {
-  if (rename(from, to) != 0) fail("cannot rename %s to %s: %s", from, to, strerror(errno));
+/* Returns where it went. */
+static const char *move_file(const char *from, const char *to) {
+  char *path = strncat(allocate(PATH_MAX, 1), to, PATH_MAX - 1);
+  int error = whole_file_move(from, path);
+  if (error) fail("cannot rename %s to %s: %s", from, to, strerror(error));
+  return path;
 }
 
 static struct report_style style = {.parts = 1u << REPORT_TABLE, .limit = REPORT_NO_LIMIT_GIVEN};
@@ -160,9 +172,10 @@ struct gathered gather_profiles(const char *parts, const char *stem, const char 
   while (files.count) {
     struct files cycle = take_cycle(&files);
     how.missing_processes = files.count ? 0 : signed_in.count;
-    const char *path = joined(stem, ending_of(cycle.paths[0]), "");
+    struct spelling step = step_suffix_of(cycle.paths[0]);
+    const char *path = joined(stem, step.text, ".json");
     gather_cycle(cycle, path, how);
-    outputs_write(path, joined(run_suffix, step_suffix_of(cycle), ""), style);
+    outputs_write(path, joined(run_suffix, step.text, ""), style);
   }
   if (signed_in.count) caution(MISSING_PROCESSES_MESSAGE, signed_in.count);
   return (struct gathered){has_any, signed_in.count};
@@ -173,12 +186,10 @@ void gather_traces(const char *parts, const char *name, const char *run_suffix) 
   stem[extension_of(name) - name] = '\0';
   for (struct files files = find_files(parts, ".json"); files.count;) {
     struct files cycle = take_cycle(&files);
-    const char *path =
-        joined(joined(stem, run_suffix, step_suffix_of(cycle)), extension_of(name), "");
-    if (cycle.count > 1)
-      merge_traces(cycle.paths, cycle.count, path);
-    else
-      move_file(cycle.paths[0], path);
+    const char *path = joined(joined(stem, run_suffix, step_suffix_of(cycle.paths[0]).text),
+                              extension_of(name), "");
+    path = cycle.count > 1 ? merge_traces(cycle.paths, cycle.count, path)
+                           : move_file(cycle.paths[0], path);
     for (size_t i = 0; i < cycle.count; i++) unlink(cycle.paths[i]);
     fprintf(stderr, "Saved %s\n", path);
   }

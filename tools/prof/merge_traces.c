@@ -114,7 +114,7 @@ static void copy_events(const char *path, json_int_t pid, uint64_t delay_ns, str
   fclose(trace.file);
 }
 
-void merge_traces(char *const *paths, size_t count, const char *output) {
+const char *merge_traces(char *const *paths, size_t count, const char *output) {
   struct rank_list list = {0};
   struct profile job = {0};
   uint64_t *origins = allocate(count, sizeof *origins), earliest = INT64_MAX;
@@ -131,11 +131,12 @@ void merge_traces(char *const *paths, size_t count, const char *output) {
     if (origins[i] != UINT64_MAX)
       copy_events(paths[i], (json_int_t)i + 1, origins[i] - earliest, out);
   text_string(out, "\n]\n");
-  output_close();
+  output = output_close();
 
-  if (!ranks_missing(&job)) return;
+  if (!ranks_missing(&job)) return output;
   struct text note = text_to_stream(stderr);
   text_string(&note, "prof: ");
   ranks_write_missing(&note, &job);
   text_flush(&note);
+  return output;
 }

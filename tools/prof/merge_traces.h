@@ -7,7 +7,7 @@
 /* By its first character. */
 bool is_trace(const char *path);
 
-/* Fails on bad input. */
-void merge_traces(char *const *paths, size_t count, const char *output);
+/* Fails on bad input. Returns what output_close does. */
+const char *merge_traces(char *const *paths, size_t count, const char *output);
 
 #endif

@@ -42,8 +42,7 @@ void outputs_write(const char *saved, const char *suffix, struct report_style st
       if (!file_has_contents(file, &profile)) continue;
       const char *path = path_of(name, suffix, file);
       require_memory(file_write(output_open(path), file, &profile, style, &scratch));
-      output_close();
-      fprintf(stderr, "Saved %s\n", path);
+      fprintf(stderr, "Saved %s\n", output_close());
     }
   }
   scratch_free(&scratch);

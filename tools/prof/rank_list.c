@@ -6,7 +6,7 @@
 #include "cli.h"
 
 struct entry {
-  uint64_t rank, pid, first_step, run_ns;
+  uint64_t rank, pid, run_id, first_step, run_ns;
   bool is_merged;
   const char *path;
 };
@@ -27,7 +27,8 @@ void rank_list_add(struct rank_list *list, const char *path, const struct profil
   /* A process with no ranges, such as a script that starts the rank, is no part of its time. */
   uint64_t run_ns = profile->range_count ? profile->overhead.run_ns : 0;
   if (run->has_rank)
-    add_entry(list, (struct entry){run->rank, run->pid, profile->steps.first, run_ns, false, path});
+    add_entry(list, (struct entry){run->rank, run->pid, run->id, profile->steps.first, run_ns,
+                                   false, path});
   else if (!profile->rank_count)
     list->path_with_no_rank = path;
 }
@@ -35,7 +36,10 @@ void rank_list_add(struct rank_list *list, const char *path, const struct profil
 static int compare_entries(const void *first, const void *second) {
   const struct entry *a = first, *b = second;
   if (a->rank != b->rank) return compare_u64(a->rank, b->rank);
-  return a->pid != b->pid ? compare_u64(a->pid, b->pid) : compare_u64(a->first_step, b->first_step);
+  if (a->pid != b->pid) return compare_u64(a->pid, b->pid);
+  /* Processes on different hosts, or in containers, may have one pid. */
+  if (a->run_id != b->run_id) return compare_u64(a->run_id, b->run_id);
+  return compare_u64(a->first_step, b->first_step);
 }
 
 void rank_list_finish(struct rank_list *list, struct profile *merged) {
@@ -56,7 +60,7 @@ void rank_list_finish(struct rank_list *list, struct profile *merged) {
     } else if (next->is_merged || previous->is_merged || compare_entries(previous, next) == 0) {
       fail("%s and %s both hold rank %lu, which would count twice; leave one out", previous->path,
            next->path, next->rank);
-    } else if (next->pid != previous->pid && !has_cautioned) {
+    } else if ((next->pid != previous->pid || next->run_id != previous->run_id) && !has_cautioned) {
       caution("%s and %s are two processes of rank %lu, and are added up", previous->path,
               next->path, next->rank);
       has_cautioned = true;

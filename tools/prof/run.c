@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/name_clash.h"
 #include "base/system.h"
 #include "base/words.h"
 #include "cli.h"
@@ -82,8 +83,8 @@ static void set_output(const char *variable, const char *parts) {
 }
 
 static bool is_launcher(const char *command) {
-  static const char *const launchers[] = {"mpirun", "mpiexec", "srun",
-                                          "aprun",  "jsrun",   "torchrun"};
+  static const char *const launchers[] = {"mpirun", "mpiexec", "mpirun_rsh", "orterun", "prterun",
+                                          "srun",   "aprun",   "jsrun",      "torchrun"};
   const char *name = basename(command);
   return word_find((struct word){name, strcspn(name, ".")}, launchers, LENGTH_OF(launchers)) >= 0;
 }
@@ -200,6 +201,7 @@ static int run(int argc, char **argv) {
     fail("run needs a command, and a folder if -o is given; see prof run --help");
 
   preloading_start(&preloading);
+  name_clash_start(); /* a launcher may have started prof run itself for each rank */
   outputs_take_names();
   /* One report of all the processes takes the place of each one's own. */
   bool prints_merged =

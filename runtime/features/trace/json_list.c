@@ -1,11 +1,9 @@
 #include "features/trace/json_list.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
+#include "base/name_clash.h"
 #include "base/whole_file.h"
 #include "features/trace/held_file.h"
 
@@ -16,6 +14,7 @@
  * any that fits in a page from crossing one. */
 enum { PAGE = 4096, PENDING_SIZE = 16 * PAGE };
 
+static struct whole_file empty LARGE_DATA; /* the list as it began, which has its path */
 static struct held_file file;
 static int error;
 static uint64_t written, whole_until; /* neither counts the closing bracket */
@@ -49,18 +48,23 @@ static void append(void *unused, const char *bytes, size_t size) {
   is_inside_item = true;
 }
 
-static int replace_with_empty_list(const char *path) {
-  static struct whole_file empty LARGE_DATA;
-  whole_file_open(&empty, path);
-  text_string(&empty.text, OPENING CLOSING);
-  return whole_file_close(&empty, 0);
+/* The lock tells a process that starts later that this is no earlier run's trace. If one takes the
+ * name before it is locked, the next try gets another. */
+static int open_empty_list(const char *path) {
+  enum { MOST_TRIES = 16 };
+  int result = EEXIST;
+  for (int tries = 0; result == EEXIST && tries < MOST_TRIES; tries++) {
+    whole_file_open(&empty, path);
+    text_string(&empty.text, OPENING CLOSING);
+    result = whole_file_close(&empty, 0);
+    if (!result) result = held_file_take(&file, name_clash_lock(empty.path));
+  }
+  return result;
 }
 
 int json_list_open(const char *path) {
   file = (struct held_file){0};
-  error = whole_file_is_stream(path) ? ESPIPE : replace_with_empty_list(path);
-  if (!error)
-    error = held_file_take(&file, (int)syscall(SYS_openat, AT_FDCWD, path, O_WRONLY | O_CLOEXEC));
+  error = whole_file_is_stream(path) ? ESPIPE : open_empty_list(path);
   written = whole_until = strlen(OPENING);
   pending_size = item.used = 0;
   item.deliver = append;
@@ -88,6 +92,7 @@ int json_list_commit(void) {
 
 int json_list_close(void) {
   write_pending();
+  if (file.is_open) name_clash_mark_own(empty.path);
   int closing_error = held_file_close(&file);
   return error ? error : closing_error;
 }
