@@ -1,5 +1,12 @@
 include(${PROJECT_SOURCE_DIR}/cmake/FindClangs.cmake)
 profrewrite_find_clangs(versions)
+# The compiler itself makes the bitcode of the plugin's stub.
+foreach(version IN LISTS versions)
+  if(NOT EXISTS ${CLANG_${version}_PREFIX}/bin/clang)
+    message(STATUS "Leaving out Clang ${version}: ${CLANG_${version}_PREFIX} has no bin/clang")
+    list(REMOVE_ITEM versions ${version})
+  endif()
+endforeach()
 
 if(PROFREWRITE_CLANG_VERSIONS STREQUAL "none")
   set(versions "")
