@@ -1,14 +1,15 @@
 # The installation and its .deb. The programs find each other by relative paths, so the folders
 # have fixed names.
-foreach(target IN ITEMS profrt profrt_dynamic_tls profrt_static profrewrite_loader profcupti prof
-    profrewrite_command prof-symbolize)
+foreach(target IN ITEMS profrt profrt_dynamic_tls profrt_static profcupti prof profrewrite_command
+    prof-symbolize)
   if(TARGET ${target})
     install(TARGETS ${target} RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
   endif()
 endforeach()
-foreach(version IN LISTS PLUGIN_CLANG_VERSIONS)
-  install(TARGETS profrewrite-${version} DESTINATION lib)
-endforeach()
+if(PLUGIN_CLANG_VERSIONS)
+  list(TRANSFORM PLUGIN_CLANG_VERSIONS PREPEND profrewrite- OUTPUT_VARIABLE plugins)
+  install(TARGETS profrewrite_loader ${plugins} DESTINATION lib)
+endif()
 if(TARGET profrewrite_command)
   install(TARGETS profrewrite_overlay DESTINATION lib/profrewrite)
   # The rewriter reads Clang's own headers.

@@ -8,6 +8,10 @@ target_include_directories(profrt_settings INTERFACE . ${PROJECT_SOURCE_DIR}/inc
 # The program may have its own, instrumented, memcpy or strlen: keep loops from becoming calls.
 target_compile_options(profrt_settings INTERFACE -fno-builtin-strlen -fno-plt
   $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns -fno-tree-vectorize>)
+# Before glibc 2.34 these are libraries of their own. The runtime refers to dlopen only weakly, so a
+# linker that is left to keep libraries as needed would drop libdl.
+set(libc_parts -pthread ${CMAKE_DL_LIBS})
+target_link_libraries(profrt_settings INTERFACE ${libc_parts})
 
 # Compiled once, for both the shared library and the archive.
 add_library(profrt_objects OBJECT ${sources})
@@ -17,8 +21,9 @@ target_compile_options(profrt_objects PRIVATE -fno-lto)
 add_library(profrt SHARED $<TARGET_OBJECTS:profrt_objects>)
 target_include_directories(profrt INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 # Bound at load, since the lazy binder is not safe in signal handlers, and never unloaded.
-set(link_options LINKER:-z,now,-z,nodelete,-z,defs,--as-needed LINKER:-Bsymbolic-functions)
+set(link_options LINKER:-z,now,-z,nodelete,-z,defs,--no-as-needed LINKER:-Bsymbolic-functions)
 target_link_options(profrt PRIVATE ${link_options})
+target_link_libraries(profrt PRIVATE ${libc_parts})
 # Fewer mappings and pages make a quicker start.
 target_link_options(profrt PRIVATE LINKER:-z,noseparate-code,--sort-section=name)
 set_target_properties(profrt PROPERTIES SOVERSION 1)
@@ -42,6 +47,7 @@ set_target_properties(profrt_static PROPERTIES OUTPUT_NAME profrt LINKER_LANGUAG
 target_include_directories(profrt_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
 # Instrumented code may refer to the runtime only weakly, which takes nothing from an archive.
 target_link_options(profrt_static INTERFACE LINKER:--undefined=prof_abi_attach)
+target_link_libraries(profrt_static INTERFACE ${libc_parts})
 
 add_library(profrewrite::runtime ALIAS profrt)
 add_library(profrewrite::runtime_static ALIAS profrt_static)

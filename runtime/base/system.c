@@ -6,7 +6,9 @@
 #include <linux/futex.h>
 #include <linux/membarrier.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -70,6 +72,24 @@ long system_write(int descriptor, const char *bytes, size_t size) {
   signal_change_mask(SIG_UNBLOCK, both & ~were_blocked);
   errno = error;
   return written;
+}
+
+#if __GLIBC_PREREQ(2, 32)
+#define describe_error strerrordesc_np
+#else
+/* The archive may be linked with a newer glibc, which has the function and not the table. */
+const char *strerrordesc_np(int error) __attribute__((weak));
+#pragma weak _sys_errlist
+#pragma weak _sys_nerr
+static const char *describe_error(int error) {
+  if (strerrordesc_np) return strerrordesc_np(error);
+  return &_sys_nerr && error >= 0 && error < _sys_nerr ? _sys_errlist[error] : NULL;
+}
+#endif
+
+const char *system_error_text(int error) {
+  const char *text = describe_error(error);
+  return text ? text : "Unknown error";
 }
 
 uint64_t system_time_ns(clockid_t clock) {
@@ -185,6 +205,12 @@ void system_restore_signals(const sigset_t *previous) {
 bool system_on_signal_stack(void) {
   stack_t current = {0};
   return syscall(SYS_sigaltstack, NULL, &current) == 0 && (current.ss_flags & SS_ONSTACK);
+}
+
+/* On x86-64 the kernel tells only from Linux 5.14, and older headers lack the name. */
+size_t system_signal_frame_size(void) {
+  enum { MINSIGSTKSZ_ENTRY = 51, WITH_AVX_512 = 3584 };
+  return max_u64(getauxval(MINSIGSTKSZ_ENTRY), WITH_AVX_512);
 }
 
 static bool membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }

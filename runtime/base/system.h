@@ -33,6 +33,9 @@ bool system_read_file(const char *path, char *buffer, size_t size);
 /* write, but a closed pipe or a limit on file size raises no signal. */
 long system_write(int descriptor, const char *bytes, size_t size);
 
+/* strerror, but it reads no locale and takes no lock. */
+const char *system_error_text(int error);
+
 enum { NS_PER_MS = 1000000, NS_PER_SECOND = 1000000000 };
 uint64_t system_time_ns(clockid_t clock);
 
@@ -69,6 +72,9 @@ void system_block_signals_of_program(sigset_t *previous);
 void system_restore_signals(const sigset_t *previous);
 
 bool system_on_signal_stack(void);
+
+/* The bytes that the kernel puts on a stack to deliver a signal. May set errno. */
+size_t system_signal_frame_size(void);
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): libc's other name for clone, which no sanitizer takes for a fork */
 int __clone(int (*run)(void *), void *stack_top, int flags, void *argument, ...);

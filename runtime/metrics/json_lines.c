@@ -135,7 +135,7 @@ EXPORTED int prof_metrics_to_json_lines(const struct prof_record *record, void *
   int error = line.is_cut ? ENOMEM : append(path, &line);
   if (error && atomic_exchange(&last_error, error) != error)
     warn("cannot append a record to %s: %s; free some space, or name another place",
-         (const char *)path, strerrordesc_np(error));
+         (const char *)path, system_error_text(error));
   scratch_free(&line.memory);
   float_state_restore(float_state);
   errno = saved_errno;

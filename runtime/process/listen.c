@@ -8,6 +8,7 @@
 #include "base/fetch_socket.h"
 #include "base/standard_error.h"
 #include "base/stream.h"
+#include "base/system.h"
 #include "base/wait.h"
 #include "config/options.h"
 #include "config/run.h"
@@ -80,7 +81,7 @@ static int open_listener(void) {
       syscall(SYS_listen, listener, BACKLOG) == 0)
     return listener;
   warn("PROF_LISTEN has no effect, since its socket @%s cannot be made: %s; PROF_FLUSH needs none",
-       address.name.sun_path + 1, strerrordesc_np(errno));
+       address.name.sun_path + 1, system_error_text(errno));
   return -1;
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/standard_error.h"
+#include "base/system.h"
 #include "base/whole_file.h"
 #include "config/options.h"
 
@@ -29,10 +30,9 @@ static int save_file(struct saving *saving, struct output_file file) {
         file_write(&saving->file.text, file, saving->profile, options.report, saving->scratch);
     error = whole_file_close(&saving->file, is_complete ? 0 : ENOMEM);
   }
-  /* Unlike strerror, strerrordesc_np reads no locale. */
   if (error && saving->occasion != OUTPUT_FLUSH_AFTER_FAILURE)
-    warn("cannot write %s: %s. Any earlier file is kept; %s", saving->path, strerrordesc_np(error),
-         whole_file_remedy(error));
+    warn("cannot write %s: %s. Any earlier file is kept; %s", saving->path,
+         system_error_text(error), whole_file_remedy(error));
   return error;
 }
 

@@ -4,13 +4,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/system.h"
 #include "config/options.h"
 #include "record/observer.h"
 
 enum {
   LARGEST_SIZE = 256 * 1024,
   SHARE_OF_THREAD_STACK = 8,
-  USUAL_SIGNAL_FRAME = 3584,
   ROOM_FOR_HANDLERS = 8192,
   GUARD_ADVICE = 102 /* MADV_GUARD_INSTALL, of Linux 6.13 */
 };
@@ -20,7 +20,7 @@ extern HIDDEN struct observer signal_stacks_observer;
 /* The program's own SA_ONSTACK handlers run here too, so a thread with a large stack gets a large
  * one. Two signals must always fit. */
 static size_t size_for(const struct recorder *thread) {
-  size_t least = 2 * max_u64(getauxval(AT_MINSIGSTKSZ), USUAL_SIGNAL_FRAME) + ROOM_FOR_HANDLERS;
+  size_t least = 2 * system_signal_frame_size() + ROOM_FOR_HANDLERS;
   size_t size = LARGEST_SIZE;
   while (size > thread->stack_size / SHARE_OF_THREAD_STACK && size / 2 >= least) size /= 2;
   return size;

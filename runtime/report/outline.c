@@ -174,8 +174,8 @@ void outline_fill_launched_row(const struct outline *outline, const struct outli
   row->figures[device_column] = cells.time;
   if (!work->bytes) return;
   struct spelling parts[] = {cells.bytes, {" at "}, cells.bandwidth};
-  char *remark = scratch_allocate(outline->report->scratch, 1, sizeof parts);
+  char *remark = scratch_allocate(outline->report->scratch, 1, sizeof parts), *end = remark;
   for (size_t i = 0; remark && i < (work->total_ns ? LENGTH_OF(parts) : 1); i++)
-    strncat(remark, parts[i].text, sizeof parts[i]);
+    end = stpcpy(end, parts[i].text);
   row->remark = remark;
 }

@@ -100,9 +100,17 @@ static void redirect_in(const struct search *search, const struct loaded_file *f
   }
 }
 
+static bool loader_tells_readiness(void) { return loader_library_at(&loader_state); }
+
 /* Another thread's dlopen lists a file before it has filled in the table. Only from glibc 2.35 does
- * the loader tell when that is done. */
-static bool can_tell_readiness(void) { return loader_library_at(&loader_state); }
+ * the loader tell when that is done. Before, the sign is its last step, which protects the table.
+ */
+static bool is_ready(const struct search *search, const struct loaded_file *file) {
+  if (loader_tells_readiness()) return loader_library_at((const void *)file->start);
+  uintptr_t page_size = getauxval(AT_PAGESZ), first_page = file->protected_start & -page_size;
+  return search->is_in_constructor || first_page == (file->protected_end & -page_size) ||
+         !system_can_write(first_page);
+}
 
 enum { GO_ON, ALL_DONE, NOT_READY };
 
@@ -120,9 +128,7 @@ static int visit(struct dl_phdr_info *info, size_t size, void *context) {
   search->is_past_loader |= info->dlpi_addr == loader_state->r_ldbase;
   if (search->position++ < set->files_done) return GO_ON;
   struct loaded_file file = loaded_file_of(info);
-  if (search->is_past_loader && can_tell_readiness() &&
-      !loader_library_at((const void *)file.start))
-    return NOT_READY;
+  if (search->is_past_loader && !is_ready(search, &file)) return NOT_READY;
   struct redirected_file outcome = {.path = info->dlpi_name};
   redirect_in(search, &file, true, &outcome);
   redirect_in(search, &file, false, &outcome); /* as under -fno-plt */
@@ -132,12 +138,14 @@ static int visit(struct dl_phdr_info *info, size_t size, void *context) {
 }
 
 bool imports_redirect(struct redirection_set *set, bool is_in_constructor) {
-  if (!is_in_constructor && !can_tell_readiness()) return true;
+  enum { MOST_TRIES = 1000 };
   struct search search = {.set = set, .is_in_constructor = is_in_constructor};
   sigset_t signals; /* a handler that jumped out would leave the loader locked */
   system_block_signals(&signals);
   int result = dl_iterate_phdr(visit, &search);
   if (result == GO_ON) set->loads_done = search.loads;
   system_restore_signals(&signals);
-  return result != NOT_READY;
+  if (result == NOT_READY && (loader_tells_readiness() || ++set->tries < MOST_TRIES)) return false;
+  set->tries = 0; /* a table that another tool has made writable again would never look ready */
+  return true;
 }

@@ -37,6 +37,7 @@ struct redirection_set {
   size_t files_done;
   unsigned long long unloads_seen;
   _Atomic unsigned long long loads_done;
+  _Atomic unsigned tries;
   atomic_bool has_warned;
 };
 

@@ -44,13 +44,19 @@ void loader_start(void) {
   dlerror();
 }
 
-bool loader_find(const void *address, struct loaded_library *found) {
-  return find_object && find_object(address, found) == 0;
-}
-
 const struct link_map *loader_library_at(const void *address) {
   struct loaded_library found;
-  return loader_find(address, &found) ? found.entry : NULL;
+  return find_object && find_object(address, &found) == 0 ? found.entry : NULL;
+}
+
+bool loader_find_in_use(const void *address, struct loaded_library *found) {
+  if (find_object) return find_object(address, found) == 0;
+  return loader_state && library_search(loader_state->r_map, (uintptr_t)address, found);
+}
+
+const struct link_map *loader_library_in_use(const void *address) {
+  struct loaded_library found;
+  return loader_find_in_use(address, &found) ? found.entry : NULL;
 }
 
 bool loader_came_later(const void *address) {

@@ -6,6 +6,7 @@
 #include <link.h>
 
 #include "base/compiler.h"
+#include "support/library_search.h"
 #include "support/preload.h"
 
 void loader_start(void);
@@ -22,18 +23,15 @@ extern HIDDEN void *(*loader_open)(const char *name, int flags);
 /* NULL unless libprofpreload.so is there. */
 extern HIDDEN struct preload *loader_preload;
 
-/* struct dl_find_object, which older headers lack. */
-struct loaded_library {
-  uint64_t flags;
-  uintptr_t start, end;
-  const struct link_map *entry;
-  const uint8_t *eh_frame_header;
-  uint64_t reserved[15];
-};
-
-/* These find the library that holds an address, and none before glibc 2.35. They take no lock. */
-bool loader_find(const void *address, struct loaded_library *found);
+/* The library that holds an address, once it is ready to run; none before glibc 2.35. It takes no
+ * lock. */
 const struct link_map *loader_library_at(const void *address);
+
+/* These work with any glibc, for an address that no thread can unload meanwhile, such as one on the
+ * caller's stack. Before 2.35 they miss a position-dependent executable. They take no lock, and may
+ * set errno. */
+bool loader_find_in_use(const void *address, struct loaded_library *found);
+const struct link_map *loader_library_in_use(const void *address);
 
 /* Whether the library that holds an address was loaded after the runtime had started. Call it only
  * from a constructor. */

@@ -172,7 +172,7 @@ static bool start_job(const struct own_thread_job *job) {
   if (!error) error = start_thread(run_job, job);
   if (error)
     warn("%s has no effect, since its thread did not start: %s; raise the process's limits",
-         job->option, strerrordesc_np(error));
+         job->option, system_error_text(error));
   return !error;
 }
 

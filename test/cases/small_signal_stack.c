@@ -12,7 +12,8 @@
 PROF long emit(int out) { return write(out, "row\n", 4); }
 
 int main(void) {
-  size_t guard = 65536, size = getauxval(AT_MINSIGSTKSZ) + 1024;
+  enum { SIGNAL_FRAME_SIZE = 51 }; /* AT_MINSIGSTKSZ, which glibc 2.28 does not name */
+  size_t guard = 65536, size = getauxval(SIGNAL_FRAME_SIZE) + 1024;
   if (size < 8192) size = 8192;
   char *pages = mmap(NULL, guard + size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   mprotect(pages + guard, size, PROT_READ | PROT_WRITE);

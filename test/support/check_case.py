@@ -62,6 +62,7 @@ class Case:
         self.text = source.read_text(errors="replace")
         self.flags = shlex.split(" ".join(self.values("FLAGS")))
         self.link_flags = []
+        self.emulator = []
         self.plugin_flags = plugin_flags + [f"-fplugin-arg-profrewrite-{argument}"
                                             for argument in " ".join(self.values("ARGS")).split()]
 
@@ -98,9 +99,9 @@ class Case:
                      self.source.suffix == ".cpp")
 
     def run(self, folder, environment=()):
-        return subprocess.run(["./case"], cwd=folder, capture_output=True, timeout=120,
-                              env={**os.environ, **dict(environment)}, stdin=subprocess.DEVNULL,
-                              encoding="utf-8", errors="backslashreplace")
+        return subprocess.run([*self.emulator, "./case"], cwd=folder, capture_output=True,
+                              timeout=120, env={**os.environ, **dict(environment)},
+                              stdin=subprocess.DEVNULL, encoding="utf-8", errors="backslashreplace")
 
     def expected_status(self):
         status = (self.values("EXIT") or ["0"])[0]

@@ -6,9 +6,9 @@ import subprocess
 from pathlib import Path
 
 
-def run(*command, status=0, **variables):
-    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=120,
-                            env={**os.environ, **variables})
+def run(*command, status=0, timeout=120, **variables):
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True,
+                            timeout=timeout, env={**os.environ, **variables})
     assert result.returncode == status, result
     return result
 

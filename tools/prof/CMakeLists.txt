@@ -12,5 +12,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.c ${runtime}/base/*.c ${runtime}/profile/*
 add_executable(prof ${sources} ${PAGE_SOURCE})
 target_include_directories(prof PRIVATE ${runtime} ${JANSSON_INCLUDE_DIR})
 target_compile_definitions(prof PRIVATE PROF_VERSION="${PROJECT_VERSION}")
-target_link_libraries(prof PRIVATE ${JANSSON_LIBRARY} m)
+target_link_libraries(prof PRIVATE ${JANSSON_LIBRARY} m -pthread)
 set_target_properties(prof PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

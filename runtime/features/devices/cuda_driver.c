@@ -98,11 +98,12 @@ bool cuda_is_initialised(void) {
 bool cuda_started_this_thread(void) {
   enum { MOST_FRAMES = 128, OUTERMOST_FRAMES = 3 };
   const struct driver *driver = usable_driver();
-  const struct link_map *library = driver ? loader_library_at((void *)driver->get_current) : NULL;
+  const struct link_map *library =
+      driver ? loader_library_in_use((void *)driver->get_current) : NULL;
   void *frames[MOST_FRAMES];
   int count = library ? backtrace(frames, MOST_FRAMES) : 0;
   for (int i = count - 1; count < MOST_FRAMES && i >= 0 && i >= count - OUTERMOST_FRAMES; i--)
-    if (loader_library_at(frames[i]) == library) return true;
+    if (loader_library_in_use(frames[i]) == library) return true;
   return false;
 }
 

@@ -41,7 +41,7 @@ static bool try_beside(const struct link_map *library, const char *rest) {
  * has linked the runtime in. */
 void symbolizer_find(void) {
   if (try_beside(loader_own_library, "/../bin/" PROGRAM) ||
-      try_beside(loader_library_at(loader_preload), "/../../../bin/" PROGRAM))
+      try_beside(loader_library_in_use(loader_preload), "/../../../bin/" PROGRAM))
     return;
   for (const char *path = secure_getenv("PATH"); path && *path; path += strspn(path, ":")) {
     if (try_folder(path, strcspn(path, ":"), "/" PROGRAM)) return;
@@ -116,7 +116,7 @@ void symbolizer_run(struct symbolizer_run *run, struct scratch *scratch) {
   if (child) {
     child->request = (int)syscall(SYS_memfd_create, PROGRAM, MFD_CLOEXEC);
     child->reply = (int)syscall(SYS_memfd_create, PROGRAM, MFD_CLOEXEC);
-    cause = child->request < 0 || child->reply < 0 ? strerrordesc_np(errno)
+    cause = child->request < 0 || child->reply < 0 ? system_error_text(errno)
                                                    : PROGRAM " failed, or took too long";
     if (child->request >= 0 && child->reply >= 0) exchange(run, child, scratch);
     syscall(SYS_close, child->request);

@@ -13,7 +13,8 @@
 static const struct library *_Atomic libraries;
 static char executable[PATH_MAX] LARGE_DATA;
 
-/* Before glibc 2.35 the loader cannot be asked without its lock, so only these are known. */
+/* Where the loader cannot be asked, as before glibc 2.35 or in a static program, the files that
+ * were there at the start. */
 static struct early_mapping {
   struct mapping mapping;
   const struct early_mapping *next;
@@ -32,17 +33,17 @@ static void copy_build_id(const char *notes, size_t size, char *hex) {
   }
 }
 
-/* A mapping begins with the file's header, and the program headers follow it on the same page. */
 static void read_build_id(const struct mapping *mapping, char *hex) {
-  enum { PAGE = 4096 };
-  const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)mapping->start;
-  if (header->e_ident[EI_MAG0] != ELFMAG0 || header->e_ident[EI_MAG1] != ELFMAG1 ||
-      header->e_phoff + header->e_phnum * sizeof(ElfW(Phdr)) > PAGE)
-    return;
-  const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(mapping->start + header->e_phoff);
-  for (size_t i = 0; i < header->e_phnum; i++)
+  size_t count;
+  const ElfW(Phdr) *segments = library_segments(mapping->start, &count);
+  for (size_t i = 0; i < count; i++)
     if (segments[i].p_type == PT_NOTE)
       copy_build_id((const char *)(mapping->bias + segments[i].p_vaddr), segments[i].p_memsz, hex);
+}
+
+/* Before glibc 2.34, threads start in a library of their own. */
+static bool is_libc(const char *path) {
+  return string_contains(path, "/libc.so") || string_contains(path, "/libpthread.so");
 }
 
 static bool is_profilers(const char *path) {
@@ -71,7 +72,7 @@ static const struct library *library_for(const struct mapping *mapping, const ch
   string_copy(library->path + (folder_size > 0 ? folder_size : 0), name, string_size(name));
   string_copy(library->build_id, build_id, sizeof build_id);
   library->name_hash = hash;
-  library->role = string_contains(name, "/libc.so")        ? LIBRARY_LIBC
+  library->role = is_libc(name)                            ? LIBRARY_LIBC
                   : string_equals(name, "linux-vdso.so.1") ? LIBRARY_VDSO
                   : is_profilers(name)                     ? LIBRARY_PROFILER
                                                            : LIBRARY_OTHER;
@@ -87,29 +88,21 @@ static bool holds(const struct mapping *mapping, uintptr_t address) {
 bool libraries_find(uintptr_t address, struct mapping *mapping) {
   struct loaded_library found;
   if (holds(mapping, address)) return mapping->library;
-  if (loader_find((const void *)address, &found)) {
-    *mapping =
-        (struct mapping){found.start, found.end, found.entry->l_addr, found.eh_frame_header, NULL};
-    return (mapping->library = library_for(mapping, found.entry->l_name));
-  }
   for (const struct early_mapping *early = early_mappings; early; early = early->next)
     if (holds(&early->mapping, address)) return (*mapping = early->mapping).library;
-  return false;
+  if (!loader_find_in_use((const void *)address, &found)) return false;
+  *mapping =
+      (struct mapping){found.start, found.end, found.entry->l_addr, found.eh_frame_header, NULL};
+  return (mapping->library = library_for(mapping, found.entry->l_name));
 }
 
 static int note_early_mapping(struct dl_phdr_info *loaded, size_t size, void *unused) {
   (void)size, (void)unused;
   struct early_mapping *early = memory_permanent(sizeof *early);
   if (!early) return 1;
-  struct mapping mapping = {.start = UINTPTR_MAX, .bias = loaded->dlpi_addr};
-  for (const ElfW(Phdr) *segment = loaded->dlpi_phdr;
-       segment < loaded->dlpi_phdr + loaded->dlpi_phnum; segment++) {
-    uintptr_t start = mapping.bias + segment->p_vaddr;
-    if (segment->p_type == PT_GNU_EH_FRAME) mapping.eh_frame_header = (const uint8_t *)start;
-    if (segment->p_type != PT_LOAD) continue;
-    mapping.start = min_u64(mapping.start, start);
-    mapping.end = max_u64(mapping.end, start + segment->p_memsz);
-  }
+  struct loaded_library found;
+  library_describe(loaded->dlpi_addr, loaded->dlpi_phdr, loaded->dlpi_phnum, &found);
+  struct mapping mapping = {found.start, found.end, loaded->dlpi_addr, found.eh_frame_header, NULL};
   mapping.library = library_for(&mapping, loaded->dlpi_name);
   *early = (struct early_mapping){mapping, early_mappings};
   early_mappings = early;

@@ -1,9 +1,9 @@
 #include "features/sampling/sampling.h"
 
-#include <sys/auxv.h>
 #include <time.h>
 
 #include "base/standard_error.h"
+#include "base/system.h"
 #include "config/options.h"
 #include "config/run.h"
 #include "features/sampling/stacks.h"
@@ -14,7 +14,7 @@
 #include "support/loader.h"
 #include "support/preload.h"
 
-enum { USUAL_SIGNAL_FRAME = 3584, ROOM_FOR_SAMPLE = 1536, ROOM_FOR_HANDLER = 4096 };
+enum { ROOM_FOR_SAMPLE = 1536, ROOM_FOR_HANDLER = 4096 };
 
 static bool is_sampling;
 
@@ -52,8 +52,7 @@ bool sampling_describe(struct profile_sampling *sampling) {
 
 /* A sample may come while the program's own handler is on its signal stack. */
 static size_t least_signal_stack(void) {
-  return 2 * max_u64(getauxval(AT_MINSIGSTKSZ), USUAL_SIGNAL_FRAME) + ROOM_FOR_SAMPLE +
-         ROOM_FOR_HANDLER;
+  return 2 * system_signal_frame_size() + ROOM_FOR_SAMPLE + ROOM_FOR_HANDLER;
 }
 
 /* The preloaded library tells of new threads, so with it no thread is needed to look for them. */

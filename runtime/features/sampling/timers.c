@@ -99,7 +99,7 @@ static struct thread_timer *timer_for(pid_t thread_id) {
        (system_thread_exists(thread_id) && error != EINVAL && error != ESRCH)) &&
       first_time(&warned))
     warn("some threads are not sampled, since they got no timer: %s; raise ulimit -i",
-         strerrordesc_np(error));
+         system_error_text(error));
   return timer;
 }
 

@@ -88,7 +88,8 @@ static void thread_finished(struct recorder *recorder) {
 
 /* Nothing tells when the missing work ran, so the warning covers the whole file. */
 static struct trace_event device_warning_until(uint64_t now) {
-  return (struct trace_event){.start = atomic_exchange(&warned_until, now),
+  uint64_t start = atomic_exchange(&warned_until, now);
+  return (struct trace_event){.start = start,
                               .end = now,
                               .name = "some GPU work may be missing, so a gap may not be idle time",
                               .track = TRACK_OF_DEVICE_WARNING,

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/standard_error.h"
+#include "base/system.h"
 #include "base/whole_file.h"
 #include "config/run.h"
 #include "features/trace/backlog.h"
@@ -52,7 +53,7 @@ static void fail(int error) {
          file.path);
   else
     warn("cannot write the trace %s: %s. What is there still loads; %s", file.path,
-         strerrordesc_np(error), whole_file_remedy(error));
+         system_error_text(error), whole_file_remedy(error));
   file.state = FAILED;
 }
 

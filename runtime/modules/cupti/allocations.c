@@ -51,20 +51,23 @@ void allocations_remove(uint64_t address) {
   host->memory_changed(-bytes);
 }
 
-/* Adds the block to the list that `doomed` heads, if it has the same context as that head. */
-static void list_if_doomed(const void *entry, VISIT visit, void *doomed) {
-  struct block *block = *(struct block *const *)entry, *head = doomed;
-  if ((visit != postorder && visit != leaf) || block->context != head->context) return;
-  block->next_doomed = head->next_doomed;
-  head->next_doomed = block;
+/* Heads the list of the blocks of its context. Under the lock; twalk_r would need glibc 2.30. */
+static struct block doomed;
+
+static void list_if_doomed(const void *entry, VISIT visit, int depth) {
+  (void)depth;
+  struct block *block = *(struct block *const *)entry;
+  if ((visit != postorder && visit != leaf) || block->context != doomed.context) return;
+  block->next_doomed = doomed.next_doomed;
+  doomed.next_doomed = block;
 }
 
 void allocations_remove_all_of(CUcontext context) {
-  struct block head = {.context = context};
   int64_t bytes = 0;
   pthread_mutex_lock(&lock);
-  twalk_r(blocks, list_if_doomed, &head);
-  for (struct block *block = head.next_doomed, *next; block; block = next) {
+  doomed = (struct block){.context = context};
+  twalk(blocks, list_if_doomed);
+  for (struct block *block = doomed.next_doomed, *next; block; block = next) {
     next = block->next_doomed;
     bytes += discard(block);
   }

@@ -5,6 +5,7 @@
 #include <locale.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "modules/nvtx/interface.h"
@@ -88,7 +89,8 @@ static const char *register_w(const char *domain, const wchar_t *text) {
 
 /* It should be the kernel's id, but older manuals said to pass pthread_self(). */
 static void name_thread_a(uint32_t id, const char *name) {
-  if (name) MARKS->name_thread(id == (uint32_t)pthread_self() ? (uint32_t)gettid() : id, name);
+  if (id == (uint32_t)pthread_self()) id = (uint32_t)syscall(SYS_gettid);
+  if (name) MARKS->name_thread(id, name);
 }
 static void name_thread_w(uint32_t id, const wchar_t *name) { name_thread_a(id, NARROWED(name)); }
 
