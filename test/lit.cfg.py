@@ -86,11 +86,14 @@ other_gccs = [f"{source}/build-toolchains/gcc-{number}"
 if platform.machine() == "x86_64":
     offer("m32", os.path.exists("/usr/lib32/crt1.o")
           and glob.glob("/usr/lib/gcc/x86_64-linux-gnu/*/32/libgcc.a"),
-          "libc6-dev-i386 and lib32gcc-NN-dev")
+          "gcc-multilib")
     offer("other-gccs", all(os.path.exists(f"{gcc}/conda-meta/complete") for gcc in other_gccs),
           "conda-forge's gcc, which tools/dev test installs if there is micromamba")
+    offer("aarch64", os.path.exists(f"{source}/build-toolchains/aarch64/conda-meta/complete")
+          and shutil.which("qemu-aarch64"), "qemu-user and conda-forge's cross compiler")
 
-prepend("PATH", f"{build}/bin", f"{prefix}/bin", *([os.path.dirname(nvcc)] if nvcc else []))
+prepend("PATH", f"{build}/bin", f"{prefix}/bin", f"{prefix}/libexec/llvm",
+        *([os.path.dirname(nvcc)] if nvcc else []))
 prepend("CPATH", f"{build}/include", f"{source}/test/support")
 prepend("LIBRARY_PATH", f"{build}/lib", *openmp)
 prepend("PYTHONPATH", f"{source}/test/support")

@@ -26,7 +26,7 @@ install_missing() {
   fi
   "${as_root[@]}" apt-get -qq update
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+    apt-get -qq install --no-install-recommends --no-remove "${missing[@]}" >/dev/null
 }
 
 default_clang_version() { clang -dumpversion | cut -d. -f1; }
@@ -69,8 +69,9 @@ install_from_conda() {
   fi
   echo "Installing ${*:2} in $1" >&2
   rm -rf "$1" # what an interrupted run left
-  micromamba create --quiet --yes --override-channels --channel conda-forge --prefix "$PWD/$1" "${@:2}"
-  touch "$1/conda-meta/complete"
+  # With --quiet it would not say why it fails.
+  micromamba create --yes --override-channels --channel conda-forge --prefix "$PWD/$1" "${@:2}" \
+    >/dev/null && touch "$1/conda-meta/complete"
 }
 
 # The oldest CUPTI that the module serves, and the newest, with the headers that they include.
@@ -96,9 +97,11 @@ install_for_testing() {
     ccache clangd clang-tidy git pkg-config man-db file dpkg-dev valgrind
     libtrilinos-kokkos-dev libjemalloc2 meson autoconf automake gdb)
   if [[ $(uname -m) == x86_64 ]]; then
-    # These serve -m32. gcc-multilib would too, but it conflicts with every cross compiler.
-    packages+=(libc6-dev-i386 "lib32gcc-$(gcc -dumpversion | cut -d. -f1)-dev")
+    packages+=(gcc-multilib qemu-user)
     install_other_gccs
+    # Debian's cross compiler conflicts with gcc-multilib.
+    install_from_conda build-toolchains/aarch64 {gcc,gxx}_impl_linux-aarch64=14 \
+      sysroot_linux-aarch64=2.34
   fi
   for version in $(installed_clang_versions); do
     packages+=({libclang,llvm,libclang-rt}-"$version"-dev "llvm-$version-tools"

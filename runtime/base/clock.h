@@ -15,7 +15,8 @@ ALWAYS_INLINE uint64_t clock_counter(void) { return __builtin_ia32_rdtsc(); }
 #elif defined(__aarch64__)
 ALWAYS_INLINE uint64_t clock_counter(void) {
   uint64_t ticks;
-  __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+  /* Without the barrier, the processor may read the counter before the work that is being timed. */
+  __asm__ volatile("isb\n mrs %0, cntvct_el0" : "=r"(ticks));
   return ticks;
 }
 #else
