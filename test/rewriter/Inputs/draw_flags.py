@@ -94,8 +94,7 @@ def build(command):
 
 def counts():
     Path("run.json").unlink(missing_ok=True)
-    subprocess.run("./app", env={**os.environ, "PROF_OUTPUT": "run.json", "PROF_REPORT": "none",
-                                 "LD_LIBRARY_PATH": os.environ.get("TOOLKIT_LIBRARIES", "")},
+    subprocess.run("./app", env={**os.environ, "PROF_OUTPUT": "run.json", "PROF_REPORT": "none"},
                    check=True)
     profile = json.loads(Path("run.json").read_text())
     return ({row["label"]: row["count"] for row in profile["ranges"]},
@@ -110,12 +109,14 @@ def check(kind, compiler, seed):
         compiler = re.sub("gcc$", "g++", compiler)
     command = f"{compiler} {' '.join(flags)} -I. {source} -o app"
     print(seed, command, flush=True)
-    plain, launched = build(command), build(f"profrewrite --count=counted {command}")
+    plain = build(command)
+    works = shell("./app").returncode == 0  # not so with some flags, such as a static ASan
+    launched = build(f"profrewrite --count=counted {command}")
     assert plain == launched, "\n".join(map(str, (*plain, *launched)))
-    if plain[0] == 0:
+    if works:
         expected = {"turn": 3, "twice": 3, **({"kernel": 1} if kind == "nvcc" else {})}
         assert counts() == (expected, {"counted": 3})
-    return plain[0] == 0
+    return works
 
 
 def main(kind, draws, *compilers):
