@@ -90,6 +90,33 @@ install_other_gccs() {
   done
 }
 
+# Debian's packages are only unpacked, since every later build and test run would use them if they
+# were installed.
+unpack_clang_from_debian() (
+  local folder=build-toolchains/clang-$1 package packages=({clang,clang-tools,lld,llvm}-"$1"
+    llvm-"$1"-{dev,tools,linker-tools} libclang{,-common}-"$1"-dev lib{clang-cpp,llvm}"$1")
+  (($1 == 15)) || packages+=("libclang-rt-$1-dev")
+  [[ ! -f $folder/complete ]] || return 0
+  echo "Unpacking Clang $1 in $folder" >&2
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  cd "$folder" && apt-get -qq download "${packages[@]}" || return
+  for package in *.deb; do dpkg-deb --extract "$package" . || return; done
+  rm ./*.deb
+  touch complete
+)
+
+# Prints its prefix.
+install_other_clang() {
+  if (($1 <= 16)); then
+    unpack_clang_from_debian "$1" && echo "$PWD/build-toolchains/clang-$1/usr/lib/llvm-$1"
+  else
+    # With the C++ library of Debian 12, as the other Clangs have.
+    install_from_conda "build-toolchains/clang-$1" {clangdev,llvmdev,lld,compiler-rt}="$1" \
+      lib{gcc,stdcxx}-devel_linux-64=12 && echo "$PWD/build-toolchains/clang-$1"
+  fi
+}
+
 install_for_testing() {
   install_for_building
   local version packages=(python3 libcmocka-dev duktape-dev googletest csmith libcsmith-dev

@@ -1,6 +1,7 @@
 // Host code is profiled, and device code is not: a __device__ function says so.
 // REQUIRES: cuda, linker-wrapper
-// UNSUPPORTED: clang-14, clang-19
+// Older Clangs cannot read the headers of CUDA 13.
+// UNSUPPORTED: clang-{{1[4-9]|2[01]}}
 // RUN: %clang-cuda %plugin %s -o %t -L%cuda/lib64 -lcudart_static 2>&1 | FileCheck %s
 // RUN: %t 2>&1 | %labels | grep -Fx 'both|kernel'
 #include <prof/markers.h>
