@@ -5,8 +5,11 @@
 // RUN: test "$(warned --functions='solver::*')" = 'declared step member'
 // RUN: test "$(warned --count='*::Grid<int>::*')" = 'declared member'
 // RUN: test "$(warned --functions='other::*')" = 'declared other'
-// RUN: test "$(warned --files=asked.cpp --exclude='solver::*')" = 'declared other'
+// RUN: test "$(warned --files=asked.cpp --exclude='solver::*' --exclude='Shapes::*')" = 'declared other'
 // RUN: test "$(warned --files=elsewhere.cpp)" = declared
+// RUN: test "$(warned --count='Shapes::*')" = 'declared built destroyed arrow qualified call index cast outside'
+// RUN: test "$(warned --count='Shapes::~Shapes' --count='Shapes::operator()')" = 'declared destroyed call'
+// RUN: test "$(warned --calls=puts)" = 'declared library'
 //
 // The same goes for what it cannot read.
 // RUN: profrewrite g++ -DMISREAD -c %s -o %t.o 2>&1 | not grep 'cannot read'
@@ -38,6 +41,31 @@ namespace other {
 int unrelated(int X) { return X; } // other
 } // namespace other
 #endif
+
+struct Shapes {
+  int A, B;
+#ifndef __clang__
+  Shapes() : A{1}, B(2) {}                            // built
+  ~Shapes() {}                                        // destroyed
+  auto arrow() -> int { return A; }                   // arrow
+  int qualified() const & noexcept(true) { return A; } // qualified
+  int operator()(int X) { return X; }                 // call
+  int operator[](int X) { return X; }                 // index
+  operator const char *() { return nullptr; }         // cast
+#endif
+  bool operator<(int X);
+};
+
+#ifndef __clang__
+bool Shapes::operator<(int X) { return A < X; } // outside
+extern "C" int puts(const char *);
+#endif
+
+void say() {
+#ifndef __clang__
+  puts("gcc"); // library
+#endif
+}
 
 #ifdef MISREAD
 template <class T> T twice(T X) { return X + X; }

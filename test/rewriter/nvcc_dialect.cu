@@ -45,6 +45,10 @@ int main(int Count, char **) {
   parent<<<blocks(max(Count, 1)), 1>>>(nullptr);
   blocks(rsqrtf(min(1.f, 2.f)));
   for_nvcc();
+#ifndef __clang__
+  // WARNS: nvcc_dialect.cu:[[@LINE+1]]:{{.*}} warning: profrewrite: this is not profiled: a conditional hides it
+  parent<<<1, 1>>>(nullptr);
+#endif
   scale<float>(nullptr);
   dispatch([] __device__() {});
 }

@@ -26,6 +26,7 @@ RawTokens::RawTokens(const Unit &Source, FileID File) {
       Entries[Open].Closing = size() - 1;
       Open = Entries[Open].Enclosing;
     } else if (Directive < 0 && Next.isOneOf(tok::l_brace, tok::r_brace)) {
+      if (Next.is(tok::r_brace) && Block >= 0) Entries[Block].Closing = size() - 1;
       Block = Next.is(tok::l_brace) ? size() - 1 : (*this)[Block].Block;
     }
   }

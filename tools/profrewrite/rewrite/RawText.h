@@ -17,7 +17,7 @@ public:
     long Directive = -1; ///< The index of its #
     long Enclosing = -1; ///< The index of the ( or [ that is open; for a closing one, its partner
     long Block = -1;     ///< The same for braces outside directives
-    long Closing = -1;   ///< For a ( or a [, the index of its partner
+    long Closing = -1;   ///< For a (, a [ or a {, the index of its partner
   };
 
   RawTokens(const Unit &Source, clang::FileID File);

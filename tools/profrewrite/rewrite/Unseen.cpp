@@ -2,10 +2,10 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/Basic/CharInfo.h"
 #include "clang/Lex/MacroInfo.h"
 
 #include "rewrite/Bodies.h"
+#include "rewrite/RawSyntax.h"
 #include "select/Functions.h"
 
 using namespace clang;
@@ -63,80 +63,6 @@ bool isInReplacement(const RawTokens &Tokens, long Index) {
          Tokens[Index - 1].Text.take_front() != "#" && Tokens[Index + 1].Text != "##";
 }
 
-/// Whether the word may be the name of a function, given that a parenthesis follows.
-bool isFunctionName(StringRef Word) {
-  static constexpr llvm::StringLiteral Keywords[] = {
-      "if",     "constexpr", "for",      "while",    "switch",        "catch",
-      "return", "noexcept",  "decltype", "annotate", "__attribute__", "__launch_bounds__"};
-  return isValidAsciiIdentifier(Word) && !llvm::is_contained(Keywords, Word);
-}
-
-bool isBodyAt(const RawTokens &Tokens, long Brace) {
-  static constexpr llvm::StringLiteral Qualifiers[] = {"const", "noexcept", "override", "final",
-                                                       "mutable"};
-  if (Tokens[Brace].Text != "{") return false;
-  long Last = Brace - 1;
-  while (llvm::is_contained(Qualifiers, Tokens[Last].Text)) Last--;
-  StringRef Name = Tokens[Tokens[Last].Enclosing - 1].Text;
-  return Tokens[Last].Text == ")" && Tokens[Last].Directive < 0 &&
-         (isFunctionName(Name) || Name == "]");
-}
-
-bool endsDeclaration(StringRef Text) { return Text == ";" || Text == "{" || Text == "}"; }
-
-/// The first token of the declaration or the statement that `Last` ends.
-long headOf(const RawTokens &Tokens, long Last) {
-  long First = Last;
-  while (First > 0 && !endsDeclaration(Tokens[First - 1].Text) &&
-         Tokens[First - 1].Directive == Tokens[Last].Directive)
-    First--;
-  return First;
-}
-
-bool headHas(const RawTokens &Tokens, long Last, StringRef Word) {
-  for (long I = headOf(Tokens, Last); I < Last; I++)
-    if (Tokens[I].Text == Word) return true;
-  return false;
-}
-
-/// The token before the template arguments that end at `Last`, or `Last` if none do.
-long beforeArguments(const RawTokens &Tokens, long Last) {
-  for (long I = Last, Depth = 0; I >= 0; I--) {
-    StringRef Text = Tokens[I].Text;
-    if (!Depth && Text != ">" && Text != ">>") return I;
-    Depth += (Text == ">") + 2 * (Text == ">>") - (Text == "<");
-  }
-  return Last;
-}
-
-/// With the scopes that are written before it, and without template arguments.
-std::string writtenName(const RawTokens &Tokens, long Name) {
-  if (Tokens[Name - 1].Text != "::") return Tokens[Name].Text.str();
-  return writtenName(Tokens, beforeArguments(Tokens, Name - 2)) + "::" + Tokens[Name].Text.str();
-}
-
-/// Each word that may name the function which is declared by the tokens up to `Last`.
-SmallVector<long> namesBefore(const RawTokens &Tokens, long Last) {
-  SmallVector<long> Names;
-  for (long I = headOf(Tokens, Last); I < Last; I++)
-    if (long Name = beforeArguments(Tokens, I - 1); Tokens[I].Text == "(" &&
-                                                    Tokens[I].Enclosing == Tokens[Last].Enclosing &&
-                                                    isFunctionName(Tokens[Name].Text))
-      Names.push_back(Name);
-  return Names;
-}
-
-/// The name of the class or the namespace that the brace opens, or none.
-std::string nameOfScope(const RawTokens &Tokens, long Brace, bool WithNamespaces) {
-  if (!headHas(Tokens, Brace, "struct") && !headHas(Tokens, Brace, "class") &&
-      !headHas(Tokens, Brace, "union") && !(WithNamespaces && headHas(Tokens, Brace, "namespace")))
-    return "";
-  long End = headOf(Tokens, Brace);
-  while (End < Brace && Tokens[End].Text != ":" && Tokens[End].Text != "final") End++;
-  std::string Name = writtenName(Tokens, beforeArguments(Tokens, End - 1));
-  return Name == "namespace" ? "" : Name;
-}
-
 // A macro may open a namespace, so the raw text does not show them all.
 std::string namespacesAround(SourceLocation Place, const DeclContext &Scope,
                              const SourceManager &Sources) {
@@ -172,8 +98,8 @@ bool Unseen::isMark(const RawTokens &Tokens, long Index) const {
 void Unseen::addMarkedNames(const RawTokens &Tokens) {
   for (long I = 0; I < Tokens.size(); I++) {
     if (Tokens[I].Directive >= 0 || !isMark(Tokens, I)) continue;
-    while (I < Tokens.size() && !endsDeclaration(Tokens[I].Text)) I++;
-    for (long Name : namesBefore(Tokens, I)) MarkedNames.insert(Tokens[Name].Text);
+    while (I < Tokens.size() && !endsDeclaration(Tokens, I)) I++;
+    for (long Name : namesBefore(Tokens, I)) MarkedNames.insert(ownName(Tokens, Name));
   }
 }
 
@@ -192,7 +118,7 @@ std::string Unseen::scopeOf(const RawTokens &Tokens, long Index) const {
   long Brace = Tokens[Index].Block;
   if (Brace < 0) return "";
   std::string Name;
-  if (!isBodyAt(Tokens, Brace))
+  if (nameOfBody(Tokens, Brace) < 0)
     Name = nameOfScope(Tokens, Brace, Source.History.isAlwaysSkipped(Tokens[Brace].Location));
   else if (SmallVector<long> Names = namesBefore(Tokens, Brace); !Names.empty())
     Name = writtenName(Tokens, Names.front());
@@ -201,9 +127,10 @@ std::string Unseen::scopeOf(const RawTokens &Tokens, long Index) const {
 
 // Where it is in doubt, the answer is yes.
 bool Unseen::isAskedBody(const RawTokens &Tokens, long Brace, const ASTContext &Context) const {
-  if (!isBodyAt(Tokens, Brace)) return false;
+  long Own = nameOfBody(Tokens, Brace);
+  if (Own < 0) return false;
   SmallVector<long> Names = namesBefore(Tokens, Brace);
-  if (llvm::any_of(Names, [&](long Name) { return MarkedNames.count(Tokens[Name].Text); }))
+  if (llvm::any_of(Names, [&](long Name) { return MarkedNames.count(ownName(Tokens, Name)); }))
     return true;
   const Arguments &Args = Source.Args;
   if (!Args.hasPatterns() || isInDeviceCode(Tokens, Brace)) return false;
@@ -213,7 +140,7 @@ bool Unseen::isAskedBody(const RawTokens &Tokens, long Brace, const ASTContext &
                       scopeOf(Tokens, Brace);
   std::vector<std::string> Labels;
   for (long Name : Names) Labels.push_back(Scope + writtenName(Tokens, Name));
-  if (Tokens[Tokens[Brace - 1].Enclosing - 1].Text == "]" || Labels.empty())
+  if (Tokens[Own].Text == "]" || Labels.empty())
     Labels = {Scope + "lambda@" + std::to_string(Source.Sources.getPresumedLineNumber(Place))};
   bool ByFile = matchesFile(Patterns(Args.Files), Source.Sources, Place);
   return llvm::any_of(Labels, [&](const std::string &Label) {
@@ -228,6 +155,24 @@ static bool isUnwrittenMarker(const Unit &Source, const RawTokens &Tokens, long 
          !Source.Text.isReplaced(Tokens[Index + 1].Location);
 }
 
+static bool isAskedCall(const Unit &Source, const RawTokens &Tokens, long Name) {
+  long Body = Tokens[Name].Block;
+  if (Tokens[Name + 1].Text != "(" || !isFunctionName(Tokens[Name].Text) ||
+      !Source.Args.Calls.mayMatch(writtenName(Tokens, Name)))
+    return false;
+  while (Body >= 0 && nameOfBody(Tokens, Body) < 0) Body = Tokens[Body].Block;
+  return Body >= 0;
+}
+
+bool Unseen::isAskedLaunch(const RawTokens &Tokens, long Chevrons) const {
+  if (Tokens[Chevrons].Text != "<<<") return false;
+  long Name = beforeArguments(Tokens, Chevrons - 1);
+  const Arguments &Args = Source.Args;
+  std::string Label = writtenName(Tokens, Name);
+  return MarkedNames.count(ownName(Tokens, Name)) || Args.Functions.mayMatch(Label) ||
+         Args.Count.mayMatch(Label) || !Args.Files.empty();
+}
+
 bool Unseen::isHiddenRange(const RawTokens &Tokens, long Index, const ASTContext &Context) const {
   // A place in a hidden #define is reported only if the compiler expands that definition.
   long Directive = Tokens[Index].Directive;
@@ -235,7 +180,9 @@ bool Unseen::isHiddenRange(const RawTokens &Tokens, long Index, const ASTContext
   // Where Clang's definition of the macro marks functions too, they have their ranges.
   if (isMark(Tokens, Index))
     return Directive < 0 || !meaningOf(Source, Tokens[Directive + 2].Text).HasAnnotation;
-  if (isUnwrittenMarker(Source, Tokens, Index)) return true;
+  if (isUnwrittenMarker(Source, Tokens, Index) || isAskedCall(Source, Tokens, Index) ||
+      isAskedLaunch(Tokens, Index))
+    return true;
   if (!isAskedBody(Tokens, Index, Context)) return false;
   // One warning is enough for a function.
   for (long I = headOf(Tokens, Index); I < Index; I++)
@@ -247,9 +194,7 @@ bool Unseen::isMissedRange(const RawTokens &Tokens, long Index, const ASTContext
   const RawTokens::Entry Next = Tokens[Index];
   if (Next.Directive >= 0) return false;
   if (Next.Text != "{")
-    return (isUnwrittenMarker(Source, Tokens, Index) ||
-            (Tokens[Index + 1].Text == "(" &&
-             Source.Args.Calls.mayMatch(writtenName(Tokens, Index)))) &&
+    return (isUnwrittenMarker(Source, Tokens, Index) || isAskedCall(Source, Tokens, Index)) &&
            !isInDeviceCode(Tokens, Index);
   if (Understood.count(Source.Text.spellingOf(Next.Location)) || isInDeviceCode(Tokens, Index))
     return false;
@@ -259,13 +204,9 @@ bool Unseen::isMissedRange(const RawTokens &Tokens, long Index, const ASTContext
 }
 
 void Unseen::checkLaunch(const RawTokens &Tokens, long Chevrons) {
+  if (Understood.count(Source.Text.spellingOf(Tokens[Chevrons].Location))) return;
   long Name = beforeArguments(Tokens, Chevrons - 1);
-  const Arguments &Args = Source.Args;
   std::string Label = writtenName(Tokens, Name);
-  if (Understood.count(Source.Text.spellingOf(Tokens[Chevrons].Location)) ||
-      (!MarkedNames.count(Tokens[Name].Text) && !Args.Functions.mayMatch(Label) &&
-       !Args.Count.mayMatch(Label) && Args.Files.empty()))
-    return;
   if (isInDeviceCode(Tokens, Chevrons))
     Source.Report.warning(Tokens[Name].Location,
                           "this launch of '" + Label + "' is not profiled: the device makes it");
@@ -283,7 +224,7 @@ void Unseen::search(const ASTContext &Context) {
         auto Annotation = Tokens.annotationAt(I);
         if (isHiddenRange(Tokens, I, Context))
           Hidden.push_back(Tokens[Annotation ? Annotation->first : I].Location);
-      } else if (Tokens[I].Text == "<<<" && Tokens[I].Directive < 0) {
+      } else if (isAskedLaunch(Tokens, I) && Tokens[I].Directive < 0) {
         checkLaunch(Tokens, I);
       } else if (HasErrors && !HasMissed) {
         HasMissed = isMissedRange(Tokens, I, Context);

@@ -34,13 +34,14 @@ private:
   bool isInDeviceCode(const RawTokens &Tokens, long Index) const;
   std::string scopeOf(const RawTokens &Tokens, long Index) const;
   bool isAskedBody(const RawTokens &Tokens, long Brace, const clang::ASTContext &Context) const;
+  bool isAskedLaunch(const RawTokens &Tokens, long Chevrons) const;
   bool isHiddenRange(const RawTokens &Tokens, long Index, const clang::ASTContext &Context) const;
   bool isMissedRange(const RawTokens &Tokens, long Index, const clang::ASTContext &Context) const;
   void checkLaunch(const RawTokens &Tokens, long Chevrons);
 
   const Unit &Source;
   std::set<Spelling> Understood, DeviceBodies; ///< Opening braces, and the <<< of launches
-  std::set<llvm::StringRef> MarkedNames;       ///< Of functions, without their scopes
+  std::set<std::string> MarkedNames;           ///< Of functions, without their scopes
 };
 
 } // namespace profrewrite
