@@ -13,6 +13,7 @@
 
 static char *folder;
 static bool keeps_input;
+static FILE *last_output;
 static volatile sig_atomic_t running_child, fatal_signal;
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -117,13 +118,23 @@ struct job {
 
 static int start_command(const void *argument) {
   const struct job *job = argument;
+  dup2(fileno(last_output), STDOUT_FILENO);
   for (size_t i = 0; job->settings && i < job->settings->count; i++)
     putenv(job->settings->items[i]);
   run_instead(job->command);
 }
 
 struct outcome run_command(const struct words *command, const struct words *settings) {
+  if (last_output) fclose(last_output);
+  last_output = fdopen(memfd_create("output", MFD_CLOEXEC), "r+");
+  if (!last_output) fail("cannot keep the compiler's output: %s", strerror(errno));
   return run_function(start_command, &(struct job){command, settings});
+}
+
+void print_last_output(void) {
+  rewind(last_output);
+  for (int byte; (byte = getc(last_output)) != EOF;) putchar(byte);
+  if (fflush(stdout) != 0) fail("cannot write the compiler's output: %s", strerror(errno));
 }
 
 static int start_query(const void *command) {

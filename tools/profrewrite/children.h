@@ -15,6 +15,9 @@ struct outcome run_function(int (*work)(const void *argument), const void *argum
 /* `settings` are more NAME=VALUE for the environment, or NULL. */
 struct outcome run_command(const struct words *command, const struct words *settings);
 
+/* A command may be run several times, so only the last run's standard output is the user's. */
+void print_last_output(void);
+
 /* Asks a compiler, in English. `errors` has its standard output too. */
 struct outcome run_query(const struct words *command);
 

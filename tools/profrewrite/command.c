@@ -4,6 +4,8 @@
 
 #define CACHES "ccache|sccache|buildcache|distcc|icecc"
 #define RUNNERS "env|nice|ionice|time|timeout|stdbuf|taskset|?(ba|da)sh|python*|perl"
+#define COMPILERS "?(g|nv|mpi)cc|[cg]++|clang?(++)|mpi@(c++|cxx|CC)|CC"
+#define PASSES_NEXT_WORD_ON "-@(X+([A-Za-z0-9_-])|mllvm|-for-@(linker|assembler)|-+([a-z])-options)"
 
 const char *last_part(const char *path) {
   const char *slash = strrchr(path, '/');
@@ -12,7 +14,11 @@ const char *last_part(const char *path) {
 
 static bool is_cache(const char *word) { return matches(last_part(word), "@(" CACHES ")"); }
 
-size_t compiler_index(const struct words *command) {
+static bool seems_compiler(const char *word) {
+  return matches(last_part(word), "?(*-)@(" COMPILERS ")?(-+([0-9.]))") && !strchr(word, '=');
+}
+
+static size_t after_known_runners(const struct words *command) {
   size_t index = 0;
   while (index + 1 < command->count) {
     const char *word = command->items[index];
@@ -24,6 +30,25 @@ size_t compiler_index(const struct words *command) {
     index++;
   }
   return index;
+}
+
+/* Any other program may be a compiler of a site's own, or be given the compiler as an argument. */
+size_t compiler_index(const struct words *command) {
+  size_t first = after_known_runners(command);
+  for (size_t i = first; i < command->count; i++)
+    if (seems_compiler(command->items[i]) &&
+        (i == first || !matches(command->items[i - 1], "-*[!-]")))
+      return i;
+  return first;
+}
+
+struct words driver_flags(const struct words *command) {
+  struct words flags = {0}, all = words_expand(command->items + compiler_index(command) + 1);
+  for (size_t i = 0; i < all.count; i++) {
+    words_add(&flags, all.items[i]);
+    if (matches(all.items[i], PASSES_NEXT_WORD_ON)) i++;
+  }
+  return flags;
 }
 
 struct words compiler_alone(const struct words *command) {

@@ -9,6 +9,9 @@ const char *last_part(const char *path);
 /* A program that runs the rest of its words, such as ccache or env, may come first. */
 size_t compiler_index(const struct words *command);
 
+/* The driver's own words: in "-Xlinker -E", the second is not one. Response files are read. */
+struct words driver_flags(const struct words *command);
+
 /* The words that run the compiler for a question, which is kept from any cache. */
 struct words compiler_alone(const struct words *command);
 

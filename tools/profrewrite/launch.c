@@ -33,11 +33,19 @@ static struct outcome build(const struct plan *plan, const struct words *command
   return has_changes(plan) ? compile_rewritten(plan, command) : compile_original(plan, command);
 }
 
+/* A link that lets symbols be missing succeeds without the runtime, so a strict one is tried. */
+static bool hides_lack_of_runtime(const struct plan *plan, const struct words *command,
+                                  const struct words *options) {
+  struct words strict = link_strictly(plan, command);
+  return strict.count && link_lacks_runtime(plan, build(plan, &strict, options));
+}
+
 static struct outcome build_and_link(const struct plan *plan, const struct words *command,
                                      const struct words *options) {
   if (!plan->linked) return build(plan, command, options);
   struct words linking = link_with_runtime(plan, command);
-  if (!sources_can_repeat(plan)) return build(plan, &linking, options);
+  if (!sources_can_repeat(plan) || hides_lack_of_runtime(plan, command, options))
+    return build(plan, &linking, options);
 
   struct outcome first = build(plan, command, options);
   if (!link_lacks_runtime(plan, first)) return first;
@@ -66,6 +74,7 @@ int launch(const struct words *given, const struct words *options) {
   if (!*warnings && !plan.uses_clang && !plan.linked && !has_changes(&plan)) run_instead(&command);
 
   struct outcome outcome = build_and_link(&plan, &command, options);
+  print_last_output();
   /* If the code is wrong, the compiler's errors are the ones to read. But a warning of ours may
    * explain a link's, as for a marker that has been left a call. */
   if (outcome.status == 0 || strstr(outcome.errors, "undefined reference")) fputs(warnings, stderr);

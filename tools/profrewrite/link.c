@@ -29,6 +29,18 @@ static void add_for_linker(const struct plan *plan, struct words *command, const
     WORDS_ADD(command, "-Xlinker", flag);
 }
 
+struct words link_strictly(const struct plan *plan, const struct words *command) {
+  struct words strict = {0}, all = words_expand(command->items);
+  if (words_match(&all, "?(-)-shared") ||
+      !words_match(&all, "?(*[,=])?(-)-@(allow-shlib-undefined|?(warn-)unresolved-symbols)*"))
+    return strict;
+  words_add_all(&strict, command->items);
+  add_for_linker(plan, &strict, "--error-unresolved-symbols");
+  add_for_linker(plan, &strict, "--unresolved-symbols=report-all");
+  add_for_linker(plan, &strict, "--no-allow-shlib-undefined");
+  return strict;
+}
+
 struct words link_with_runtime(const struct plan *plan, const struct words *command) {
   struct words full = {0}, all = words_expand(command->items);
   const char *folder = installed(SEARCH_FOLDER), *usual = getenv("LD_RUN_PATH");

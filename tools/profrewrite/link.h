@@ -9,6 +9,10 @@
 /* Judges by a run of the command. */
 bool link_lacks_runtime(const struct plan *plan, struct outcome outcome);
 
+/* The command, made to fail on a missing symbol. Empty if it does so already, or makes a library.
+ */
+struct words link_strictly(const struct plan *plan, const struct words *command);
+
 struct words link_with_runtime(const struct plan *plan, const struct words *command);
 
 #endif

@@ -13,8 +13,13 @@ static bool is_native(const char *target) {
   return uname(&system) == 0 && matches(target, text_of("%s-*linux*", system.machine));
 }
 
+static bool has_flag(const struct words *command, const char *pattern) {
+  struct words flags = driver_flags(command);
+  return words_match(&flags, pattern);
+}
+
 static bool takes_libraries(const struct words *link) {
-  return !words_match(link, "-@(r|nostdlib|-no-standard-libraries|nodefaultlibs|m32|mx32)");
+  return !has_flag(link, "-@(r|nostdlib|-no-standard-libraries|nodefaultlibs|m32|mx32)");
 }
 
 static struct outcome ask(const struct words *command, const char *flag) {
@@ -29,6 +34,14 @@ static struct words step_of(const char *line) {
   struct words step = words_split(line, QUOTING_OF_SHELL);
   for (size_t i = 0; i < step.count; i++)
     if (matches(step.items[i], "[|>]")) step.items[step.count = i] = NULL;
+  return step;
+}
+
+/* gcc's -wrapper puts a program of the user's before each tool. */
+static struct words from_tool(struct words step) {
+  for (size_t i = 0; i < step.count; i++)
+    if (matches(step.items[i], "*/@(cc1?(plus)|collect2)"))
+      return (struct words){step.items + i, step.count - i};
   return step;
 }
 
@@ -105,12 +118,11 @@ static bool ask_driver(struct plan *plan, const struct words *command, const cha
   if (answer.status != 0 || !matches(answer.errors, "*@(\ngcc|clang) version *")) return false;
 
   bool is_for_this_machine = false;
-  bool makes_code =
-      toolkit || !words_match(command, "-@(E|M|MM|-preprocess|-?(user-)dependencies)");
+  bool makes_code = toolkit || !has_flag(command, "-@(E|M|MM|-preprocess|-?(user-)dependencies)");
   struct words made = {0};
   for (char *line; (line = strsep(&answer.errors, "\n"));) {
     if (matches(line, "Target: *")) is_for_this_machine = is_native(line + strlen("Target: "));
-    struct words step = step_of(line);
+    struct words step = has_flag(command, "-wrapper") ? from_tool(step_of(line)) : step_of(line);
     if (line[0] != ' ' || step.count < 2) continue;
     const char *input = flags_sort(step.items + 1).source, *output = value_in(&step, "-o");
     bool is_made_earlier = input && words_contain(&made, input);
@@ -142,7 +154,7 @@ static bool ask_nvcc(struct plan *plan, const struct words *command) {
   struct outcome answer = ask(command, "--dryrun");
   if (answer.status != 0 || !strstr(answer.errors, "#$ ")) return false;
   plan->is_known = plan->is_nvcc = true;
-  plan->preprocesses = words_match(command, "-@(E|M|MM|-preprocess|-generate-*dependencies)");
+  plan->preprocesses = has_flag(command, "-@(E|M|MM|-preprocess|-generate-*dependencies)");
   if (plan->preprocesses) return true;
 
   const char *toolkit = "";
@@ -157,7 +169,7 @@ static bool ask_nvcc(struct plan *plan, const struct words *command) {
 
 struct plan plan_of(const struct words *command) {
   struct plan plan = {0};
-  plan.is_known = words_match(
+  plan.is_known = has_flag(
       command, "-@(-version|-help*|-target-help|?(-)print-*|dump*@(version|machine|specs)|-showme*|"
                "show?(me*)|###|-dryrun|dryrun)");
   if (plan.is_known) return plan;
