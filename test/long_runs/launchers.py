@@ -45,6 +45,10 @@ assert job(f"{hydra} {open_mpi} {APP}", parent="./orted") == (5, 8)
 assert job(f"{hydra} PMI_ID=1 {APP}", parent="./hydra_pmi_proxy") == (1, None)
 assert job(f"{hydra} bash -c '{APP}; exit'", open_mpi, "./hydra_pmi_proxy") == (2, 3), "a wrapper"
 
+# A script that execs the program may join jobs. A smaller job is none of its making.
+assert job(f"{hydra} RANK=5 WORLD_SIZE=6 {APP}", parent="./hydra_pmi_proxy") == (5, 6)
+assert job(f"{hydra} RANK=0 WORLD_SIZE=2 {APP}", parent="./hydra_pmi_proxy") == (2, 3)
+
 # With no telling which is nearer, a job of one process is the outer one.
 assert job(APP, f"{hydra} OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=1") == (2, 3)
 assert job(f"PMI_RANK=0 PMI_SIZE=1 {APP}", "RANK=3 WORLD_SIZE=4", "./hydra_pmi_proxy") == (3, 4)
