@@ -17,6 +17,9 @@
 /* A file from further in the future was dated by a wrong clock, and says nothing of this run. */
 static const uint64_t most_clock_skew_ns = UINT64_C(60) * NS_PER_SECOND;
 
+/* Our files get a time that is a multiple of this, which tells them from the program's. */
+enum { TIME_STEP_NS = 100000 };
+
 /* Past so many names, a process draws a number: each would else try the names of all the others. */
 enum { NUMBERS_IN_ORDER = 256, NUMBERS_TO_DRAW_FROM = 1000000000, MOST_NAMES = 512 };
 
@@ -65,7 +68,7 @@ static bool is_own(const struct stat *file) {
 
 /* An empty file, such as mkstemp's, holds nothing to lose. */
 static bool is_anothers(const struct stat *file) {
-  return file->st_size && written_ns(file) >= start_ns &&
+  return file->st_size && written_ns(file) >= start_ns && written_ns(file) % TIME_STEP_NS == 0 &&
          written_ns(file) <= system_time_ns(CLOCK_REALTIME) + most_clock_skew_ns && !is_own(file);
 }
 
@@ -75,6 +78,7 @@ static uint64_t set_time(const char *path) {
   struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
   struct stat file;
   clock_gettime(CLOCK_REALTIME, &times[1]);
+  times[1].tv_nsec -= times[1].tv_nsec % TIME_STEP_NS;
   utimensat(AT_FDCWD, path, times, 0);
   return stat(path, &file) == 0 ? version_of(&file) : 0;
 }

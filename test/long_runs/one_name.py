@@ -1,5 +1,6 @@
 """Processes that run together never write one file, but a rerun replaces the last run's."""
-# RUN: %in-new-folder %clang %S/Inputs/waits.c -o app %link && %python %s
+# RUN: %in-new-folder %clang %S/Inputs/waits.c -o app %link && \
+# RUN:   %clang %S/Inputs/saves_over.c -o saves_over %link && %python %s
 
 import glob
 import json
@@ -63,6 +64,10 @@ assert "two processes" in run("prof", "merge", "-o", "sum.json", "out/run.json",
 os.utime("out/run.json", (4e9, 4e9))
 together("y", **files)
 assert labels_in("out/run.json") == "y"
+
+# A file that the program wrote itself is its to replace.
+assert "another" not in run("./saves_over", "own.json").stderr
+assert glob.glob("own*") == ["own.json"] and "run_id" in load("own.json")
 
 # The launcher may start prof run itself for each rank.
 start_afresh()
