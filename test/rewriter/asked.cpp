@@ -45,13 +45,13 @@ int unrelated(int X) { return X; } // other
 struct Shapes {
   int A, B;
 #ifndef __clang__
-  Shapes() : A{1}, B(2) {}                            // built
-  ~Shapes() {}                                        // destroyed
-  auto arrow() -> int { return A; }                   // arrow
+  Shapes() : A{1}, B(2) {}                             // built
+  ~Shapes() {}                                         // destroyed
+  auto arrow() -> int { return A; }                    // arrow
   int qualified() const & noexcept(true) { return A; } // qualified
-  int operator()(int X) { return X; }                 // call
-  int operator[](int X) { return X; }                 // index
-  operator const char *() { return nullptr; }         // cast
+  int operator()(int X) { return X; }                  // call
+  int operator[](int X) { return X; }                  // index
+  operator const char *() { return nullptr; }          // cast
 #endif
   bool operator<(int X);
 };

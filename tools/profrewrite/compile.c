@@ -6,7 +6,7 @@
 
 #include "command.h"
 #include "installation.h"
-#include "link.h"
+#include "linking.h"
 #include "overlay/overlay.h"
 #include "sources.h"
 

@@ -6,7 +6,7 @@
 #include "command.h"
 #include "compile.h"
 #include "installation.h"
-#include "link.h"
+#include "linking.h"
 #include "sources.h"
 
 /* For <prof/...>, and last of all. */

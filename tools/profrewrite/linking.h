@@ -1,7 +1,7 @@
 /* Instrumented code finds the runtime by itself, so a link gets no flag of ours unless it turns out
  * to need one: for the C API, for link=explicit, or because the program is static. */
-#ifndef PROFREWRITE_LINK_H
-#define PROFREWRITE_LINK_H
+#ifndef PROFREWRITE_LINKING_H
+#define PROFREWRITE_LINKING_H
 
 #include "children.h"
 #include "plan.h"
