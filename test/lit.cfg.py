@@ -79,6 +79,7 @@ offer("csmith", shutil.which("csmith") and os.path.exists("/usr/include/csmith")
 offer("meson", shutil.which("meson"), "meson")
 offer("autoconf", shutil.which("autoconf") and shutil.which("automake"), "autoconf and automake")
 offer("gdb", shutil.which("gdb"), "gdb")
+offer("oldest-clang", os.path.exists("/usr/lib/llvm-14/bin/clang"), "clang-14")
 
 # Oldest first. The compilers are bin/x86_64-conda-linux-gnu-gcc and -g++, and their glibc is 2.28.
 other_gccs = [f"{source}/build-toolchains/gcc-{number}"

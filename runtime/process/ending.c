@@ -156,7 +156,8 @@ static uint64_t event(uint32_t event, uint64_t value) {
 static void after_fork(void) {
   ending.cause = RUNNING;
   ending.reporter = ending.first_to_exit = 0;
-  ending.is_reported = ending.has_deadline = false;
+  ending.has_deadline = false;
+  ending.is_reported = false;
 }
 
 struct observer ending_observer = {.start = start, .event = event, .after_fork = after_fork};

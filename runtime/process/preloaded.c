@@ -26,7 +26,10 @@ static uint64_t event(uint32_t event, uint64_t value) {
   if (event == PRELOAD_BEFORE_EXEC) publish_before_exec();
   if (event == PRELOAD_EXEC_FAILED) publish_undo_exec();
   if (event == PRELOAD_FORKED) own_threads_start_deferred();
-  if (event == PRELOAD_RUNTIME_REPLACED) is_replaced = cycle.is_last = true;
+  if (event == PRELOAD_RUNTIME_REPLACED) {
+    cycle.is_last = true;
+    is_replaced = true;
+  }
   return 0;
 }
 
