@@ -83,7 +83,8 @@ const char *strerrordesc_np(int error) __attribute__((weak));
 #pragma weak _sys_nerr
 static const char *describe_error(int error) {
   if (strerrordesc_np) return strerrordesc_np(error);
-  return &_sys_nerr && error >= 0 && error < _sys_nerr ? _sys_errlist[error] : NULL;
+  if (!&_sys_nerr) return strerror(error); /* a static link with a newer one brings in neither */
+  return error >= 0 && error < _sys_nerr ? _sys_errlist[error] : NULL;
 }
 #endif
 

@@ -4,6 +4,7 @@
  * their first ancestor. */
 #include "process/missing_reports.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,8 +31,9 @@ static NEVER_INLINE void sign(bool is_in) {
   char path[PATH_MAX], *end = stpcpy(stpcpy(path, run_parts), "/");
   end = stpcpy(end, spell_decimal(this_run.pid, 0, ".").text);
   stpcpy(end, spell_decimal(run_image_id, 0, SIGNED_IN_ENDING).text);
+  /* This takes no descriptor. An older glibc's mknod calls a function that newer archives lack. */
   if (is_in)
-    mknod(path, S_IFREG | 0666, 0); /* which takes no descriptor */
+    syscall(SYS_mknodat, AT_FDCWD, path, S_IFREG | 0666, 0);
   else
     unlink(path);
 }

@@ -38,7 +38,8 @@ assert has_table("./a.out")
 run(*CLANG, PRIMES, "-static")
 assert "cannot load the runtime" in run("./a.out").stderr
 ARCHIVE = [old.prefix / "lib/libprofrt.a", "-Wl,--undefined=prof_abi_attach", "-pthread", "-ldl"]
-for command in ([*CLANG, "-static"], [*CLANG, *LINK], ["clang", old.plugin()]):
+for command in ([*CLANG, "-static"], [*CLANG, *LINK], ["clang", old.plugin()],
+                ["clang", old.plugin(), "-static"]):
     run(*command, PRIMES, *ARCHIVE)
     assert has_table("./a.out")
     assert "Not a directory" in run("./a.out", PROF_OUTPUT="a.out/run.json").stderr
