@@ -189,9 +189,11 @@ static unsigned known_as(struct word process_name, unsigned candidates) {
   return found;
 }
 
-/* A script between the launcher and the program may set RANK, to make one job of several. */
+/* A script between the launcher and the program may set RANK, to make one job of several. Only
+ * Open MPI lets that be told from a stale RANK, since it hands on no variable unless asked to. */
 static bool joins_jobs(unsigned changed, unsigned named) {
-  return changed & ONLY(TORCH) && job_of(TORCH).world_size > likeliest_job(named).world_size;
+  return named & ONLY(OPEN_MPI) && changed & ONLY(TORCH) &&
+         job_of(TORCH).world_size > job_of(OPEN_MPI).world_size;
 }
 
 /* New variables alone would not tell: a launcher's daemon on another host gets its ranks' whole
@@ -204,7 +206,7 @@ static unsigned nearest_launchers(unsigned candidates, struct scratch *scratch) 
     long id = parent.parent;
     read_process(id, &parent);
     unsigned named = known_as(parent.name, candidates), changed = set_by(&parent, candidates);
-    if (named && joins_jobs(changed, named)) return ONLY(TORCH);
+    if (joins_jobs(changed, named)) return ONLY(TORCH);
     if (named) return named & changed ? named & changed : named;
     if (candidates & ONLY(SLURM) && is_slurm_task(child)) return ONLY(SLURM);
     if (changed) return changed;

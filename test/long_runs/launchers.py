@@ -46,8 +46,10 @@ assert job(f"{hydra} PMI_ID=1 {APP}", parent="./hydra_pmi_proxy") == (1, None)
 assert job(f"{hydra} bash -c '{APP}; exit'", open_mpi, "./hydra_pmi_proxy") == (2, 3), "a wrapper"
 
 # A script that execs the program may join jobs. A smaller job is none of its making.
-assert job(f"{hydra} RANK=5 WORLD_SIZE=6 {APP}", parent="./hydra_pmi_proxy") == (5, 6)
-assert job(f"{hydra} RANK=0 WORLD_SIZE=2 {APP}", parent="./hydra_pmi_proxy") == (2, 3)
+assert job(f"{open_mpi} RANK=13 WORLD_SIZE=16 {APP}", parent="./orted") == (13, 16)
+assert job(f"{open_mpi} RANK=0 WORLD_SIZE=2 {APP}", parent="./orted") == (5, 8)
+assert job(f"{hydra} RANK=0 WORLD_SIZE=8 {APP}", parent="./hydra_pmi_proxy") == (2, 3), "stale"
+assert job(f"{hydra} bash -c 'RANK=5 WORLD_SIZE=6 {APP}; exit'", "", "./hydra_pmi_proxy") == (5, 6)
 
 # With no telling which is nearer, a job of one process is the outer one.
 assert job(APP, f"{hydra} OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=1") == (2, 3)
