@@ -26,6 +26,12 @@ bool Patterns::mayMatch(const std::string &Name) const {
   return false;
 }
 
+bool Patterns::hasNameInAnyScope(const std::string &Name) const {
+  for (const auto &[Glob, Matched] : HasMatched)
+    if (fnmatch(("*::" + Name).c_str(), ("::" + Glob).c_str(), 0) == 0) return true;
+  return false;
+}
+
 std::string Patterns::outcome(const char *Argument) const {
   std::string Lines;
   for (const auto &[Glob, Matched] : HasMatched)

@@ -16,6 +16,9 @@ public:
   /// For a label whose template arguments are not known. It does not count as a match.
   bool mayMatch(const std::string &Name) const;
 
+  /// Whether a glob ends with that very name, for a call whose scope is not known.
+  bool hasNameInAnyScope(const std::string &Name) const;
+
   /// Its lines for PROF_ABI_PATTERNS.
   std::string outcome(const char *Argument) const;
 

@@ -5,11 +5,13 @@
 // RUN: test "$(warned --functions='solver::*')" = 'declared step member'
 // RUN: test "$(warned --count='*::Grid<int>::*')" = 'declared member'
 // RUN: test "$(warned --functions='other::*')" = 'declared other'
-// RUN: test "$(warned --files=asked.cpp --exclude='solver::*' --exclude='Shapes::*')" = 'declared other'
+// RUN: test "$(warned --files=asked.cpp --exclude='solver::*' --exclude='Shapes::*' --exclude='say::*' --exclude=find)" = 'declared other'
 // RUN: test "$(warned --files=elsewhere.cpp)" = declared
 // RUN: test "$(warned --count='Shapes::*')" = 'declared built destroyed arrow qualified call index cast outside'
 // RUN: test "$(warned --count='Shapes::~Shapes' --count='Shapes::operator()')" = 'declared destroyed call'
-// RUN: test "$(warned --calls=puts)" = 'declared library'
+// RUN: test "$(warned --calls=puts)" = 'declared library global inverted bracketed'
+// RUN: test "$(warned --calls=Shapes::arrow)" = 'declared method'
+// RUN: test "$(warned --count='say::*' --count=find)" = 'declared bare finder'
 //
 // The same goes for what it cannot read.
 // RUN: profrewrite g++ -DMISREAD -c %s -o %t.o 2>&1 | not grep 'cannot read'
@@ -51,7 +53,7 @@ struct Shapes {
   int qualified() const & noexcept(true) { return A; } // qualified
   int operator()(int X) { return X; }                  // call
   int operator[](int X) { return X; }                  // index
-  operator const char *() { return nullptr; }          // cast
+  operator const unsigned char *() { return nullptr; } // cast
 #endif
   bool operator<(int X);
 };
@@ -63,9 +65,20 @@ extern "C" int puts(const char *);
 
 void say() {
 #ifndef __clang__
-  puts("gcc"); // library
+  int puts(const char *);       // redeclared
+  puts("gcc");                  // library
+  ::puts("gcc");                // global
+  int Result = ~puts("gcc");    // inverted
+  (puts)("gcc");                // bracketed
+  int Sizes[1]{Result};         // array
+  Shapes().arrow();             // method
+  auto Bare = [] { return 0; }; // bare
 #endif
 }
+
+#ifndef __clang__
+int (*find())(const char *) { return puts; } // finder
+#endif
 
 #ifdef MISREAD
 template <class T> T twice(T X) { return X + X; }

@@ -132,7 +132,8 @@ struct outcome run_command(const struct words *command, const struct words *sett
 }
 
 void print_last_output(void) {
-  rewind(last_output);
+  if (fseek(last_output, 0, SEEK_SET) != 0)
+    fail("cannot read the compiler's output: %s", strerror(errno));
   for (int byte; (byte = getc(last_output)) != EOF;) putchar(byte);
   if (fflush(stdout) != 0) fail("cannot write the compiler's output: %s", strerror(errno));
 }

@@ -15,7 +15,8 @@ const char *last_part(const char *path) {
 static bool is_cache(const char *word) { return matches(last_part(word), "@(" CACHES ")"); }
 
 static bool seems_compiler(const char *word) {
-  return matches(last_part(word), "?(*-)@(" COMPILERS ")?(-+([0-9.]))") && !strchr(word, '=');
+  return matches(last_part(word), "?(*-)@(" COMPILERS ")?(-+([0-9.]))") &&
+         !matches(word, "@(-*|*=*)");
 }
 
 static size_t after_known_runners(const struct words *command) {

@@ -32,7 +32,8 @@ static void add_for_linker(const struct plan *plan, struct words *command, const
 struct words link_strictly(const struct plan *plan, const struct words *command) {
   struct words strict = {0}, all = words_expand(command->items);
   if (words_match(&all, "?(-)-shared") ||
-      !words_match(&all, "?(*[,=])?(-)-@(allow-shlib-undefined|?(warn-)unresolved-symbols)*"))
+      (!words_match(&all, "?(*[,=])?(-)-@(allow-shlib-undefined|?(warn-)unresolved-symbols)*") &&
+       !words_match(&all, "?(*,)?(-z)undefs?(,*)")))
     return strict;
   words_add_all(&strict, command->items);
   add_for_linker(plan, &strict, "--error-unresolved-symbols");

@@ -103,7 +103,8 @@ def counts():
 
 def check(kind, compiler, seed):
     draw = random.Random(seed)
-    flags = [draw.choice(group) for group in (NVCC if kind == "nvcc" else GCC) if draw.random() < .6]
+    groups = NVCC if kind == "nvcc" else GCC
+    flags = [draw.choice(group) for group in groups if draw.random() < .6]
     source = "app.cu" if kind == "nvcc" else f"{draw.choice(DIALECTS)} app.c"
     if "c++" in source:
         compiler = re.sub("gcc$", "g++", compiler)

@@ -50,6 +50,7 @@ for cc, cxx in ("gcc", "g++"), ("clang", "clang++"):
         assert "warning" not in result.stderr and "profrewrite: " not in result.stdout, result
         run(next(folder.glob("**/app")), PROF_OUTPUT="run.json")
         profile = load("run.json")
-        assert {row["name"]: row["calls"] for row in profile["functions"]} == {"main": 1, "twice": 2}
+        calls = {row["name"]: row["calls"] for row in profile["functions"]}
+        assert calls == {"main": 1, "twice": 2}
         assert [(row["label"], row["count"]) for row in profile["ranges"]] == [("twice", 2)]
 assert Path("autoconf-gcc/answer").read_text() == "yes\n"

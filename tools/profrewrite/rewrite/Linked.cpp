@@ -7,12 +7,7 @@
 
 namespace profrewrite {
 
-// A program that calls the API only if it is there wants it when profiled. Inserted code finds the
-// runtime by itself.
-static bool isOptional(llvm::StringRef Name) {
-  return !Name.consume_front("prof_") || Name.consume_front("abi_");
-}
-
+// A weak reference needs nothing.
 static llvm::StringSet<> dynamicSymbols(const char *Path, bool Undefined) {
   using llvm::object::SymbolRef;
   llvm::StringSet<> Names;
@@ -23,8 +18,9 @@ static llvm::StringSet<> dynamicSymbols(const char *Path, bool Undefined) {
   for (const SymbolRef &Symbol : File->getDynamicSymbolIterators()) {
     auto Flags = llvm::expectedToOptional(Symbol.getFlags());
     auto Name = llvm::expectedToOptional(Symbol.getName());
-    if (Flags && Name && !Name->empty() && ((*Flags & SymbolRef::SF_Undefined) != 0) == Undefined &&
-        !(*Flags & SymbolRef::SF_Weak && isOptional(*Name)))
+    if (Flags && Name && !Name->empty() &&
+        (*Flags & (SymbolRef::SF_Undefined | SymbolRef::SF_Weak)) ==
+            (Undefined ? SymbolRef::SF_Undefined : SymbolRef::SF_None))
       Names.insert(*Name);
   }
   return Names;

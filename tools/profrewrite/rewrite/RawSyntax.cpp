@@ -13,8 +13,8 @@ static bool isOneOf(StringRef Text, std::initializer_list<StringRef> Words) {
 bool isFunctionName(StringRef Word) {
   return isValidAsciiIdentifier(Word) &&
          !isOneOf(Word, {"if", "constexpr", "for", "while", "switch", "catch", "return", "noexcept",
-                         "throw", "sizeof", "decltype", "requires", "annotate", "__attribute__",
-                         "__launch_bounds__"});
+                         "throw", "else", "do", "sizeof", "decltype", "requires", "annotate",
+                         "__attribute__", "__launch_bounds__"});
 }
 
 long beforeArguments(const RawTokens &Tokens, long Last) {
@@ -54,11 +54,16 @@ bool headHas(const RawTokens &Tokens, long Last, StringRef Word) {
 
 /// The name whose parameters the parenthesis may open, or -1.
 static long nameOfParameters(const RawTokens &Tokens, long Parenthesis) {
-  // The longest, such as that of "operator const char *", have four tokens.
-  for (long I = Parenthesis - 2; I >= Parenthesis - 4 && Tokens[I + 1].Text != ";"; I--)
+  for (long I = Parenthesis - 2; I >= 0 && !isOneOf(Tokens[I + 1].Text, {";", "{", "}"}) &&
+                                 (Tokens[I + 1].Text != "(" || Tokens[I].Text == "operator");
+       I--)
     if (Tokens[I].Text == "operator") return I;
+  if (isOneOf(Tokens[Parenthesis + 1].Text, {"*", "&"})) return -1; // it groups a declarator
   long Name = beforeArguments(Tokens, Parenthesis - 1);
   StringRef Word = Tokens[Name].Text;
+  // As in "int (*find(void))(int)".
+  for (long I = Tokens[Name].Enclosing; Word == ")" && I >= 0 && I < Name; I++)
+    if (isFunctionName(Tokens[I].Text) && isOneOf(Tokens[I + 1].Text, {"(", ")"})) return I;
   return Word == "]" || (isFunctionName(Word) && Word != "operator") ? Name : -1;
 }
 
@@ -68,6 +73,10 @@ static long nameOfSignature(const RawTokens &Tokens, long Last) {
   if (isOneOf(Text,
               {"const", "volatile", "&", "&&", "noexcept", "override", "final", "mutable", "try"}))
     return nameOfSignature(Tokens, Last - 1);
+  if (Text == "]") { // a lambda with no parameters, unless it is an array's size
+    StringRef Before = Tokens[Tokens[Last].Enclosing - 1].Text;
+    return isFunctionName(Before) || isOneOf(Before, {"]", ")", ">"}) ? -1 : Last;
+  }
   if (Text != ")" || Tokens[Last].Directive >= 0) return -1;
   long Opening = Tokens[Last].Enclosing;
   return isOneOf(Tokens[Opening - 1].Text, {"noexcept", "throw"})
@@ -107,8 +116,9 @@ std::string ownName(const RawTokens &Tokens, long Name) {
 
 std::string writtenName(const RawTokens &Tokens, long Name) {
   long Before = Name - (Tokens[Name - 1].Text == "~" ? 2 : 1);
-  if (Tokens[Before].Text != "::") return ownName(Tokens, Name);
-  return writtenName(Tokens, beforeArguments(Tokens, Before - 1)) + "::" + ownName(Tokens, Name);
+  long Scope = Tokens[Before].Text == "::" ? beforeArguments(Tokens, Before - 1) : -1;
+  if (!isFunctionName(Tokens[Scope].Text)) return ownName(Tokens, Name);
+  return writtenName(Tokens, Scope) + "::" + ownName(Tokens, Name);
 }
 
 std::string nameOfScope(const RawTokens &Tokens, long Brace, bool WithNamespaces) {

@@ -157,8 +157,13 @@ static bool isUnwrittenMarker(const Unit &Source, const RawTokens &Tokens, long 
 
 static bool isAskedCall(const Unit &Source, const RawTokens &Tokens, long Name) {
   long Body = Tokens[Name].Block;
-  if (Tokens[Name + 1].Text != "(" || !isFunctionName(Tokens[Name].Text) ||
-      !Source.Args.Calls.mayMatch(writtenName(Tokens, Name)))
+  bool IsDeclared = isFunctionName(Tokens[Name - 1].Text) && Tokens[Name - 1].Directive < 0;
+  bool IsCalled = Tokens[Name + 1].Text == "(" ||
+                  (Tokens[Name - 1].Text == "(" && Tokens.match(Name + 1, {")", "("}));
+  const Patterns &Calls = Source.Args.Calls;
+  if (IsDeclared || !IsCalled || !isFunctionName(Tokens[Name].Text) ||
+      (!Calls.mayMatch(writtenName(Tokens, Name)) &&
+       !Calls.hasNameInAnyScope(Tokens[Name].Text.str())))
     return false;
   while (Body >= 0 && nameOfBody(Tokens, Body) < 0) Body = Tokens[Body].Block;
   return Body >= 0;

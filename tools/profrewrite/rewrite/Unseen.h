@@ -5,6 +5,7 @@
 #include "rewrite/RawText.h"
 
 namespace clang {
+class ASTContext;
 class FunctionDecl;
 class Stmt;
 } // namespace clang
