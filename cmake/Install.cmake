@@ -28,7 +28,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake ${PROJECT_BINARY_DIR}/lib/pkgc
 install(DIRECTORY include/prof DESTINATION include)
 install(FILES ${PROJECT_BINARY_DIR}/include/prof/detail/bare_abi.h DESTINATION include/prof/detail)
 install(DIRECTORY docs/man/ DESTINATION share/man/man1)
-install(DIRECTORY docs DESTINATION share/doc/profrewrite PATTERN man EXCLUDE)
+install(DIRECTORY docs examples DESTINATION share/doc/profrewrite PATTERN man EXCLUDE)
 install(FILES README.md LICENSE DESTINATION share/doc/profrewrite)
 
 set(CPACK_GENERATOR DEB)

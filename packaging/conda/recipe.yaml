@@ -43,6 +43,7 @@ requirements:
   run:
     # The plugin serves this Clang, and the launcher reads its headers.
     - clang ${{ clang_version }}.*
+    - clangxx ${{ clang_version }}.*
   ignore_run_exports:
     from_package: [cuda-version, cuda-cudart-dev, cuda-cupti-dev, cuda-nvtx-dev]
 

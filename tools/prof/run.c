@@ -220,7 +220,8 @@ static int run(int argc, char **argv) {
 const struct command run_command = {
     "run", "run a program, and save its profile",
     "usage: prof run [OPTION...] -- COMMAND...\n\n"
-    "  --sample profile every function of any dynamically linked program, with no rebuild;\n"
+    "  --sample[=RATE]\n"
+    "           profile every function of any dynamically linked program, with no rebuild;\n"
     "           RATE is the most samples for a second of processor time (default: 1000)\n"
     "  --nvtx   record its NVTX ranges, with no rebuild\n"
     "  --kokkos record its Kokkos kernels, regions, fences, copies and allocations, likewise\n"
