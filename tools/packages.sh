@@ -106,14 +106,20 @@ unpack_clang_from_debian() (
   touch complete
 )
 
+# The tests mix a Clang's objects with those of this machine's gcc and MPI, so conda's Clang must
+# use the same libraries and linker. The argument is its bin folder.
+use_system_libraries() {
+  rm -f "$1"/*.cfg "$1"/{as,ld,ld.bfd}
+  echo "--target=x86_64-pc-linux-gnu --sysroot=/ --gcc-toolchain=/usr" >"$1/x86_64-conda-linux-gnu.cfg"
+}
+
 # Prints its prefix.
 install_other_clang() {
   if (($1 <= 16)); then
     unpack_clang_from_debian "$1" && echo "$PWD/build-toolchains/clang-$1/usr/lib/llvm-$1"
   else
-    # With the C++ library of Debian 12, as the other Clangs have.
-    install_from_conda "build-toolchains/clang-$1" {clangdev,llvmdev,lld,compiler-rt}="$1" \
-      lib{gcc,stdcxx}-devel_linux-64=12 && echo "$PWD/build-toolchains/clang-$1"
+    install_from_conda "build-toolchains/clang-$1" {clangdev,llvmdev,lld,compiler-rt}="$1" &&
+      use_system_libraries "build-toolchains/clang-$1/bin" && echo "$PWD/build-toolchains/clang-$1"
   fi
 }
 
