@@ -106,6 +106,7 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 if is_thorough:
     config.available_features.add("thorough")
+    config.environment["PROFREWRITE_THOROUGH"] = "1"
     offer("other-cuptis", len(glob.glob(f"{source}/build-cupti/*/lib/libcupti.so")) == 2,
           "conda-forge's CUPTI, which tools/dev test installs if there is micromamba")
 plugin = shlex.quote(f"-fplugin={build}/lib/libprofrewrite.so")
