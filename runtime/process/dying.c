@@ -78,8 +78,9 @@ NOT_SANITIZED static void on_stop(int number, siginfo_t *information, void *cont
 
 /* The kernel gives the signal to any thread that does not block it. That thread sends it again, and
  * blocks it for good. So it reaches all of them with no list of threads, which would take /proc and
- * a descriptor. */
+ * a descriptor. The caller may have a report to make, and a sample comes by the same signal. */
 void dying_stop_other_threads(void) {
+  finishing_thread = system_thread_id();
   signal_set_action(SETXID_SIGNAL, signal_action_for(on_stop, UINT64_MAX));
   for (int i = 0; i < STOPS_AT_A_TIME; i++) send_stop();
 }
