@@ -119,10 +119,11 @@ static bool ask_driver(struct plan *plan, const struct words *command, const cha
 
   bool is_for_this_machine = false;
   bool makes_code = toolkit || !has_flag(command, "-@(E|M|MM|-preprocess|-?(user-)dependencies)");
+  bool has_wrapper = has_flag(command, "-wrapper");
   struct words made = {0};
   for (char *line; (line = strsep(&answer.errors, "\n"));) {
     if (matches(line, "Target: *")) is_for_this_machine = is_native(line + strlen("Target: "));
-    struct words step = has_flag(command, "-wrapper") ? from_tool(step_of(line)) : step_of(line);
+    struct words step = has_wrapper ? from_tool(step_of(line)) : step_of(line);
     if (line[0] != ' ' || step.count < 2) continue;
     const char *input = flags_sort(step.items + 1).source, *output = value_in(&step, "-o");
     bool is_made_earlier = input && words_contain(&made, input);
