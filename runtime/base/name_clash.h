@@ -1,6 +1,6 @@
 /* Keeps processes that run at the same time from replacing each other's files, whatever they take
- * their ranks to be. A file is another's if it has been written since this process started, but not
- * by this process, or if it is locked. Any older file is the last run's, and is replaced.
+ * their ranks to be. A file is another's if another profiled process has written it since this one
+ * started, or if it is locked. Any other file, such as the last run's, is replaced.
  * Safe on any thread and in signal handlers. */
 #ifndef PROF_BASE_NAME_CLASH_H
 #define PROF_BASE_NAME_CLASH_H

@@ -13,7 +13,7 @@
 enum { DEADLINE_MS = 2500, KILL_AFTER_MS = 4000, STOPS_AT_A_TIME = 16 };
 enum { SHELL_STATUS_OF_SIGNALS = 128 };
 
-static atomic_int fatal_signal, kill_timer = -1, finishing_thread;
+static atomic_int fatal_signal, kill_timer = -1, spared_thread;
 
 /* It is one of two that the runtime never blocks, and must differ from the fatal one. */
 NOT_SANITIZED static int deadline_signal(void) { return fatal_signal == SIGSYS ? SIGTRAP : SIGSYS; }
@@ -24,7 +24,7 @@ void dying_admit_deadline(void) { signal_change_mask(SIG_UNBLOCK, SIGNAL_BIT(dea
  * when its instruction faults again, so this thread must not be stopped before it gets there. */
 void dying_finish(int number, bool on_return) {
   syscall(SYS_timer_delete, kill_timer); /* it would cut a long core dump short */
-  finishing_thread = system_thread_id();
+  spared_thread = system_thread_id();
   signal_set_action(number, (struct signal_action){0});
   signal_raise(number);
   if (on_return) return;
@@ -71,7 +71,7 @@ NOT_SANITIZED static void on_stop(int number, siginfo_t *information, void *cont
   int saved_errno = errno;
   send_stop();
   bool is_ours = this_thread == &no_recorder || own_threads_include_caller();
-  if (!is_ours && finishing_thread != syscall(SYS_gettid)) dying_wait();
+  if (!is_ours && spared_thread != syscall(SYS_gettid)) dying_wait();
   signal_block_on_return(context, number);
   errno = saved_errno;
 }
@@ -80,7 +80,7 @@ NOT_SANITIZED static void on_stop(int number, siginfo_t *information, void *cont
  * blocks it for good. So it reaches all of them with no list of threads, which would take /proc and
  * a descriptor. The caller may have a report to make, and a sample comes by the same signal. */
 void dying_stop_other_threads(void) {
-  finishing_thread = system_thread_id();
+  spared_thread = system_thread_id();
   signal_set_action(SETXID_SIGNAL, signal_action_for(on_stop, UINT64_MAX));
   for (int i = 0; i < STOPS_AT_A_TIME; i++) send_stop();
 }
